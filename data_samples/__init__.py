@@ -1,0 +1,1 @@
+"""The project's own small corpora, clips and models. README.md says how each was made."""

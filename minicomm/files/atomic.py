@@ -1,0 +1,32 @@
+"""Output that appears whole or not at all."""
+
+import errno
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+def check_writable(path: str | Path) -> None:
+    """Refuse an output that cannot be written, so that long work need not start."""
+    path = Path(path)
+    if path.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "is a folder; name a file to write", str(path))
+    if not path.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, "its folder does not exist", str(path))
+    if not os.access(path.parent, os.W_OK):
+        raise PermissionError(errno.EACCES, "its folder is read-only", str(path))
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a scratch path of the same name, which takes the place of `path` only if the block succeeds."""
+    path = Path(path)
+    check_writable(path)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".minicomm-") as folder:
+        scratch = Path(folder, path.name)
+        yield scratch
+        with scratch.open("rb+") as file:
+            os.fsync(file.fileno())
+        scratch.replace(path)

@@ -1,0 +1,29 @@
+"""Still pictures, as 8-bit RGB whatever they were saved as."""
+
+from pathlib import Path
+
+import imageio.v3 as iio
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_PIXELS = 8192 * 4608  # a little above 8K
+
+
+def check_size(path: str | Path, width: int, height: int) -> None:
+    """Refuse a picture past the limit, before any of it is decoded."""
+    if width * height > MAX_PIXELS:
+        raise ValueError(f"{path}: {width} x {height} pixels is past the limit of {MAX_PIXELS / 1e6:.0f} million")
+
+
+def read_image(path: str | Path) -> NDArray[np.uint8]:
+    """The picture, upright, with shape (height, width, 3). Transparency is dropped."""
+    with Path(path).open("rb") as file:  # an open file, since imageio would fetch a name that looks like a URL
+        try:
+            with iio.imopen(file, "r", plugin="pillow") as reader:
+                stored = reader.properties(index=0)
+                check_size(path, stored.shape[1], stored.shape[0])
+                deep = stored.dtype.itemsize > 1  # 16-bit grey, which Pillow's conversion to RGB would clip
+                image = reader.read(index=0, mode=None if deep else "RGB", rotate=True)
+        except OSError as error:
+            raise ValueError(f"{path}: not a readable picture ({error.__cause__ or error})") from None
+    return np.dstack([image // 256] * 3).astype(np.uint8) if deep else image

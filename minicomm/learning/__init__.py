@@ -1,0 +1,1 @@
+"""Methods that learn from arrays or tokens. They know no sport, file or plot."""

@@ -1,0 +1,1 @@
+"""Language packs: all that the extractor knows about a language."""

@@ -1,0 +1,1 @@
+"""A tennis clip goes in, its commentary comes out (Yan, Mikolajczyk and Kittler, 2016)."""

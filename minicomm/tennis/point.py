@@ -1,0 +1,84 @@
+"""A point: its shots, its bounces and its attributes. This is all that watching and telling share."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+End = Literal["near", "far"]
+Hand = Literal["left", "right"]
+Stroke = Literal["serve", "forehand", "backhand", "overhead"]
+Side = Literal["forehand", "backhand", "none"]
+Ending = Literal["in", "out", "net", "unfinished"]
+
+TABLE_FPS = 25  # the attribute `frames` counts at the paper's rate, whatever the clip's
+
+
+@dataclass(frozen=True)
+class Attributes:
+    """What a commentary is written from. None means unknown.
+
+    The first six are the paper's x. Where `serve_seen` or `finished` is false, the clip does not show that part of the
+    point and the words must not claim it; `frames`, `shots`, `last_stroke` and `last_hitter` describe the part shown.
+    """
+
+    first_stroke: Side | None = None  # the return of serve; "none" if there was no return
+    last_stroke: Side | None = None
+    serve_location: float | None = None  # 0 at the T, 1 at the sideline
+    last_bounce: Literal["in", "out"] | None = None  # says nothing when `net` is true
+    net: bool | None = None
+    frames: int | None = None
+    shots: int | None = None  # the serve included
+    last_hitter: Literal["P1", "P2"] | None = None  # P1 is the server, or the near player if no serve is seen
+    serve_seen: bool = True
+    finished: bool = True
+    close_call: bool = False  # the last bounce is too near a line to be sure of the call
+
+
+@dataclass(frozen=True)
+class Shot:
+    time: float  # seconds from the clip's start
+    end: End
+    stroke: Stroke
+    player: tuple[float, float]  # the middle of the hitter's body, in the clip's pixels
+
+
+@dataclass(frozen=True)
+class Bounce:
+    time: float
+    position: tuple[float, float]  # metres on the court
+    inside: bool
+    close: bool = False  # nearer to the line than the position is sure
+
+
+@dataclass(frozen=True)
+class Point:
+    """The play in one point, with at least one shot."""
+
+    shots: tuple[Shot, ...]
+    bounces: tuple[Bounce, ...]
+    ending: Ending
+    decided: float  # when the point was decided, or the clip left it
+    serve_location: float | None = None
+
+    @property
+    def attributes(self) -> Attributes:
+        first, last = self.shots[0], self.shots[-1]
+        serve_seen, finished = first.stroke == "serve", self.ending != "unfinished"
+        unreturned: Side | None = "none" if finished else None
+        sides: list[Side | None] = [_SIDES.get(shot.stroke, unreturned) for shot in self.shots]
+        landing = next((bounce for bounce in self.bounces if bounce.time > last.time), None)
+        return Attributes(
+            first_stroke=(sides[1] if len(sides) > 1 else unreturned) if serve_seen else None,
+            last_stroke=sides[-1],
+            serve_location=self.serve_location,
+            last_bounce=("out" if self.ending == "out" else "in") if finished else None,
+            net=self.ending == "net" if finished else None,
+            frames=round((self.decided - first.time) * TABLE_FPS),
+            shots=len(self.shots),
+            last_hitter="P1" if last.end == (first.end if serve_seen else "near") else "P2",
+            serve_seen=serve_seen,
+            finished=finished,
+            close_call=self.ending in ("in", "out") and landing is not None and landing.close,
+        )
+
+
+_SIDES: dict[Stroke, Side] = {"forehand": "forehand", "backhand": "backhand", "overhead": "forehand"}

@@ -1,0 +1,1 @@
+"""A point with known truth, and its rendering."""

@@ -1,0 +1,1 @@
+"""From a point's attributes to words."""

@@ -1,0 +1,1 @@
+"""From pixels to a point: court, players, ball, events and strokes."""

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from minicomm.cli import main
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real footage and text."""
+    if not os.environ.get("MINICOMM_DATA"):
+        pytest.skip("needs real data: set MINICOMM_DATA to its folder")
+    return Path(os.environ["MINICOMM_DATA"])
+
+
+@pytest.fixture(scope="session")
+def fixtures():
+    """The folder of files that were written by a release, and must always open."""
+    return Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture
+def minicomm(capsys):
+    """Run the command in this process: `status, out, err = minicomm("tennis", "court", path)`."""
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

@@ -1,0 +1,45 @@
+"""Imports run one way, and each outside library stays in its layer."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[1] / "minicomm"
+MODULES = sorted(path.relative_to(SOURCE) for path in SOURCE.glob("*/**/*.py"))
+
+BASE = {"vision", "learning", "files", "progress"}
+MAY_IMPORT = {
+    "vision": set(),
+    "learning": set(),
+    "files": set(),
+    "tennis": BASE,
+    "soccer": BASE,
+    "figures": BASE | {"tennis", "soccer"},
+    "demos": BASE | {"tennis", "soccer", "figures"},
+    "cli": BASE | {"tennis", "soccer", "figures", "demos"},
+}
+ONLY_IN = {"matplotlib": "figures", "argparse": "cli", "imageio": "files", "imageio_ffmpeg": "files"}
+
+
+def imports(module):
+    for node in ast.walk(ast.parse((SOURCE / module).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, "imports are absolute"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("module", MODULES, ids=str)
+def test_imports_keep_to_the_layers(module):
+    layer = module.parts[0]
+    for top, *rest in imports(module):
+        if top == "minicomm":
+            assert rest[0] in MAY_IMPORT[layer] | {layer}
+            assert {module.parts[1], *rest[1:2]} != {"watch", "tell"}
+        elif top in ONLY_IN:
+            assert layer == ONLY_IN[top]
+        else:
+            assert top in sys.stdlib_module_names | {"numpy", "scipy"}
