@@ -4,6 +4,7 @@ from pathlib import Path
 
 import imageio.v3 as iio
 import numpy as np
+from imageio.plugins.pillow import PillowPlugin
 from numpy.typing import NDArray
 
 MAX_PIXELS = 8192 * 4608  # a little above 8K
@@ -19,7 +20,7 @@ def read_image(path: str | Path) -> NDArray[np.uint8]:
     """The picture, upright, with shape (height, width, 3). Transparency is dropped."""
     with Path(path).open("rb") as file:  # an open file, since imageio would fetch a name that looks like a URL
         try:
-            with iio.imopen(file, "r", plugin="pillow") as reader:
+            with iio.imopen(file, "r", plugin=PillowPlugin) as reader:
                 stored = reader.properties(index=0)
                 check_size(path, stored.shape[1], stored.shape[0])
                 deep = stored.dtype.itemsize > 1  # 16-bit grey, which Pillow's conversion to RGB would clip

@@ -1,55 +1,182 @@
-"""Clips, read as a stream of frames and written from one."""
+"""Clips and folders of frames, read as a stream; and clips written from a stream.
+
+ffmpeg does the decoding, turning and scaling. Frames are read in order through its `fps` filter, which spaces them
+evenly even if the clip's rate varies.
+"""
 
 import itertools
+import logging
+import re
+import subprocess
+import tempfile
+import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import imageio_ffmpeg
 import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files.atomic import replacing
+from minicomm.files.images import check_size, read_image
+
+Pixels = NDArray[np.uint8]
+
+MAX_HOURS = 12  # longer than any tennis match
+READ_AHEAD = 48  # frames that ffmpeg may decode while the caller works
+PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+VIDEO_SUFFIXES = (".mp4", ".m4v", ".mkv", ".mov", ".avi", ".ts")  # the usual containers for H.264
+
+logging.getLogger("imageio_ffmpeg").setLevel(logging.ERROR)  # it remarks on every clip that ffmpeg turns upright
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A picture as video stores it (YCbCr 4:2:0), in half the memory of RGB and with no conversion to pay for."""
+
+    luma: Pixels  # (height, width)
+    chroma: Pixels  # (2, height / 2, width / 2): blueness and redness, 128 for grey
+
+    def rgb(self) -> Pixels:
+        """The picture with shape (height, width, 3), by the equations of ITU-R BT.601."""
+        luma = (self.luma - np.float32(16)) * (255 / 219)
+        blue, red = (self.chroma - np.float32(128)).repeat(2, axis=1).repeat(2, axis=2) * (255 / 224)
+        channels = luma + 1.402 * red, luma - 0.344 * blue - 0.714 * red, luma + 1.772 * blue
+        return (np.dstack(channels) + 0.5).clip(0, 255).astype(np.uint8)
 
 
 @dataclass(frozen=True)
 class Video:
     path: Path
-    size: tuple[int, int]  # width and height as shown
+    size: tuple[int, int]  # width and height, upright
     fps: float
-    duration: float
+    duration: float  # seconds, as the file claims; 0 if it does not say
+    stills: tuple[Path, ...] = ()  # the frames, if `path` is a folder
 
-    def pictures(self, height: int | None = None, fps: float | None = None) -> Iterator[NDArray[np.uint8]]:
-        """RGB pictures, scaled to `height` and evenly spaced at `fps`; by default the clip's own."""
-        filters = f"fps={fps or self.fps},scale=-2:{height or self.size[1]}"
-        reader = imageio_ffmpeg.read_frames(str(self.path), output_params=["-vf", filters])
-        width, height = next(reader)["size"]
-        for raw in reader:
-            yield np.frombuffer(raw, np.uint8).reshape(-1, width, 3)
+    def frames(self, size: tuple[int, int], fps: float) -> Iterator[Frame]:
+        """Frames of an even `size`, `fps` a second."""
+        width, height = size
+        for raw in self._decode(size, fps, "yuv420p", width * height * 3 // 2):
+            luma, chroma = np.split(raw, [width * height])
+            yield Frame(luma.reshape(height, width), chroma.reshape(2, height // 2, width // 2))
+
+    def pictures(self) -> Iterator[Pixels]:
+        """RGB pictures, at the clip's own size and rate."""
+        width, height = self.size
+        for raw in self._decode(self.size, self.fps, "rgb24", width * height * 3):
+            yield raw.reshape(height, width, 3)
+
+    def _decode(self, size: tuple[int, int], fps: float, layout: str, frame_bytes: int) -> Iterator[Pixels]:
+        source = _raw_input(self.size, self.fps) if self.stills else ["-nostdin", "-i", _local(self.path)]
+        # The filter keeps the last frame that rounds to each tick. The shift makes that the frame nearest the tick.
+        shift = (1 / fps - 1 / self.fps) / 2
+        timing = f"settb=AVTB,setpts=PTS-STARTPTS+{shift:.6f}/TB,fps={fps}"
+        filters = f"{timing},scale={size[0]}:{size[1]}:flags=bilinear:out_range=tv"
+        output = ["-an", "-sn", "-vf", filters, "-pix_fmt", layout, "-f", "rawvideo", "-"]
+        with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as feeder:
+            with _ffmpeg([*source, *output], log) as process:
+                assert process.stdin and process.stdout
+                fed = feeder.submit(_feed, process.stdin, self._read_stills())
+                ahead = deque(reader.submit(process.stdout.read, frame_bytes) for _ in range(READ_AHEAD))
+                try:
+                    while len(raw := ahead.popleft().result()) == frame_bytes:
+                        ahead.append(reader.submit(process.stdout.read, frame_bytes))
+                        yield np.frombuffer(raw, np.uint8)
+                finally:
+                    process.kill()
+                    reader.shutdown(cancel_futures=True)
+                    fed.result()
+            if complaint := _first_line(log):
+                warnings.warn(f"{self.path}: cut short or damaged; read as far as possible ({complaint})", stacklevel=2)
+
+    def _read_stills(self) -> Iterator[Pixels]:
+        for path in self.stills:
+            picture = read_image(path)
+            if picture.shape[1::-1] != self.size:
+                raise ValueError(f"{path}: its size differs from that of {self.stills[0].name}")
+            yield picture
 
 
-def open_video(path: str | Path) -> Video:
-    reader = imageio_ffmpeg.read_frames(str(path))
-    meta = next(reader)
-    reader.close()
-    return Video(Path(path), meta["size"], meta["fps"], meta["duration"])
+def open_video(path: str | Path, folder_fps: float = 30.0) -> Video:
+    """A local clip, or a folder of pictures in the order of the numbers in their names, taken at `folder_fps`."""
+    path = Path(path)
+    video = _open_folder(path, folder_fps) if path.is_dir() else _open_clip(path)
+    check_size(path, *video.size)
+    if video.duration > MAX_HOURS * 3600:
+        raise ValueError(f"{path}: {video.duration / 3600:.1f} hours long, past the limit of {MAX_HOURS}")
+    return video
 
 
-def write_video(path: str | Path, pictures: Iterable[NDArray[np.uint8]], fps: float, crf: int = 20) -> None:
+def _open_clip(path: Path) -> Video:
+    path.open("rb").close()  # for the system's own word on a missing or forbidden file
+    reader = imageio_ffmpeg.read_frames(_local(path), input_params=["-threads", "1"])
+    try:
+        header = next(reader)
+    except (OSError, IndexError):
+        raise ValueError(f"{path}: not a video, or one that is cut short or damaged") from None
+    finally:
+        reader.close()
+    return Video(path, header["size"], header["fps"] or 25.0, header["duration"])
+
+
+def _open_folder(path: Path, fps: float) -> Video:
+    def numeric(still: Path) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(20), still.name.lower())
+
+    stills = sorted((p for p in path.glob("[!.]*") if p.suffix.lower() in PICTURE_SUFFIXES), key=numeric)
+    if not stills:
+        raise ValueError(f"{path}: a folder with no pictures in it")
+    height, width, _ = read_image(stills[0]).shape
+    return Video(path, (width, height), fps, len(stills) / fps, tuple(stills))
+
+
+def check_video_name(path: str | Path) -> None:
+    """Refuse a name that `write_video` cannot write to."""
+    if Path(path).suffix.lower() not in VIDEO_SUFFIXES:
+        raise ValueError(f"{path}: a video's name must end in one of {' '.join(VIDEO_SUFFIXES)}")
+
+
+def write_video(path: str | Path, pictures: Iterable[Pixels], fps: float, crf: int = 20) -> None:
     """Write RGB pictures as H.264, whole or not at all. A higher `crf` gives a smaller, rougher file."""
+    check_video_name(path)
     pictures = iter(pictures)
-    first = next(pictures)
-    with replacing(path) as scratch:
-        writer = imageio_ffmpeg.write_frames(
-            str(scratch),
-            first.shape[1::-1],
-            fps=fps,
-            quality=None,
-            codec="libx264",
-            macro_block_size=2,
-            output_params=["-crf", str(crf), "-preset", "veryfast"],
-        )
-        writer.send(None)
-        for picture in itertools.chain([first], pictures):
-            writer.send(np.ascontiguousarray(picture))
-        writer.close()
+    if (first := next(pictures, None)) is None:
+        raise ValueError(f"{path}: there are no frames to write")
+    even = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"]  # what players of H.264 need
+    codec = ["-c:v", "libx264", "-crf", str(crf), "-preset", "veryfast"]
+    with replacing(path) as scratch, tempfile.TemporaryFile() as log:
+        with _ffmpeg([*_raw_input((first.shape[1], first.shape[0]), fps), *even, *codec, _local(scratch)], log) as job:
+            assert job.stdin
+            _feed(job.stdin, itertools.chain([first], pictures))
+        if job.returncode:
+            raise ValueError(f"{path}: could not be written ({_first_line(log)})")
+
+
+def _ffmpeg(arguments: list[str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *arguments]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+
+
+def _local(path: Path) -> str:
+    """A name that ffmpeg cannot take for a URL or an option."""
+    return f"file:{path.resolve()}"
+
+
+def _raw_input(size: tuple[int, int], fps: float) -> list[str]:
+    return ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "-"]
+
+
+def _feed(pipe: IO[bytes], pictures: Iterable[Pixels]) -> None:
+    with suppress(BrokenPipeError), pipe:  # if ffmpeg stops early, its log says why
+        for picture in pictures:
+            pipe.write(picture.tobytes())
+
+
+def _first_line(log: IO[bytes]) -> str:
+    log.seek(0)
+    return re.sub(r"^(\[.*?\] )+", "", log.readline().decode(errors="replace").strip())
