@@ -1,0 +1,64 @@
+"""Histograms of oriented gradients: which way the edges run in each small cell of a picture.
+
+N. Dalal and B. Triggs, "Histograms of Oriented Gradients for Human Detection", CVPR 2005. Every pixel votes for its
+gradient's orientation with its gradient's length. Each cell's histogram is then divided by the gradient energy round it
+and clipped, so that neither the lighting nor one strong edge dominates. The paper normalises a cell four times, once in
+each 2 x 2 block that holds it; we do so once, over the 3 x 3 cells that those blocks cover.
+
+    image  (height, width)      histograms  (bins, height // cell, width // cell)
+
+>>> stripes = np.tile([0, 0, 9, 9], (8, 2))  # upright edges, so the gradients lie at 0 degrees: bin 0
+>>> hog(stripes, cell=4, bins=4).argmax(axis=0).tolist()
+[[0, 0], [0, 0]]
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import uniform_filter
+
+CLIP = 0.6  # the paper's 0.2 of a block's norm, as a share of one cell's: a block of 3 x 3 has three times the norm
+NOISE_FLOOR = 0.1  # of the picture's mean energy: added to each cell's, so that flat cells' noise is not blown up
+
+
+def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> NDArray[np.float32]:
+    """The normalised histograms of a grey picture. They do not change with its brightness or contrast."""
+    histograms = orientation_histograms(image, cell, bins)
+    energy = (histograms**2).sum(axis=0)
+    nearby = uniform_filter(energy, size=3, mode="nearest") + NOISE_FLOOR * energy.mean()
+    normalised: NDArray[np.float32] = histograms / np.sqrt(nearby + np.finfo(np.float32).tiny)
+    return np.minimum(normalised, CLIP)
+
+
+def orientation_histograms(image: NDArray[Any], cell: int, bins: int) -> NDArray[np.float32]:
+    """Each cell's votes. Bin b is centred on b · 180° / bins, from the x axis towards the y axis."""
+    if image.ndim != 2 or min(image.shape) < cell:
+        raise ValueError(f"expected a grey picture of at least {cell} x {cell} pixels, but got shape {image.shape}")
+    image = np.asarray(image, np.float32)
+    dx, dy = np.zeros_like(image), np.zeros_like(image)
+    dx[:, 1:-1] = image[:, 2:] - image[:, :-2]
+    dy[1:-1] = image[2:] - image[:-2]
+    length = np.sqrt(dx * dx + dy * dy)
+
+    # A vote is shared between the two nearest bins. Angles run over two half turns, from 0 to 2 · bins inclusive.
+    position = np.arctan2(dy, dx) * np.float32(bins / np.pi) + bins
+    lower = np.floor(position)
+    upper_vote = length * (position - lower)
+    slot = lower.astype(np.intp) % bins
+
+    votes = np.zeros((bins + 1, image.size), np.float32)  # the extra bin is bin 0 again, half a turn on
+    pixel = np.arange(image.size)
+    votes[slot.ravel(), pixel] = (length - upper_vote).ravel()
+    votes[slot.ravel() + 1, pixel] = upper_vote.ravel()
+    votes[0] += votes[bins]
+    return _pooling(image.shape[0], cell) @ votes[:bins].reshape(bins, *image.shape) @ _pooling(image.shape[1], cell).T
+
+
+@lru_cache(maxsize=16)
+def _pooling(length: int, cell: int) -> NDArray[np.float32]:
+    """Entry (c, p) is the share of pixel p's vote that goes to cell c: it is split between the two nearest cells."""
+    centres = cell * np.arange(length // cell) + (cell - 1) / 2
+    shares: NDArray[np.float32] = np.maximum(1 - np.abs(np.arange(length) - centres[:, None]) / cell, 0)
+    return shares.astype(np.float32)
