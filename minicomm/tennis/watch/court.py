@@ -1,0 +1,120 @@
+"""Where the court is in a picture: the homography from metres on the ground to pixels.
+
+Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
+
+    white pixels (vision/ridges.py) -> straight lines (vision/hough.py) -> vanishing points, and lines paired with the
+    model's (court_pairing.py) -> the homography fitted anew to the paint (court_refit.py)
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minicomm.tennis.geometry import KEYPOINTS
+from minicomm.tennis.watch.court_pairing import foreshortening, guess_homographies, is_plausible
+from minicomm.tennis.watch.court_refit import Refit, picture_scale, refit
+from minicomm.vision.homography import Floats, transform
+from minicomm.vision.hough import Lines, hough_lines
+from minicomm.vision.ridges import LinePixels, line_pixels, ridge_mask
+
+Pixels = NDArray[np.uint8]
+
+REACH = 4  # px from the middle of a painted line to clear ground, in a picture of about 720p
+CONTRAST = 10  # grey levels by which a white pixel stands out; compression noise stays below this
+MIN_VOTES = 30  # px of a line that fall in one Hough cell, at 720p
+MAX_LINES = 40  # the court's nine, and room for the net, boards and lettering, which may be stronger
+GUESSES = 4  # that are fitted anew
+MIN_SUPPORT = 0.55  # below this there is no court
+LOW_CAMERA = 0.15  # foreshortening, the sine of 9°
+
+
+@dataclass(frozen=True)
+class Court:
+    """A court as one picture shows it."""
+
+    homography: Floats  # (3, 3), metres to pixels
+    support: float  # 0 to 1: the share of the model's lines inside the picture that lie on white pixels
+    warnings: tuple[str, ...] = ()
+
+    def to_pixels(self, xy: ArrayLike) -> Floats:
+        """Where points of the ground, (..., 2) in metres, appear."""
+        return transform(self.homography, xy)
+
+    def to_metres(self, xy: ArrayLike) -> Floats:
+        """The points of the ground that pixels, (..., 2), show."""
+        return transform(np.linalg.inv(self.homography).astype(np.float64), xy)
+
+    @property
+    def keypoints(self) -> Floats:
+        """The 14 crossings of `geometry.KEYPOINTS`, in pixels."""
+        return self.to_pixels(KEYPOINTS)
+
+
+@dataclass(frozen=True)
+class CourtEvidence:
+    """What `find_court` works from, in the pixels of the picture made `shrink` times smaller."""
+
+    shrink: int
+    mask: NDArray[np.bool_]  # thin bright things of any kind
+    white: LinePixels  # those of them that run in a line
+    lines: Lines  # with the Hough accumulator
+
+
+def find_court(image: Pixels) -> Court:
+    """The court in an RGB picture taken from behind a baseline. Raises ValueError if there is none."""
+    luma = _to_luma(image)
+    evidence = _gather_evidence(luma)
+    try:
+        guesses = guess_homographies(evidence.white, evidence.lines)
+    except ValueError as cause:
+        raise ValueError(f"no tennis court found: {cause}") from None
+    k = evidence.shrink
+    enlarge = np.array([[k, 0, (k - 1) / 2], [0, k, (k - 1) / 2], [0, 0, 1]])
+    court = refine_court(luma, refit(luma, enlarge @ guesses[0]).homography)
+    if court.support < MIN_SUPPORT:
+        raise ValueError(f"no tennis court found: only {court.support:.0%} of the best fit lies on white lines")
+    return court
+
+
+def refine_court(luma: Pixels, homography: Floats) -> Court:
+    """The court in a grey picture, from a homography that is right to about 6 px at 720p.
+
+    It reads only a few thousand pixels. If the court is gone, `support` falls below MIN_SUPPORT; nothing is raised.
+    """
+    fit = refit(luma, homography)
+    if not fit.visible.any() or not is_plausible(fit.homography):
+        return Court(homography, 0.0)
+    return Court(fit.homography, float(fit.supported.sum() / fit.visible.sum()), _warnings(fit))
+
+
+def court_evidence(image: Pixels) -> CourtEvidence:
+    """The white pixels and lines of an RGB picture, as `find_court` sees them."""
+    return _gather_evidence(_to_luma(image))
+
+
+def _to_luma(image: Pixels) -> Pixels:
+    if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8:
+        raise ValueError(f"expected a uint8 picture of shape (height, width, 3), not {image.dtype} {image.shape}")
+    red, green, blue = (image[..., channel].astype(np.uint16) for channel in range(3))
+    return ((77 * red + 150 * green + 29 * blue) >> 8).astype(np.uint8)  # ITU-R BT.601, in 256ths
+
+
+def _gather_evidence(luma: Pixels) -> CourtEvidence:
+    k = max(math.ceil(picture_scale(luma.shape) - 0.25), 1)  # leaves between 450 and 900 rows
+    height, width = luma.shape[0] // k, luma.shape[1] // k
+    blocks = (luma[i::k, j::k][:height, :width].astype(np.uint16) for i in range(k) for j in range(k))
+    small = (sum(blocks, np.zeros((height, width), np.uint16)) // k**2).astype(np.uint8)
+    mask = ridge_mask(small, REACH, CONTRAST)
+    white = line_pixels(mask)
+    return CourtEvidence(k, mask, white, hough_lines(white, MIN_VOTES, MAX_LINES))
+
+
+def _warnings(fit: Refit) -> tuple[str, ...]:
+    found = []
+    if foreshortening(fit.homography) < LOW_CAMERA:
+        found.append("the camera is low, so positions in the far half of the court are rough")
+    if fit.visible.mean() < 0.8:
+        found.append("part of the court is out of view")
+    return tuple(found)

@@ -1,0 +1,102 @@
+"""Straight lines among scattered pixels: the Hough transform.
+
+Source: Duda and Hart (1972); voting only near each pixel's own direction is from O'Gorman and Clowes (1976).
+
+    θ  the angle of a line's normal, in [0, π)        N  pixels
+    ρ  its distance from the origin, with a sign      L  lines found
+
+A line is the set of points with x cos θ + y sin θ = ρ. Each pixel votes for the cells (θ, ρ) of the lines through it,
+and the pixels of one line all vote for the same cell. The strongest cell gives a line; its pixels then take all their
+votes back, so that the side peaks of a long line neither repeat it nor bury a short one.
+
+>>> from minicomm.vision.ridges import line_pixels
+>>> mask = np.zeros((100, 200), dtype=bool)
+>>> mask[20, 10:190] = mask[40:90, 150] = True
+>>> lines = hough_lines(line_pixels(mask), min_votes=30)
+>>> np.degrees(lines.theta).round().tolist(), lines.rho.round().tolist()
+([90.0, 0.0], [20.0, 150.0])
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.vision.homography import Floats
+from minicomm.vision.ridges import LinePixels
+
+ANGLES = 360  # cells of half a degree: over 1000 px, a line strays at most 2 px from its cell's
+SPREAD = 12  # cells on each side of a pixel's own normal that it votes for: that normal's error is about 6°
+BAND = 2.0  # px on each side of a line within which a pixel belongs to it; lenses bend a long line this much
+MAX_TURN = math.radians(15)  # a pixel whose normal differs by more belongs to a line that crosses this one
+THETAS = np.arange(ANGLES) * np.pi / ANGLES
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Lines, the highest peak first, and the votes that found them."""
+
+    theta: Floats  # (L,)
+    rho: Floats  # (L,)
+    ends: Floats  # (L, 2 ends, 2), of the stretch that the line's pixels cover
+    pixels: NDArray[np.intp]  # (L,), how many belong to each
+    accumulator: NDArray[np.intp]  # (ANGLES, 2 R + 1): votes for θ = THETAS[row] and ρ = column - R
+
+
+def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Lines:
+    """The lines whose cell has `min_votes` from pixels that no stronger line has claimed."""
+    if min_votes < 2:
+        raise ValueError(f"a line needs at least 2 votes, not {min_votes}")
+    R = math.ceil(math.hypot(*pixels.shape))
+    ballots = _ballots(pixels, R)
+    accumulator = np.bincount(ballots.ravel(), minlength=ANGLES * (2 * R + 1))
+
+    remaining = accumulator.copy()
+    peaks = np.flatnonzero(accumulator >= min_votes)
+    free = np.ones(len(ballots), dtype=bool)
+    found: list[tuple[float, float, Floats, int]] = []
+    while len(peaks) and len(found) < max_lines:
+        row, column = divmod(int(peaks[remaining[peaks].argmax()]), 2 * R + 1)
+        theta, rho = THETAS[row], float(column - R)
+        turn = np.abs(pixels.normals - theta)
+        aligned = np.flatnonzero(free & ((turn < MAX_TURN) | (turn > np.pi - MAX_TURN)))  # θ wraps round at π
+        theta, rho, ends, near = _settle(pixels.points[aligned], theta, rho)
+        members = aligned[near]
+        found.append((theta, rho, ends, len(members)))
+        free[members] = False
+        np.subtract.at(remaining, ballots[members].ravel(), 1)
+        peaks = peaks[remaining[peaks] >= min_votes]
+
+    thetas, rhos, all_ends, counts = ([line[k] for line in found] for k in range(4))
+    return Lines(
+        np.array(thetas),
+        np.array(rhos),
+        np.array(all_ends).reshape(-1, 2, 2),
+        np.array(counts, dtype=np.intp),
+        accumulator.reshape(ANGLES, -1),
+    )
+
+
+def _ballots(pixels: LinePixels, R: int) -> NDArray[np.intp]:
+    """The cells that each pixel votes for, (N, 2 SPREAD + 1), as indices into the flattened accumulator."""
+    own_row = np.rint(pixels.normals * ANGLES / np.pi).astype(np.intp)
+    rows = (np.arange(ANGLES + 1)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % ANGLES  # for each own row
+    x, y = pixels.points[:, :1], pixels.points[:, 1:]
+    rho = x * np.cos(THETAS)[rows][own_row] + y * np.sin(THETAS)[rows][own_row]
+    return (rows * (2 * R + 1) + R)[own_row] + np.rint(rho).astype(np.intp)
+
+
+def _settle(points: Floats, theta: float, rho: float) -> tuple[float, float, Floats, NDArray[np.bool_]]:
+    """Fit a cell's line to the points near it, by total least squares. Returns θ, ρ, its ends and those points."""
+    near = np.zeros(len(points), dtype=bool)
+    for _ in range(2):  # the first fit finds the far ends of a long line, which its cell misses
+        near |= np.abs(points @ (math.cos(theta), math.sin(theta)) - rho) <= BAND
+        centre = near @ points / np.count_nonzero(near)
+        offsets = points[near] - centre
+        (xx, xy), (_, yy) = offsets.T @ offsets
+        theta = (math.atan2(2 * xy, xx - yy) / 2 + math.pi / 2) % math.pi
+        rho = centre @ (math.cos(theta), math.sin(theta))
+    direction = np.array([-math.sin(theta), math.cos(theta)])
+    along = offsets @ direction
+    return theta, rho, centre + np.outer([along.min(), along.max()], direction), near

@@ -1,0 +1,77 @@
+"""The centres of thin bright lines, and the direction in which each runs.
+
+Source: the white-pixel test of Farin, Krabbe, de With and Effelsberg (2004), "Robust camera calibration for sport
+videos using court models". Ours asks only for contrast, not for whiteness, so that it holds in shadow.
+
+    mask    (height, width)  true on the lines         normals  (N,)  radians in [0, π), from the x axis towards y
+    points  (N, 2)           x, y of its true pixels
+
+>>> grey = np.zeros((30, 40), dtype=np.uint8)
+>>> grey[9:12] = [[100], [200], [100]]  # a line, three pixels wide
+>>> grey[20:] = 200  # and a bright area, which is no line
+>>> pixels = line_pixels(ridge_mask(grey, reach=4, contrast=20))
+>>> set(pixels.points[:, 1].tolist()), set(np.degrees(pixels.normals).round().tolist())
+({10.0}, {90.0})
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from minicomm.vision.homography import Floats
+
+RADIUS = 5  # px round a pixel that tell its direction, to within about 6°; lines closer than this confuse each other
+MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0
+MIN_NEIGHBOURS = 5  # half of what an unbroken line has within RADIUS
+
+
+@dataclass(frozen=True)
+class LinePixels:
+    """Pixels that look like part of a line."""
+
+    points: Floats  # (N, 2)
+    normals: Floats  # (N,)
+    shape: tuple[int, int]  # the picture's height and width
+
+
+def ridge_mask(grey: NDArray[np.uint8], reach: int, contrast: int) -> NDArray[np.bool_]:
+    """Where the picture peaks, `contrast` grey levels above the pixels `reach` away on both sides."""
+    levels = grey.astype(np.int16)
+    return _peaks_down_columns(levels, reach, contrast) | _peaks_down_columns(levels.T, reach, contrast).T
+
+
+def _peaks_down_columns(levels: NDArray[np.int16], reach: int, contrast: int) -> NDArray[np.bool_]:
+    sums = levels[:, :-2] + levels[:, 1:-1] + levels[:, 2:]  # three columns at once, against noise
+
+    def below(rows: int) -> NDArray[np.int16]:
+        return sums[reach + rows : max(len(sums) - reach + rows, 0)]
+
+    mask = np.zeros_like(levels, dtype=bool)
+    if len(sums) > 2 * reach:
+        stands_out = below(0) - np.maximum(below(-reach), below(reach)) >= 3 * contrast
+        mask[reach:-reach, 1:-1] = stands_out & (below(0) > below(-1)) & (below(0) >= below(1))
+    return mask
+
+
+def line_pixels(mask: NDArray[np.bool_]) -> LinePixels:
+    """The true pixels of a mask of thin lines whose neighbours lie along one direction.
+
+    A neighbour at the angle φ counts as the unit vector at 2φ, so that neighbours on opposite sides add up and those at
+    right angles cancel. Half the angle of the sum is the direction; its length, over their number, is the coherence.
+    """
+    if mask.ndim != 2:
+        raise ValueError(f"expected a mask of shape (height, width), not {mask.shape}")
+    mask = mask.astype(bool, copy=False)
+    dy, dx = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1)
+    phi, distance = np.arctan2(dy, dx), np.hypot(dx, dy)
+    ring = (distance > 1.5) & (distance < RADIUS + 0.5)  # the angles of the eight nearest are too coarse
+    kernels = ring * np.array([np.cos(2 * phi), np.sin(2 * phi), np.ones_like(phi)])
+
+    y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    patches = sliding_window_view(np.pad(mask, RADIUS), (2 * RADIUS + 1,) * 2)[y, x].reshape(len(y), len(phi))
+    cosines, sines, neighbours = (patches.astype(np.float32) @ kernels.T.astype(np.float32)).T
+    keep = (neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2)
+    normals = (np.arctan2(sines[keep], cosines[keep]).astype(float) / 2 + np.pi / 2) % np.pi
+    return LinePixels(np.column_stack([x[keep], y[keep]]).astype(float), normals, (mask.shape[0], mask.shape[1]))

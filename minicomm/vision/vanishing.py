@@ -1,0 +1,56 @@
+"""The point where most line segments would meet: the image of a direction that they share in the world.
+
+Source: Hartley and Zisserman (2004), Multiple View Geometry, section 8.6.
+
+    L  segments      ends  (L, 2 ends, 2)      v  (3,)  homogeneous, so that parallel segments can meet at infinity
+
+The line through two points is their cross product, and so is the point on two lines. Every pair of segments proposes
+its meeting point; the proposal with most weight behind it wins, and is fitted anew to the segments that agree.
+
+>>> ends = np.array([[[0, 8], [2, 4]], [[4, 8], [4, 4]], [[8, 8], [6, 4]], [[0, 6], [9, 7]]], dtype=float)
+>>> found = vanishing_point(ends, weights=np.ones(4), tolerance=0.1)
+>>> abs(found.point / found.point[2]).round(6).tolist(), found.members.tolist()
+([4.0, 0.0, 1.0], [True, True, True, False])
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.vision.homography import Floats
+
+
+@dataclass(frozen=True)
+class Pencil:
+    """Segments that point at one place."""
+
+    point: Floats  # (3,), of unit length
+    members: NDArray[np.bool_]  # (L,)
+
+
+def vanishing_point(ends: Floats, weights: Floats, tolerance: float) -> Pencil:
+    """A segment agrees with a point if it can be turned to face it by moving its ends less than `tolerance`."""
+    if len(ends) < 2:
+        raise ValueError(f"a vanishing point needs 2 segments, not {len(ends)}")
+    tips, middles = homogeneous(ends[:, 0]), homogeneous(ends.mean(axis=1))
+    lines = np.cross(tips, middles)
+    first, second = np.triu_indices(len(ends), k=1)
+    proposals = np.cross(lines[first], lines[second])
+
+    # The tip's distance from the line that joins the middle to v is |line · v| / reach.
+    reach = np.linalg.norm(proposals[:, None, :2] - proposals[:, None, 2:] * middles[:, :2], axis=2)
+    agree = np.abs(proposals @ lines.T) < tolerance * reach
+    best = (agree @ weights).argmax()
+    members = agree[best]
+    if members.sum() < 2:
+        raise ValueError("the segments all lie on one line, so they have no vanishing point")
+    equations = lines[members] * (np.sqrt(weights[members]) / reach[best, members])[:, None]
+    size = np.array([1, 1, 1 / np.abs(ends).max()])  # brings the third column to the size of the others
+    point = np.linalg.svd(equations * size).Vh[-1] * size
+    return Pencil(point / np.linalg.norm(point), members)
+
+
+def homogeneous(points: Floats) -> Floats:
+    """From (..., 2) to (..., 3), with a last coordinate of 1."""
+    return np.concatenate([points, np.ones_like(points[..., :1])], axis=-1)
