@@ -1,0 +1,57 @@
+"""HOG3D tells which way an arm swings, which HOG of a single frame cannot."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
+from minicomm.learning.svm import train_svm
+from minicomm.vision.hog import hog
+from minicomm.vision.hog3d import hog3d
+
+FRAMES, SIDE = 8, 32
+
+
+def swing(direction: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """A cube in which a hanging arm swings right (+1) or left (-1), at a random place, pace and contrast."""
+    t, y, x = np.mgrid[:FRAMES, :SIDE, :SIDE].astype(float)
+    x, y = x - rng.normal(SIDE / 2, 2), y - rng.normal(5, 2)  # from the shoulder
+    angle = rng.normal(0, 0.2) + direction * rng.uniform(0.05, 0.15) * (t - FRAMES // 2)
+    along, across = x * np.sin(angle) + y * np.cos(angle), x * np.cos(angle) - y * np.sin(angle)
+    arm = np.exp(-(across**2) / 6) * (along > 0) * (along < 22)
+    return np.asarray(rng.choice([-1, 1]) * rng.uniform(0.5, 1) * arm + rng.normal(0, 0.05, arm.shape))
+
+
+def held_out_accuracy(descriptors: list[NDArray[np.float32]], directions: NDArray[np.int_]) -> float:
+    """Train an SVM on the first half of the swings, and test it on the second."""
+    X, half = np.reshape(descriptors, (len(directions), -1)), len(directions) // 2
+    return float(np.mean(train_svm(X[:half], directions[:half]).predict(X[half:]) == directions[half:]))
+
+
+def run(out: Path) -> dict[str, float]:
+    rng = np.random.default_rng(0)
+    directions = np.tile([1, -1], 150)
+    cubes = [swing(direction, rng) for direction in directions]
+    descriptors = [hog3d(cube, cells=(1, 2, 2)) for cube in cubes]
+    accuracy = {
+        "HOG of one frame": held_out_accuracy([hog(cube[FRAMES // 2], cell=8) for cube in cubes], directions),
+        "HOG3D": held_out_accuracy(descriptors, directions),
+    }
+
+    figure, axes = panels("HOG3D (synthetic swings)", 2, 3, size=(3.8, 2.7))
+    for row, (name, colour) in enumerate([("right", BLUE), ("left", ORANGE)]):
+        still, sliced = axes[3 * row : 3 * row + 2]
+        still.imshow(cubes[row][FRAMES // 2], cmap="gray")
+        still.axhline(20, color=colour, linestyle="--")
+        still.set(title=f"Swinging {name}: the middle frame", xlabel="x (pixels)", ylabel="y (pixels)")
+        sliced.imshow(cubes[row][:, 20], cmap="gray", aspect="auto")
+        sliced.set(title="The dashed row, through time", xlabel="x (pixels)", ylabel="frame")
+        votes = np.mean(descriptors[row::2], axis=(0, 1, 2, 3))
+        axes[2].bar(np.arange(10) + 0.4 * row - 0.2, votes, 0.4, color=colour, label=name)
+    axes[2].set(title="Mean histogram", xlabel="face of the icosahedron", ylabel="votes", xticks=range(10))
+    axes[2].legend()
+    axes[5].bar_label(axes[5].bar(list(accuracy), list(accuracy.values()), color=[GREY, BLUE]), fmt="%.2f")
+    axes[5].set(title="An SVM on new swings", ylabel="share right", ylim=(0, 1.1))
+    save(figure, out / "hog3d.png")
+    return {f"accuracy with {name}": share for name, share in accuracy.items()}
