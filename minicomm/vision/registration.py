@@ -1,0 +1,124 @@
+"""The homography between two frames of a moving camera: small patches are followed, and RANSAC joins their motions.
+
+Source: Lucas and Kanade (1981) for following a patch, Shi and Tomasi (1994) for choosing the patches.
+
+    N  patches                 T  (N, S²)     each patch in the keyframe, less its mean
+    S  pixels along a patch    J  (N, S², 2)  its gradients in x and y
+
+A patch that has moved by a small d looks like I ≈ T - J d, so least squares gives d = (JᵀJ)⁻¹Jᵀ(T - I). Repeating
+that step follows a patch for a pixel or two; starting on shrunken pictures follows it much further. Patches on moving
+people and on fixed captions disagree with the camera's homography, and RANSAC leaves them out.
+
+>>> from scipy.ndimage import gaussian_filter
+>>> rng = np.random.default_rng(0)
+>>> scene = (128 + 400 * gaussian_filter(rng.normal(size=(200, 300)), 2)).clip(0, 255).astype(np.uint8)
+>>> found = Keyframe.of(scene[:180, :280]).register(scene[2:182, 5:285], np.eye(3), rng)
+>>> found.homography[:2, 2].round().tolist()  # the camera went right and down, so the scene goes left and up
+[-5.0, -2.0]
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from minicomm.vision.homography import Floats, transform
+from minicomm.vision.ransac import Consensus, ransac_homography
+
+Pixels = NDArray[np.uint8]
+Singles = NDArray[np.float32]
+
+PATCH = 9  # pixels: S
+LEVELS = 3  # each half the size of the last, so a patch is caught up to about 8 pixels from the guess
+SPACING = 4  # patches: the best one in each square of 4 by 4 is kept, which spreads them over the picture
+MIN_TEXTURE = 4.0  # (grey levels a pixel)² in a patch's flattest direction; sensor noise gives about 1
+MAX_STEPS = 5
+SETTLED = 0.05  # pixels: a level ends when the median step is smaller
+THRESHOLD = 0.5  # pixels: how far a patch may be from where the homography puts it
+MIN_LIKENESS = 0.7  # the correlation below which a patch is hidden or lost
+
+
+@dataclass(frozen=True)
+class Keyframe:
+    """The patches of one frame, ready to be found in later ones."""
+
+    points: Floats  # (N, 2)
+    templates: list[Singles]  # T at each level
+    solvers: list[Singles]  # (JᵀJ)⁻¹Jᵀ at each level, (N, 2, S²)
+
+    @classmethod
+    def of(cls, image: Pixels) -> "Keyframe":
+        points, templates, solvers = textured_points(image), [], []
+        for level, shrunken in enumerate(pyramid(image)):
+            at = _to_level(points, level)
+            J = np.stack([patches(shrunken, at + d) - patches(shrunken, at - d) for d in np.eye(2)], axis=2) / 2
+            Jt = J.transpose(0, 2, 1)
+            templates.append(patches(shrunken, at))
+            solvers.append(np.linalg.solve(Jt @ J + PATCH**2 * np.eye(2, dtype=np.float32), Jt))  # damped where flat
+        return cls(points, templates, solvers)
+
+    def register(self, image: Pixels, guess: Floats, rng: np.random.Generator) -> Consensus:
+        """The homography from the keyframe to `image`, with one `inliers` entry for each patch that was found.
+
+        Raises ValueError if there is none, as after a cut.
+        """
+        points = transform(guess, self.points)
+        for level, shrunken in reversed(list(enumerate(pyramid(image)))):
+            T = self.templates[level]
+            for _ in range(MAX_STEPS):
+                I = patches(shrunken, _to_level(points, level))
+                d = (self.solvers[level] @ (T - I)[:, :, None])[:, :, 0].clip(-2, 2)
+                points += d * 2**level
+                if 2 * np.count_nonzero(np.abs(d).max(axis=1) > SETTLED * 2**level) <= len(d):
+                    break
+        found = np.vecdot(T, I) > MIN_LIKENESS * np.sqrt(np.vecdot(T, T) * np.vecdot(I, I))
+        return ransac_homography(self.points[found], points[found], THRESHOLD, rng)
+
+
+def textured_points(image: Pixels) -> Floats:
+    """Centres of patches, spread over the picture, that can be followed in both directions: JᵀJ has no small eigenvalue."""
+    square = PATCH * SPACING
+    rows, columns = (image.shape[0] - 2) // square, (image.shape[1] - 2) // square
+    grey = image[: rows * square + 2, : columns * square + 2].astype(np.float32)
+    gx, gy = (grey[1:-1, 2:] - grey[1:-1, :-2]) / 2, (grey[2:, 1:-1] - grey[:-2, 1:-1]) / 2
+    shape = rows, SPACING, PATCH, columns, SPACING, PATCH
+    xx, xy, yy = (
+        np.einsum("riycjx,riycjx->rcij", a.reshape(shape), b.reshape(shape)).reshape(rows, columns, SPACING**2)
+        for a, b in ((gx, gx), (gx, gy), (gy, gy))
+    )
+    least = ((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)) / PATCH**2
+    row, column = np.nonzero(least.max(axis=2) > MIN_TEXTURE)
+    i, j = np.divmod(least.argmax(axis=2)[row, column], SPACING)
+    return np.column_stack([column * SPACING + j, row * SPACING + i]) * PATCH + (PATCH + 1) / 2
+
+
+def patches(image: Pixels, centres: Floats) -> Singles:
+    """The patch round each centre, interpolated between pixels, flattened, less its mean. The border stops them."""
+    corners = (centres - PATCH // 2).clip(0, np.array(image.shape[::-1]) - PATCH - 1)
+    x, y = corners.astype(int).T
+    fx, fy = (corners % 1).astype(np.float32).T[:, :, None, None]
+    cut = sliding_window_view(image, (PATCH + 1, PATCH + 1))[y, x].astype(np.float32)
+    cut = cut[:, :-1] + fy * (cut[:, 1:] - cut[:, :-1])
+    cut = (cut[:, :, :-1] + fx * (cut[:, :, 1:] - cut[:, :, :-1])).reshape(len(centres), PATCH**2)
+    centred: Singles = cut - cut.mean(axis=1, keepdims=True)
+    return centred
+
+
+def halve(image: Pixels) -> Pixels:
+    """The mean of each 2 by 2 pixels."""
+    height, width = image.shape[0] // 2 * 2, image.shape[1] // 2 * 2
+    rows = np.add(image[0:height:2, :width], image[1:height:2, :width], dtype=np.uint16)
+    halved: Pixels = ((rows[:, 0::2] + rows[:, 1::2] + 2) >> 2).astype(np.uint8)
+    return halved
+
+
+def pyramid(image: Pixels) -> list[Pixels]:
+    levels = [image]
+    while len(levels) < LEVELS:
+        levels.append(halve(levels[-1]))
+    return levels
+
+
+def _to_level(points: Floats, level: int) -> Floats:
+    return (points + 0.5) / 2.0**level - 0.5  # pixel centres are at whole numbers on every level
