@@ -1,0 +1,132 @@
+"""A file of JSON records that only grows, so that a crash can harm nothing but the record being written.
+
+The first line is a header that names the kind and the format version. A record is on disk when `append` returns. One
+process holds the file at a time, through a lock that the system drops when that process ends, however it ends.
+"""
+
+import errno
+import json
+import os
+import sys
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+Record = dict[str, Any]
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def _lock(descriptor: int) -> None:
+        os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)  # a byte past the end, since a locked byte cannot be read
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+
+    def _sync_folder(folder: Path) -> None:
+        """Windows cannot open a folder, and records a new file's name along with the file."""
+
+else:
+    import fcntl
+
+    def _lock(descriptor: int) -> None:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+    def _sync_folder(folder: Path) -> None:
+        descriptor = os.open(folder, os.O_RDONLY)
+        with suppress(OSError):  # some network drives cannot
+            os.fsync(descriptor)
+        os.close(descriptor)
+
+
+class Journal:
+    """Opens the journal at `path`, or starts one whose header also holds `settings`.
+
+    `header` and `records` are what the file held when it was opened; `records` is keyed by line number.
+    """
+
+    def __init__(self, path: str | Path, kind: str, version: int, settings: Record) -> None:
+        self.path = Path(path)
+        self._file = self.path.open("ab+", buffering=0)
+        try:
+            self._take_lock()
+            self._read({"kind": kind, "version": version, **settings})
+        except BaseException:
+            self.close()
+            raise
+
+    def append(self, record: Record) -> None:
+        """Add the record and wait for the disk. After an OSError the record is not in the journal; try it again."""
+        self._write(json.dumps(record, allow_nan=False).encode() + b"\n")
+
+    def close(self) -> None:
+        """Release the file to other processes."""
+        self._file.close()
+
+    def _take_lock(self) -> None:
+        try:
+            _lock(self._file.fileno())
+        except (BlockingIOError, PermissionError):
+            raise ValueError(f"{self.path}: in use by another process; stop that one first") from None
+
+    def _read(self, new_header: Record) -> None:
+        self._file.seek(0)
+        content = self._file.read()
+        if json.dumps(new_header).encode().startswith(content):  # new, or cut short within its header
+            self._end, self.header = 0, new_header
+            self.records: dict[int, Record] = {}
+            self.append(new_header)
+            _sync_folder(self.path.parent)
+            return
+        *lines, unfinished = content.split(b"\n")
+        torn = bool(lines and unfinished) and _parse(unfinished) is None
+        self.records = self._parse_lines(lines if torn else [*lines, unfinished])
+        self.header = self._checked_header(self.records.pop(1, {}), new_header["kind"], new_header["version"])
+        self._end = len(content)
+        if torn:
+            warnings.warn(f"{self.path}: line {len(lines) + 1} was cut short, and is left out", stacklevel=3)
+            self._end -= len(unfinished)
+            self._write(b"")
+        elif unfinished:
+            self._write(b"\n")
+
+    def _parse_lines(self, lines: list[bytes]) -> dict[int, Record]:
+        records = {}
+        for number, line in enumerate(lines, 1):
+            if (record := _parse(line)) is not None:
+                records[number] = record
+            elif line.strip():
+                raise ValueError(f"{self.path}: line {number} is damaged; mend or remove that line")
+        return records
+
+    def _checked_header(self, header: Record, kind: str, version: int) -> Record:
+        if header.get("kind") != kind or not isinstance(header.get("version"), int):
+            raise ValueError(f"{self.path}: not a journal of kind '{kind}'")
+        if header["version"] > version:
+            raise ValueError(
+                f"{self.path}: has format version {header['version']}; upgrade minicomm, which reads up to {version}"
+            )
+        return header
+
+    def _write(self, data: bytes) -> None:
+        """Put `data` after the last whole record, over whatever a failed write left there."""
+        try:
+            if not os.path.samestat(os.fstat(self._file.fileno()), self.path.stat()):
+                raise OSError(errno.ESTALE, "was replaced by another file while in use")
+            self._file.truncate(self._end)
+            written = 0
+            while written < len(data):  # a disk that is nearly full takes a part, and fails on the rest
+                written += self._file.write(data[written:])
+            os.fsync(self._file.fileno())
+        except OSError as error:
+            with suppress(OSError):
+                self._file.truncate(self._end)
+            raise OSError(error.errno, error.strerror, str(self.path)) from None
+        self._end += len(data)
+
+
+def _parse(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line)
+    except ValueError:
+        return None
+    return record if isinstance(record, dict) else None

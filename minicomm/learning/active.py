@@ -1,0 +1,191 @@
+"""Active learning with an error queue (Minard, Speranza, Magnini and Qwaider 2016, Section 5.2 and Figure 1).
+
+An annotator's corrections show which words the model gets wrong, so fetch more sentences with those words. Each
+wrong word waits in a queue with the confidence that the model had in its label, and the lowest goes first. Random
+selection and uncertainty sampling (Lewis and Gale 1994) stand beside it.
+
+Shapes: s sentences in the pool, with n tokens in all; a guess's labels and confidence (n,); unseen (s,).
+
+>>> words = ["Neri shoots".split(), "rain again".split(), "Galli shoots wide".split()]
+>>> pool = Pool(words)
+>>> pool.record(pool.compare(Choice(0), pool.blank_guess(), ["O", "Kick"]))
+>>> pool.queue
+{'shoots': 0.0}
+>>> by_error_queue(pool, pool.blank_guess(), np.random.default_rng(0))
+Choice(sentence=2, reason='error-queue', word='shoots')
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain often while each sentence changes much
+
+
+class Guess(Protocol):
+    """What a model makes of every token of the pool. Any tagger that can say this will do."""
+
+    @property
+    def labels(self) -> NDArray[np.str_]: ...
+
+    @property
+    def confidence(self) -> NDArray[np.float64]: ...  # in each label, from 0 to 1
+
+
+@dataclass(frozen=True)
+class PoolGuess:
+    """The plainest `Guess`."""
+
+    labels: NDArray[np.str_]
+    confidence: NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A sentence to label, the strategy that found it, and the word that it was chosen for."""
+
+    sentence: int
+    reason: str = "random"
+    word: str | None = None
+
+
+@dataclass(frozen=True)
+class Correction:
+    """The annotator's labels, and each word that the model had wrong with its confidence at the time."""
+
+    choice: Choice
+    labels: Sequence[str]
+    errors: Sequence[tuple[str, float]]
+
+
+class Pool:
+    """The sentences to choose from, as lists of words, and what the corrections so far have shown."""
+
+    def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
+        self.sentences = sentences
+        self.lengths = np.array([len(words) for words in sentences], np.intp)
+        self.ends = np.cumsum(self.lengths)
+        first: dict[tuple[str, ...], int] = {}
+        self._first_copy = np.array([first.setdefault(tuple(words), i) for i, words in enumerate(sentences)], np.intp)
+        self._containing: dict[str, list[int]] = defaultdict(list)
+        for words, i in first.items():
+            for word in set(words):
+                self._containing[word].append(i)
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every correction. Empty sentences and second copies are never unseen, so never offered."""
+        self.unseen = (self._first_copy == np.arange(len(self.sentences))) & (self.lengths > 0)
+        self.queue: dict[str, float] = {}  # word -> confidence, oldest first
+
+    def tokens(self, sentence: int) -> slice:
+        """Where a sentence lies in a guess."""
+        return slice(self.ends[sentence] - self.lengths[sentence], self.ends[sentence])
+
+    def blank_guess(self) -> PoolGuess:
+        """The guess before any training: nothing labelled, with no confidence."""
+        return PoolGuess(np.full(self.lengths.sum(), "O"), np.zeros(self.lengths.sum()))
+
+    def unseen_with(self, word: str) -> list[int]:
+        """The sentences that this word could still fetch."""
+        return [i for i in self._containing.get(word, []) if self.unseen[i]]
+
+    def waiting(self) -> Iterator[str]:
+        """The queue's words that can fetch a sentence: the least confident first, and of equals the oldest."""
+        return filter(self.unseen_with, sorted(self.queue, key=self.queue.__getitem__))
+
+    def compare(self, choice: Choice, guess: Guess, labels: Sequence[str]) -> Correction:
+        """Find the errors of a guess: words that it missed, labelled in vain, or gave the wrong label."""
+        words, rows = self.sentences[choice.sentence], self.tokens(choice.sentence)
+        if len(labels) != len(words):
+            raise ValueError(f"expected {len(words)} labels for sentence {choice.sentence}, but got {len(labels)}")
+        wrong = np.flatnonzero(guess.labels[rows] != np.asarray(labels, dtype=str))
+        return Correction(choice, labels, [(words[j], float(guess.confidence[rows][j])) for j in wrong])
+
+    def record(self, correction: Correction) -> None:
+        """A word leaves the queue once it has fetched a sentence, and joins again whenever it is wrong again."""
+        self.skip(correction.choice.sentence)
+        if correction.choice.reason == "error-queue":
+            self.queue.pop(correction.choice.word or "", None)
+        for word, confidence in correction.errors:
+            self.queue[word] = min(confidence, self.queue.get(word, confidence))
+
+    def skip(self, sentence: int) -> None:
+        """Do not offer this sentence again."""
+        self.unseen[self._first_copy[sentence]] = False
+
+
+Strategy: TypeAlias = Callable[[Pool, Guess, np.random.Generator], Choice]  # called while some sentence is unseen
+
+
+def at_random(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+    """Any unseen sentence."""
+    return Choice(int(rng.choice(np.flatnonzero(pool.unseen))))
+
+
+def by_error_queue(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+    """Any sentence with the queue's first word, or a random one while no word can fetch any."""
+    if (word := next(pool.waiting(), None)) is None:
+        return at_random(pool, guess, rng)
+    return Choice(int(rng.choice(pool.unseen_with(word))), "error-queue", word)
+
+
+def by_uncertainty(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+    """The sentence in which the model expects the most errors: the largest sum of 1 - confidence."""
+    doubt = 1 - guess.confidence
+    if np.ptp(doubt) == 0:  # a model that knows nothing yet would only ask for the longest sentence
+        return at_random(pool, guess, rng)
+    unseen, running = np.flatnonzero(pool.unseen), np.append(0, np.cumsum(doubt))
+    expected_errors = running[pool.ends] - running[pool.ends - pool.lengths]
+    sentence = int(unseen[expected_errors[unseen].argmax()])
+    return Choice(sentence, "uncertainty", pool.sentences[sentence][doubt[pool.tokens(sentence)].argmax()])
+
+
+STRATEGIES: dict[str, Strategy] = {"error-queue": by_error_queue, "random": at_random, "uncertainty": by_uncertainty}
+
+
+def batch_ends(labelled: int) -> bool:
+    """Whether the paper retrains when this many sentences are labelled.
+
+    >>> [labelled for labelled in range(19, 50) if batch_ends(labelled)]
+    [20, 22, 24, 34, 44]
+    """
+    if labelled <= EARLY_SENTENCES:
+        return labelled % EARLY_BATCH == 0
+    return (labelled - EARLY_SENTENCES) % LATE_BATCH == 0
+
+
+G = TypeVar("G", bound=Guess)
+
+
+def active_learning(
+    sentences: Sequence[Sequence[str]],
+    train: Callable[[Sequence[Correction]], G],
+    correct: Callable[[int, NDArray[np.str_]], Sequence[str]],
+    rng: np.random.Generator,
+    strategy: Strategy = by_error_queue,
+    budget: int | None = None,
+    retrain_at: Callable[[int], bool] = batch_ends,
+) -> Iterator[tuple[Sequence[Correction], G]]:
+    """Label `budget` sentences, or all. After each batch, yield the corrections so far and what `train` made of them.
+
+    `train` learns from the corrections and guesses the whole pool. `correct` takes a sentence's index and its
+    pre-annotation and returns the true labels: it is a person, or in a simulation a look-up.
+    """
+    pool = Pool(sentences)
+    available = int(pool.unseen.sum())
+    budget = available if budget is None else min(budget, available)
+    guess: Guess = pool.blank_guess()
+    corrections: list[Correction] = []
+    for labelled in range(1, budget + 1):
+        choice = strategy(pool, guess, rng)
+        labels = correct(choice.sentence, guess.labels[pool.tokens(choice.sentence)].copy())
+        corrections.append(pool.compare(choice, guess, labels))
+        pool.record(corrections[-1])
+        if retrain_at(labelled) or labelled == budget:
+            guess = trained = train(corrections)
+            yield tuple(corrections), trained
