@@ -1,0 +1,95 @@
+"""Where on his half of the court a player stands: the path over the ground that best explains the foreground.
+
+Each spot of a grid on the ground is scored by how well a person-sized box that stands there fits the foreground (after
+Fleuret et al. 2008, "Multicamera People Tracking with a Probabilistic Occupancy Map"). Persistence over time is then a
+best path through those scores, found by dynamic programming. A ball kid who dashes out may outscore the player for a
+moment, but not by enough to pay for the jump there and back.
+
+    K  moments      scores  (K, rows, columns), for DEPTHS from the net and ACROSS the court      path  (K, 2) row, column
+
+>>> scores = np.zeros((3, len(DEPTHS), len(ACROSS)))
+>>> scores[0, 30, 40] = scores[2, 30, 44] = 0.5  # the player, unseen at the second moment
+>>> scores[1, 5, 100] = 0.9  # someone else
+>>> best_path(scores).tolist()
+[[30, 40], [30, 42], [30, 44]]
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.ndimage import grey_dilation
+
+from minicomm.files.video import Pixels
+from minicomm.tennis.geometry import BASELINE, DOUBLES
+from minicomm.tennis.point import End
+from minicomm.vision.homography import Floats, transform
+
+ACROSS = np.linspace(-9, 9, 121)  # metres; the stands begin about here
+DEPTHS = np.linspace(1, 19, 55)  # metres from the net
+HEIGHT = 1.7  # metres: a player with bent knees, seen from a little above
+WIDTH = 0.42  # of the height
+
+STRIDE = 10  # cells that a player can cross between two moments: 1.5 m across the court
+STEP_COST = 0.002  # for each squared cell of a step, in the scores' units
+JUMP_COST = 1.5  # for any longer step: about a second of a player in plain view
+
+
+def ground(end: End) -> Floats:
+    """The grid's spots, (rows, columns, 2) in metres."""
+    return np.stack(np.meshgrid(ACROSS, DEPTHS if end == "far" else -DEPTHS), axis=2)
+
+
+def stature(court: Floats, spots: ArrayLike) -> Floats:
+    """The height in pixels of a player at each spot. Upright metres look about as long as those across the court."""
+    spots = np.asarray(spots)
+    span = transform(court, spots + (HEIGHT / 2, 0)) - transform(court, spots - (HEIGHT / 2, 0))
+    return np.asarray(np.hypot(span[..., 0], span[..., 1]))
+
+
+def person_scores(mask: Pixels, court: Floats, end: End) -> Floats:
+    """For each spot, the foreground's share of a player's box there, less its share of the frame round that box.
+
+    `court` maps metres to the mask's pixels. Four look-ups in the integral image sum a box of any size.
+    """
+    integral = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
+    np.cumsum(mask.cumsum(axis=1, dtype=np.int32), axis=0, out=integral[1:, 1:])
+    spots = ground(end)
+    x, y = transform(court, spots).transpose(2, 0, 1)
+    height = stature(court, spots[:, [len(ACROSS) // 2]])
+
+    def total(half_width: float, above: float, below: float) -> Floats:
+        left, right = ((x + side * height + 1).clip(0, mask.shape[1]).astype(int) for side in (-half_width, half_width))
+        top, bottom = ((y + side * height + 1).clip(0, mask.shape[0]).astype(int) for side in (-above, below))
+        inside = integral[bottom, right] - integral[top, right] - integral[bottom, left] + integral[top, left]
+        return np.asarray(inside / (255 * height**2))
+
+    body, wider = total(WIDTH / 2, 1, 0), total(WIDTH, 1.15, 0.25)
+    fit = body / WIDTH - (wider - body) / (2 * WIDTH * 1.4 - WIDTH)
+    return np.asarray(fit.clip(0, None) * _WELCOME)
+
+
+def best_path(scores: Floats, start: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
+    """The cells whose scores, less the costs of the steps between them, sum highest. It steps off from `start`."""
+    values = [scores[0] if start is None else scores[0] - _costs_from(start)]
+    kernel = -STEP_COST * np.arange(-STRIDE, STRIDE + 1.0) ** 2
+    for score in scores[1:]:
+        reached = values[-1]
+        for structure in (kernel[:, None], kernel[None]):  # a squared length splits into its two axes
+            reached = grey_dilation(reached, structure=structure, mode="constant", cval=-np.inf)
+        values.append(score + np.maximum(reached, values[-1].max() - JUMP_COST))
+    path = [_best_cell(values[-1])]
+    for value in reversed(values[:-1]):
+        path.append(_best_cell(value - _costs_from(path[-1])))
+    return np.array(path[::-1])
+
+
+def _costs_from(cell: NDArray[np.int64]) -> Floats:
+    rows, columns = np.abs(np.arange(len(DEPTHS)) - cell[0])[:, None], np.abs(np.arange(len(ACROSS)) - cell[1])
+    return np.where((rows <= STRIDE) & (columns <= STRIDE), STEP_COST * (rows**2 + columns**2), JUMP_COST)
+
+
+def _best_cell(value: Floats) -> NDArray[np.int64]:
+    return np.array(np.unravel_index(value.argmax(), value.shape))
+
+
+# Players keep near the lines, while officials and ball kids keep to the edges: a score counts for less out there.
+_WELCOME = np.outer(np.interp(DEPTHS, [BASELINE + 3, 19], [1, 0.5]), np.interp(abs(ACROSS), [DOUBLES, 9], [1, 0.3]))

@@ -1,0 +1,170 @@
+"""Step 3 of watching: both players, in every frame.
+
+Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
+
+Five times a second, background subtraction (foreground.py) and persistence over time (occupancy.py) place each player.
+A correlation filter (vision/kcf.py) follows him from each such sighting to the next, which then corrects its drift and
+its size. It also carries on where the foreground shows nothing, as when he has stood still long enough to enter the
+background. Pixels are those of the stretch's frames.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter1d
+
+from minicomm.files.video import Pixels
+from minicomm.tennis.geometry import BASELINE, DOUBLES
+from minicomm.tennis.point import End
+from minicomm.tennis.watch.foreground import HALVE, foreground_masks
+from minicomm.tennis.watch.occupancy import ACROSS, DEPTHS, WIDTH, best_path, ground, person_scores, stature
+from minicomm.tennis.watch.views import Stretch
+from minicomm.vision.homography import Floats, transform
+from minicomm.vision.kcf import LOST, Tracker
+from minicomm.vision.patch import Box, cut_patch
+
+INTERVAL = 0.2  # seconds between looks at the foreground
+SEEN = 0.12  # the least score of a sighting; a player in plain view scores about 0.4
+RATE = 0.4  # the share of the filter's template that each look renews: a runner's shape changes fast
+CROP = 40  # pixels along a crop's side
+CROP_SPAN = 1.8  # player heights along a crop's side, which leaves room for the racket
+PARTNER_GAP = 1.5  # metres across the court, beyond which a second figure is not the player's racket or shadow
+
+
+@dataclass(frozen=True)
+class PlayerTrack:
+    """One player in T frames. Where he is not `seen`, the rest is a best guess, and never NaN."""
+
+    times: Floats  # (T,), seconds
+    boxes: Floats  # (T, 4): x and y of the middle of his body, then the width and height of a player who stands there
+    feet: Floats  # (T, 2), pixels
+    positions: Floats  # (T, 2), his feet in metres on the court
+    seen: NDArray[np.bool_]  # (T,): the foreground shows him, or the filter is confident
+    partnered: NDArray[np.bool_]  # (T,): someone else stands on his half of the court
+    crops: Pixels  # (T, CROP, CROP): how much the square round his body differs from the background
+
+    @property
+    def centres(self) -> Floats:
+        """(T, 2), the middle of his body in pixels."""
+        return self.boxes[:, :2]
+
+
+Players = dict[End, PlayerTrack]
+
+
+def follow_players(stretch: Stretch, before: Players | None = None) -> Players:
+    """The "near" and the "far" player in each frame. `before` is the result for the take's previous stretch, if any."""
+    count = round((stretch.times[-1] - stretch.times[0]) / INTERVAL) + 1
+    looks = np.unique(np.linspace(0, len(stretch.frames) - 1, max(count, 2)).round().astype(np.int64))
+    masks, courts = foreground_masks(stretch, looks), stretch.courts[looks]
+    players: Players = {}
+    for end in ("near", "far"):
+        scores = np.array([person_scores(mask, HALVE @ court, end) for mask, court in zip(masks, courts)])
+        start = None if before is None else _cell(before[end].positions[-1])
+        rows, columns = best_path(scores, start).T
+        sighted = scores[np.arange(len(looks)), rows, columns] >= SEEN
+        bodies = np.array([_measure(*look) for look in zip(masks, courts, ground(end)[rows, columns], sighted)])
+        for mask, body in zip(masks, bodies):  # so that the near player's head is not taken for the far player
+            mask[_window(Box(*body[:4]), mask.shape)] = 0
+        partnered = _partnered(scores, columns)
+        players[end] = _track(stretch, looks, bodies, sighted, partnered)
+    return players
+
+
+def join_players(parts: Sequence[Players]) -> Players:
+    """The results for consecutive stretches, as one."""
+    names = [field.name for field in fields(PlayerTrack)]
+    return {
+        end: PlayerTrack(*(np.concatenate([getattr(part[end], name) for part in parts]) for name in names))
+        for end in parts[0]
+    }
+
+
+def is_doubles(players: Players) -> bool:
+    """Whether a second figure shares a half of the court most of the time."""
+    return any(track.partnered.mean() > 0.5 for track in players.values())
+
+
+def _cell(position: Floats) -> NDArray[np.int64]:
+    return np.array([np.abs(DEPTHS - abs(position[1])).argmin(), np.abs(ACROSS - position[0]).argmin()])
+
+
+def _window(box: Box, shape: tuple[int, ...]) -> tuple[slice, slice]:
+    """The part of a half-size mask that holds all of a player, though he lunges or jumps."""
+    top, bottom = np.clip((box.y + np.array([-0.6, 0.65]) * box.height) / 2, 0, shape[0]).round().astype(int)
+    left, right = np.clip((box.x + np.array([-0.35, 0.35]) * box.height) / 2, 0, shape[1]).round().astype(int)
+    return slice(top, bottom), slice(left, right)
+
+
+def _measure(mask: Pixels, court: Floats, spot: Floats, sighted: bool) -> tuple[float, ...]:
+    """The box of the player at `spot`, centred on his foreground, and how far below its centre his feet are."""
+    (x, floor), height = transform(court, spot), float(stature(court, spot))
+    box = Box(x, floor - height / 2, WIDTH * height, height)
+    rows, columns = _window(box, mask.shape)
+    if sighted and (weights := mask[rows, columns]).any():
+        x = 2 * (columns.start + _quantile(weights.sum(axis=0), 0.5))
+        head, floor = (2 * (rows.start + _quantile(weights.sum(axis=1), share)) for share in (0.02, 0.98))
+        box = box._replace(x=x, y=(head + floor) / 2)
+    return *box, floor - box.y
+
+
+def _quantile(weights: NDArray[np.uint64], share: float) -> float:
+    """The place before which this share of the weight lies."""
+    running = np.concatenate([[0], np.cumsum(weights)])
+    return float(np.interp(share * running[-1], running, np.arange(len(running))))
+
+
+def _partnered(scores: Floats, columns: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """At each look, whether a second figure shows clearly between the sidelines, well to one side of the player."""
+    elsewhere = (abs(ACROSS - ACROSS[columns, None]) > PARTNER_GAP) & (abs(ACROSS) < DOUBLES)
+    return np.asarray((scores[:, DEPTHS < BASELINE + 1].max(axis=1) * elsewhere).max(axis=1) > 2 * SEEN)
+
+
+def _track(
+    stretch: Stretch, looks: NDArray[np.int64], bodies: Floats, sighted: NDArray[np.bool_], partnered: NDArray[np.bool_]
+) -> PlayerTrack:
+    """From what was measured at the looks to every frame."""
+    frames = np.arange(len(stretch.frames))
+    bodies[:, 2:] = gaussian_filter1d(bodies[:, 2:], 1.5, axis=0, mode="nearest")  # sizes change slowly
+    *guess, drop = (np.interp(frames, looks, column) for column in bodies.T)
+    boxes, seen = _follow(stretch, np.column_stack(guess), looks, sighted)
+    feet = boxes[:, :2] + np.outer(drop, (0, 1))
+    positions = np.array([transform(H, foot) for H, foot in zip(np.linalg.inv(stretch.courts), feet)])
+    crops = np.array([_crop(stretch, k, Box(*box)) for k, box in enumerate(boxes)])
+    return PlayerTrack(stretch.times, boxes, feet, positions, seen, partnered[np.searchsorted(looks, frames)], crops)
+
+
+def _follow(
+    stretch: Stretch, guesses: Floats, looks: NDArray[np.int64], sighted: NDArray[np.bool_]
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """Run the filter from each look to the next, and spread its drift over the frames between."""
+    boxes, seen = guesses.copy(), np.full(len(guesses), sighted[0])
+    tracker, trusted = Tracker(stretch.frames[0].luma, Box(*boxes[0]), RATE), sighted[0]
+    for first, last, sighting in zip(looks, looks[1:], sighted[1:]):
+        for k in range(first + 1, last + 1):
+            boxes[k, :2] = boxes[k - 1, :2] + guesses[k, :2] - guesses[k - 1, :2]
+            found = tracker.detect(stretch.frames[k].luma, Box(*boxes[k]))
+            seen[k] = trusted and found.confidence >= LOST
+            if seen[k]:
+                boxes[k] = found.box
+        drift = boxes[last, :2] - guesses[last, :2]
+        if sighting or not seen[last] or np.hypot(*drift) > boxes[last, 3]:
+            boxes[first : last + 1, :2] -= np.linspace((0, 0), drift, last + 1 - first)
+            seen[first + 1 : last + 1] |= trusted and sighting
+            seen[last] = sighting
+        if seen[last] and trusted:
+            tracker.learn(stretch.frames[last].luma, Box(*boxes[last]))
+        elif seen[last]:  # found again
+            tracker = Tracker(stretch.frames[last].luma, Box(*boxes[last]), RATE)
+        trusted = seen[last]
+    return boxes, seen
+
+
+def _crop(stretch: Stretch, k: int, box: Box) -> Pixels:
+    side = CROP_SPAN * box.height
+    (x, y), (right, _) = transform(stretch.to_mosaic[k], [(box.x, box.y), (box.x + side, box.y)])
+    picture = cut_patch(stretch.frames[k].luma, Box(box.x, box.y, side, side), (CROP, CROP))
+    background = cut_patch(stretch.background.luma, Box(x, y, right - x, right - x), (CROP, CROP))
+    return np.abs(picture - background).astype(np.uint8)
