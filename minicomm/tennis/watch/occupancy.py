@@ -5,7 +5,7 @@ Fleuret et al. 2008, "Multicamera People Tracking with a Probabilistic Occupancy
 best path through those scores, found by dynamic programming. A ball kid who dashes out may outscore the player for a
 moment, but not by enough to pay for the jump there and back.
 
-    K  moments      scores  (K, rows, columns), for DEPTHS from the net and ACROSS the court      path  (K, 2) row, column
+    K  moments      scores  (K, DEPTHS from the net, ACROSS the court)      path  (K, 2), a row and a column
 
 >>> scores = np.zeros((3, len(DEPTHS), len(ACROSS)))
 >>> scores[0, 30, 40] = scores[2, 30, 44] = 0.5  # the player, unseen at the second moment
@@ -21,12 +21,15 @@ from scipy.ndimage import grey_dilation
 from minicomm.files.video import Pixels
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
+from minicomm.tennis.watch.foreground import SURE
 from minicomm.vision.homography import Floats, transform
 
 ACROSS = np.linspace(-9, 9, 121)  # metres; the stands begin about here
 DEPTHS = np.linspace(1, 19, 55)  # metres from the net
-HEIGHT = 1.7  # metres: a player with bent knees, seen from a little above
+HEIGHT = 1.8  # metres: a player with bent knees
 WIDTH = 0.42  # of the height
+FILL_WORTH = (0, 0.45, 1), (0, 0.45, 0.55)  # a body fills about half of its box; a fuller box may be just a torso
+STEEPEST = 0.8  # sin θ; from higher still, a player is as long as his stride
 
 STRIDE = 10  # cells that a player can cross between two moments: 1.5 m across the court
 STEP_COST = 0.002  # for each squared cell of a step, in the scores' units
@@ -39,14 +42,19 @@ def ground(end: End) -> Floats:
 
 
 def stature(court: Floats, spots: ArrayLike) -> Floats:
-    """The height in pixels of a player at each spot. Upright metres look about as long as those across the court."""
-    spots = np.asarray(spots)
-    span = transform(court, spots + (HEIGHT / 2, 0)) - transform(court, spots - (HEIGHT / 2, 0))
-    return np.asarray(np.hypot(span[..., 0], span[..., 1]))
+    """The height in pixels of a player at each spot.
+
+    A camera that looks down at an angle θ shortens the ground's depth by sin θ, and whatever is upright by cos θ.
+    """
+    spots, step = np.asarray(spots), 0.01
+    across, along = ((transform(court, spots + way) - transform(court, spots)) / step for way in step * np.eye(2))
+    metre = np.hypot(across[..., 0], across[..., 1])
+    sine = np.minimum(abs(along[..., 1]) / metre, STEEPEST)
+    return np.asarray(HEIGHT * metre * np.sqrt(1 - sine**2))
 
 
 def person_scores(mask: Pixels, court: Floats, end: End) -> Floats:
-    """For each spot, the foreground's share of a player's box there, less its share of the frame round that box.
+    """For each spot, the foreground in a player's box there, less that in a ring round him, over the box's area.
 
     `court` maps metres to the mask's pixels. Four look-ups in the integral image sum a box of any size.
     """
@@ -60,10 +68,10 @@ def person_scores(mask: Pixels, court: Floats, end: End) -> Floats:
         left, right = ((x + side * height + 1).clip(0, mask.shape[1]).astype(int) for side in (-half_width, half_width))
         top, bottom = ((y + side * height + 1).clip(0, mask.shape[0]).astype(int) for side in (-above, below))
         inside = integral[bottom, right] - integral[top, right] - integral[bottom, left] + integral[top, left]
-        return np.asarray(inside / (255 * height**2))
+        return np.asarray(inside / (SURE**2 * height**2))
 
-    body, wider = total(WIDTH / 2, 1, 0), total(WIDTH, 1.15, 0.25)
-    fit = body / WIDTH - (wider - body) / (2 * WIDTH * 1.4 - WIDTH)
+    body, limbs, surroundings = total(WIDTH / 2, 1, 0), total(0.33, 1.05, 0.03), total(0.5, 1.25, 0.25)
+    fit = np.interp(body / WIDTH, *FILL_WORTH) - (surroundings - limbs) / WIDTH
     return np.asarray(fit.clip(0, None) * _WELCOME)
 
 

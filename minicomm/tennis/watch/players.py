@@ -8,6 +8,7 @@ its size. It also carries on where the foreground shows nothing, as when he has 
 background. Pixels are those of the stretch's frames.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -26,6 +27,7 @@ from minicomm.vision.kcf import LOST, Tracker
 from minicomm.vision.patch import Box, cut_patch
 
 INTERVAL = 0.2  # seconds between looks at the foreground
+STEPS = 3  # of the filter from one look to the next; in so short a step, a player moves in a straight line
 SEEN = 0.12  # the least score of a sighting; a player in plain view scores about 0.4
 RATE = 0.4  # the share of the filter's template that each look renews: a runner's shape changes fast
 CROP = 40  # pixels along a crop's side
@@ -56,8 +58,7 @@ Players = dict[End, PlayerTrack]
 
 def follow_players(stretch: Stretch, before: Players | None = None) -> Players:
     """The "near" and the "far" player in each frame. `before` is the result for the take's previous stretch, if any."""
-    count = round((stretch.times[-1] - stretch.times[0]) / INTERVAL) + 1
-    looks = np.unique(np.linspace(0, len(stretch.frames) - 1, max(count, 2)).round().astype(np.int64))
+    looks = _spread(0, len(stretch.times) - 1, round(np.ptp(stretch.times) / INTERVAL))
     masks, courts = foreground_masks(stretch, looks), stretch.courts[looks]
     players: Players = {}
     for end in ("near", "far"):
@@ -85,6 +86,11 @@ def join_players(parts: Sequence[Players]) -> Players:
 def is_doubles(players: Players) -> bool:
     """Whether a second figure shares a half of the court most of the time."""
     return any(track.partnered.mean() > 0.5 for track in players.values())
+
+
+def _spread(first: int, last: int, steps: int) -> NDArray[np.int64]:
+    """Frames from `first` to `last`, in this many even steps if there are frames enough."""
+    return np.unique(np.linspace(first, last, max(steps, 1) + 1).round().astype(np.int64))
 
 
 def _cell(position: Floats) -> NDArray[np.int64]:
@@ -143,12 +149,11 @@ def _follow(
     boxes, seen = guesses.copy(), np.full(len(guesses), sighted[0])
     tracker, trusted = Tracker(stretch.frames[0].luma, Box(*boxes[0]), RATE), sighted[0]
     for first, last, sighting in zip(looks, looks[1:], sighted[1:]):
-        for k in range(first + 1, last + 1):
-            boxes[k, :2] = boxes[k - 1, :2] + guesses[k, :2] - guesses[k - 1, :2]
-            found = tracker.detect(stretch.frames[k].luma, Box(*boxes[k]))
-            seen[k] = trusted and found.confidence >= LOST
-            if seen[k]:
-                boxes[k] = found.box
+        for j, k in itertools.pairwise(_spread(first, last, STEPS)):
+            expected = Box(*(boxes[j] + guesses[k] - guesses[j]))
+            found = tracker.detect(stretch.frames[k].luma, expected)
+            seen[j + 1 : k + 1] = trusted and found.confidence >= LOST
+            boxes[j : k + 1] = np.linspace(boxes[j], found.box if seen[k] else expected, k + 1 - j)
         drift = boxes[last, :2] - guesses[last, :2]
         if sighting or not seen[last] or np.hypot(*drift) > boxes[last, 3]:
             boxes[first : last + 1, :2] -= np.linspace((0, 0), drift, last + 1 - first)
