@@ -1,0 +1,58 @@
+"""Two losses on a softmax over N tokens, each with its gradient (Yan, Mikolajczyk and Kittler 2016, Eq. 3 to 5).
+
+The likelihood loss counts every other token as equally wrong. The Euclidean loss compares embeddings, so a token that
+means nearly the same is nearly right. Both take the target as an embedding, so it need not be one of the N.
+
+S predictions, K dimensions. scores (S, N) enter the softmax; z (S, K) are the targets; Z (N, K) embeds the tokens, one
+a row (the paper's Z is its transpose). Each loss returns its S values, and their gradients (S, N) by the scores.
+
+>>> Z = np.array([[0.0], [0.1], [5.0]])  # two near synonyms and a stranger
+>>> sure_of_second, sure_of_third = scores = np.array([[0.0, 20.0, 0.0], [0.0, 0.0, 20.0]])
+>>> euclidean_loss(scores, Z[[0, 0]], Z)[0].round(3), likelihood_loss(scores, Z[[0, 0]], Z)[0].round(3)
+(array([5.00e-03, 1.25e+01]), array([20., 20.]))
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating[Any]]
+Loss = Callable[[Array, Array, Array], tuple[Array, Array]]
+
+TIE = 1e-5  # squared distances that differ by less are equal: float32's rounding, for embeddings of about unit length
+
+
+def softmax(scores: Array) -> Array:
+    p: Array = scores - scores.max(axis=-1, keepdims=True)
+    np.exp(p, out=p)
+    p /= p.sum(axis=-1, keepdims=True)
+    return p
+
+
+def log_softmax(scores: Array) -> Array:
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    log_p: Array = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    return log_p
+
+
+def euclidean_loss(scores: Array, z: Array, Z: Array) -> tuple[Array, Array]:
+    """Half the squared distance from the expected embedding to the target."""
+    p = softmax(scores)
+    e = p @ Z
+    error = e - z
+    losses = 0.5 * (error**2).sum(axis=1)  # Eq. 3
+    dp = error @ Z.T  # Eq. 4 and 5
+    dp -= (error * e).sum(axis=1, keepdims=True)  # through the softmax, d scores = p (dp - p.dp); and p.dp = error.e
+    dp *= p
+    return losses, dp
+
+
+def likelihood_loss(scores: Array, z: Array, Z: Array) -> tuple[Array, Array]:
+    """Minus the log-probability of the token nearest to the target: the mean over them, if several tie."""
+    distances = (Z**2).sum(axis=1) - 2 * z @ Z.T  # squared, less |z|^2, which is the same for every token
+    nearest = distances <= distances.min(axis=1, keepdims=True) + TIE
+    q = nearest / nearest.sum(axis=1, keepdims=True, dtype=scores.dtype)
+    log_p = log_softmax(scores)
+    return -(q * log_p).sum(axis=1), np.exp(log_p) - q

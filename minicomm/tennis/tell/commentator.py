@@ -1,0 +1,83 @@
+"""A trained commentator: it tells a point in clauses that it has learned, and says how well any commentary fits one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.files.archive import open_archive, save_archive
+from minicomm.files.samples import sample_path
+from minicomm.learning.captioner import Captioner, Weights
+from minicomm.learning.chain import Chain
+from minicomm.learning.tfidf import Tfidf
+from minicomm.tennis.point import Attributes
+from minicomm.tennis.tell.clauses import split_clauses
+from minicomm.tennis.tell.embedding import Embedding
+from minicomm.tennis.tell.features import Encoder
+from minicomm.tennis.tell.grounding import Grounding
+
+KIND, VERSION = "commentator", 1
+GROUNDING_ARRAYS = [field.name for field in fields(Grounding) if field.name != "pairs"]
+
+
+@dataclass(frozen=True)
+class Commentator:
+    repertoire: tuple[str, ...]  # the training clauses; clause i is token i + 1
+    encoder: Encoder
+    embedding: Embedding
+    grounding: Grounding
+    model: Captioner | Chain
+
+    def clauses(self, attributes: Attributes, rng: np.random.Generator | None = None) -> list[str]:
+        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording."""
+        allowed = self.grounding.allowed(attributes, self.encoder.feature_set)
+        steps = len(np.unique(self.grounding.places))  # no allowed path is longer
+        tokens = self.model.generate(self.encoder.encode([attributes])[0], allowed, steps, rng)
+        return [self.repertoire[token - 1] for token in tokens]
+
+    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
+        """Entry i, j is how well commentary j fits point i; higher is better. The grounding has no part in it."""
+        sequences = self.embedding.embed_each([split_clauses(commentary) for commentary in commentaries])
+        return self.model.affinities(self.encoder.encode(points), sequences)
+
+    def save(self, path: str | Path) -> None:
+        model, embedding = self.model, self.embedding
+        header = {
+            "repertoire": self.repertoire,
+            "features": self.encoder.feature_set,
+            "embedding": embedding.kind,
+            "vocabulary": embedding.tfidf.vocabulary,
+            "pairs": self.grounding.pairs,
+        }
+        arrays: dict[str, Any] = {"mean": self.encoder.mean, "idf": embedding.tfidf.idf, "Z": model.Z}
+        arrays |= {name: getattr(self.grounding, name) for name in GROUNDING_ARRAYS}
+        if embedding.projection is not None:
+            arrays["projection"] = embedding.projection
+        if isinstance(model, Captioner):
+            header |= {"method": "lstm", "loss": model.loss}
+            arrays |= model.weights._asdict()
+        else:
+            header |= {"method": "ssvm"}
+            arrays |= {"Wx": model.Wx, "Wz": model.Wz}
+        save_archive(path, KIND, VERSION, header, arrays)
+
+
+def load_commentator(path: str | Path | None = None) -> Commentator:
+    """A commentator that `save` wrote, or the one that comes with minicomm."""
+    with open_archive(path or sample_path("models/commentator.npz"), KIND, VERSION) as (header, arrays):
+        model: Captioner | Chain
+        if header["method"] == "lstm":
+            model = Captioner(Weights(*(arrays[name] for name in Weights._fields)), arrays["Z"], header["loss"])
+        else:
+            model = Chain(arrays["Wx"], arrays["Wz"], arrays["Z"])
+        tfidf = Tfidf(tuple(header["vocabulary"]), arrays["idf"])
+        return Commentator(
+            tuple(header["repertoire"]),
+            Encoder(header["features"], arrays["mean"]),
+            Embedding(header["embedding"], tfidf, arrays.get("projection")),
+            Grounding(tuple(map(tuple, header["pairs"])), *(arrays[name] for name in GROUNDING_ARRAYS)),
+            model,
+        )
