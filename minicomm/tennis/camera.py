@@ -69,7 +69,8 @@ class Camera:
         return self._apply(points)[..., 2]
 
     def _apply(self, points: ArrayLike) -> Array:
-        return (self.matrix[..., :3] @ np.asarray(points, float)[..., None])[..., 0] + self.matrix[..., 3]
+        turned: Array = (self.matrix[..., :3] @ np.asarray(points, float)[..., None])[..., 0]
+        return turned + self.matrix[..., 3]
 
 
 def _focal_length(centred: Array, width: int) -> Array:

@@ -1,0 +1,167 @@
+"""A simulated point, with everything known about it: the play, the ball, the players and the camera.
+
+>>> simulation = simulate_point(np.random.default_rng(0), "ace")
+>>> [shot.stroke for shot in simulation.point.shots], simulation.point.ending
+(['serve'], 'in')
+>>> simulation.ball([0.0, 1.0]).shape
+(2, 3)
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from minicomm.tennis.camera import Array, Camera
+from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
+from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
+from minicomm.tennis.simulate.ball import BallPath, Surface
+from minicomm.tennis.simulate.player import Player
+from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
+
+Outcome = Literal["winner", "out", "net", "ace", "fault"]
+
+OUTCOME_SHARES: dict[Outcome, float] = {"winner": 0.3, "out": 0.27, "net": 0.23, "ace": 0.1, "fault": 0.1}
+LEFT_HANDED = 0.2  # share of players: above the tour's, so that a few dozen points hold some
+MAX_SHOTS = 30
+MAX_PAN = 0.04  # picture widths to either side
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """Methods take and give the clip's time. `path` and `players` keep the rally's, which is `start` ahead of it."""
+
+    outcome: Outcome
+    surface: Surface
+    size: tuple[int, int]  # of the picture, in pixels
+    start: float
+    duration: float
+    path: BallPath
+    players: tuple[Player, Player]  # near, far
+    tripod: Camera  # the camera before it pans
+    pan_reach: float  # pixels to either side
+    scenery: int  # the seed of the stands, the clothes and the sensor's noise
+
+    def ball(self, times: ArrayLike) -> Array:
+        """The ball's centre (..., 3), in metres."""
+        return self.path.at(np.add(times, self.start))
+
+    def joints(self, times: ArrayLike) -> list[dict[str, Array]]:
+        """The near and the far player's joints, each (T, 3) in metres."""
+        return [player.joints(np.atleast_1d(np.add(times, self.start))) for player in self.players]
+
+    def pan(self, times: ArrayLike) -> Array:
+        """How far the view has slid to the right, in pixels. The operator follows the ball, late and smoothly."""
+        lags = np.linspace(0, 2.5, 51)
+        weights = np.sin(np.pi * lags / lags[-1]) ** 2
+        followed = self.ball(np.subtract.outer(times, lags))[..., 0] @ weights / weights.sum()
+        return np.asarray(self.pan_reach * np.tanh(followed / SINGLES))
+
+    def camera(self, times: ArrayLike) -> Camera:
+        """The camera at one time, or a stack of cameras."""
+        slide = np.multiply.outer(self.pan(times), np.outer([1, 0, 0], self.tripod.matrix[2]))
+        return Camera(self.tripod.matrix - slide)
+
+    def frame_times(self, fps: float) -> Array:
+        return np.arange(round(self.duration * fps)) / fps
+
+    @cached_property
+    def point(self) -> Point:
+        """The play that the clip shows. Its bounces are the shots' landings, without those of a dead ball."""
+        swings = [(swing, player) for player in self.players for swing in player.swings]
+        swings.sort(key=lambda pair: pair[0].time)
+        shots, bounces, location = [], [], None
+        for (swing, player), until in zip(swings, [*(swing.time for swing, _ in swings[1:]), np.inf]):
+            time, serve = swing.time - self.start, swing.stroke == "serve"
+            if 0 <= time < self.duration:
+                x, y = self.camera(time).project(player.joints(np.array([swing.time]))["middle"][0]).tolist()
+                shots.append(Shot(time, player.end, swing.stroke, (x, y)))
+            impact = next(impact for impact in self.path.impacts if impact.time > swing.time)
+            if impact.on == "ground" and impact.time < until and 0 <= impact.time - self.start < self.duration:
+                landing = self.path.at(impact.time)
+                inside = lands_inside(landing, self.path.at(swing.time), serve)
+                bounces.append(Bounce(impact.time - self.start, (float(landing[0]), float(landing[1])), inside))
+                if serve and inside and time >= 0:
+                    location = min(abs(float(landing[0])) / SINGLES, 1.0)
+        ending, decided = _decision(self.path, swings[-1][0].time, self.outcome)
+        if decided - self.start > self.duration:
+            return Point(tuple(shots), tuple(bounces), "unfinished", self.duration, location)
+        return Point(tuple(shots), tuple(bounces), ending, decided - self.start, location)
+
+
+def simulate_point(
+    rng: np.random.Generator,
+    ending: Outcome | None = None,
+    *,
+    shots: int | None = None,
+    surface: Surface | None = None,
+    size: tuple[int, int] = (1280, 720),
+    serve_seen: bool = True,
+    finished: bool = True,
+) -> Simulation:
+    """A random point. What is None is drawn; `size` changes no draw, so one seed gives one point at every size.
+
+    `shots` counts the whole rally. Without `serve_seen` the clip starts after the serve, and without `finished` it
+    stops with the last shot in the air.
+    """
+    ending = ending or _draw_outcome(rng, serve_only=None if shots is None and serve_seen else shots == 1)
+    if ending not in OUTCOME_SHARES:
+        raise ValueError(f"{ending!r} is none of the endings {', '.join(OUTCOME_SHARES)}")
+    if surface not in (None, *get_args(Surface)):
+        raise ValueError(f"{surface!r} is none of the surfaces {', '.join(get_args(Surface))}")
+    serve_only = ending in ("ace", "fault")
+    if shots is None:
+        shots = 1 if serve_only else min(1 + int(rng.geometric(0.3)) + (not serve_seen), MAX_SHOTS)
+    if not (shots == 1 and serve_seen if serve_only else 2 <= shots <= MAX_SHOTS):
+        raise ValueError(f"an ace or a fault is one shot, a serve that is seen; other points have 2 to {MAX_SHOTS}")
+    court: Surface = surface or get_args(Surface)[rng.integers(3)]
+
+    near, far, path = _play(rng, ending, shots, court)
+    hits = sorted(swing.time for swing in near.swings + far.swings)
+    start = 0.0 if serve_seen else hits[0] + rng.uniform(0.5, 0.8) * (hits[1] - hits[0])
+    stop = _decision(path, hits[-1], ending)[1] + rng.uniform(1.0, 1.4)
+    if not finished:
+        landing = next(impact.time for impact in path.impacts if impact.time > hits[-1])
+        stop = hits[-1] + rng.uniform(0.4, 0.7) * (landing - hits[-1])
+    tripod, pan_reach = _draw_camera(rng, size), size[0] * MAX_PAN * rng.uniform(0.3, 1)
+    scenery = int(rng.integers(2**32))
+    return Simulation(ending, court, size, start, stop - start, path, (near, far), tripod, pan_reach, scenery)
+
+
+def _draw_outcome(rng: np.random.Generator, serve_only: bool | None) -> Outcome:
+    """One of the outcomes that are a serve alone, or one of the others, or (None) any."""
+    names = [name for name in OUTCOME_SHARES if serve_only in (None, name in ("ace", "fault"))]
+    shares = np.array([OUTCOME_SHARES[name] for name in names])
+    return names[rng.choice(len(names), p=shares / shares.sum())]
+
+
+def _play(rng: np.random.Generator, outcome: Outcome, shots: int, surface: Surface) -> tuple[Player, Player, BallPath]:
+    fault: Fate = "net" if rng.random() < 0.4 else "out"
+    last: Fate = "winner" if outcome == "ace" else fault if outcome == "fault" else outcome
+    returned: list[Fate] = ["returned"]
+    hands: list[Hand] = ["left" if rng.random() < LEFT_HANDED else "right" for _ in range(2)]
+    near, far = Player("near", hands[0]), Player("far", hands[1])
+    server, receiver = (near, far) if rng.random() < 0.5 else (far, near)
+    while (rally := play_rally(rng, [*returned * (shots - 1), last], server, receiver, surface)) is None:
+        pass  # a dead end is rare; play the point again
+    return rally
+
+
+def _decision(path: BallPath, last_hit: float, outcome: Outcome) -> tuple[Ending, float]:
+    """How and when the point ends. A winner is one only when it bounces again or reaches the wall."""
+    first, second, *_ = (impact for impact in path.impacts if impact.time > last_hit)
+    if outcome in ("winner", "ace"):
+        return "in", second.time
+    return "net" if first.on == "net" else "out", first.time
+
+
+def _draw_camera(rng: np.random.Generator, size: tuple[int, int]) -> Camera:
+    """A main camera, from the ranges that cover the middle of the real ones recovered from broadcast stills."""
+    distance = rng.uniform(29, 42)
+    position = np.array([rng.normal(0, 0.1), -distance, distance * rng.uniform(0.23, 0.31)])
+    target = (0, rng.uniform(-4.5, -2.0), 0)
+    baseline_share = rng.uniform(0.61, 0.73)  # of the picture's width, filled by the near baseline
+    depth = float(Camera.looking_at(position, target, 1, size).depth((0, -BASELINE, 0)))
+    return Camera.looking_at(position, target, baseline_share * size[0] * depth / (2 * DOUBLES), size)

@@ -1,0 +1,109 @@
+"""What a simulation knows, in the forms that real labels and real trackers take."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.files.text import write_text
+from minicomm.files.video import write_video
+from minicomm.progress import progress
+from minicomm.tennis.camera import Array
+from minicomm.tennis.geometry import KEYPOINTS
+from minicomm.tennis.simulate.frames import render
+from minicomm.tennis.simulate.play import Simulation, simulate_point
+
+VERSION = 1  # of the keys that NAME.shots.json has beyond those of the real labels
+FPS = 30
+OUTSIDE, VISIBLE, HIDDEN = 0, 1, 3  # TrackNet's visibility classes
+HIT, BOUNCE = 1, 2  # and its status codes
+TRUNK = 0.17  # m: half the width of a body
+
+
+def ball_pixels(simulation: Simulation, times: Array) -> tuple[Array, NDArray[np.int_]]:
+    """Where the ball is in the picture (T, 2), and whether it is VISIBLE, HIDDEN by a player or OUTSIDE (T,)."""
+    camera, ball = simulation.camera(times), simulation.ball(times)
+    pixels, visibility = camera.project(ball), np.full(len(times), VISIBLE)
+    for joints in simulation.joints(times):
+        beside, top = camera.project(joints["middle"] + (TRUNK, 0, 0)), camera.project(joints["head"])
+        middle, bottom = camera.project(joints["middle"]), camera.project(joints["knee 1"])
+        across = np.abs(pixels - middle)[:, 0] < (beside - middle)[:, 0]
+        behind = camera.depth(ball) > camera.depth(joints["middle"])
+        visibility[across & behind & (top[:, 1] < pixels[:, 1]) & (pixels[:, 1] < bottom[:, 1])] = HIDDEN
+    visibility[((pixels < 0) | (pixels > np.subtract(simulation.size, 1))).any(axis=1)] = OUTSIDE
+    return pixels, visibility
+
+
+def noisy_track(
+    rng: np.random.Generator,
+    simulation: Simulation,
+    fps: float = FPS,
+    noise: float = 1.5,
+    lost: float = 0.1,
+    outliers: float = 0.02,
+) -> Array:
+    """The ball in each frame (T, 2) as a tracker might report it, with NaN where it has nothing.
+
+    `noise` is a deviation in pixels. A share `lost` of the frames is dropped in runs of three, besides those in which
+    the ball cannot be seen, and in a share `outliers` the tracker takes something else nearby for the ball.
+    """
+    pixels, visibility = ball_pixels(simulation, simulation.frame_times(fps))
+    deviation = np.where(rng.random(len(pixels)) < outliers, simulation.size[1] / 30, noise)
+    pixels += deviation[:, None] * rng.normal(size=pixels.shape)
+    dropped = np.repeat(rng.random(len(pixels)) < lost, 3)[: len(pixels)]
+    pixels[dropped | (visibility != VISIBLE)] = np.nan
+    return pixels
+
+
+def labels(simulation: Simulation) -> dict[str, Any]:
+    """The contents of NAME.shots.json."""
+    point, location = simulation.point, simulation.point.serve_location
+    return {
+        "version": VERSION,
+        "size": simulation.size,
+        "hands": {player.end: player.hand for player in simulation.players},
+        "shots": [{**asdict(shot), "sure": True} for shot in point.shots],
+        "serve_direction": None if location is None else ("T", "body", "wide")[min(int(3 * location), 2)],
+        "ending": point.ending,
+        "note": f"Synthetic: {simulation.outcome}, on {simulation.surface}.",
+        "decided": point.decided,
+        "bounces": [asdict(bounce) for bounce in point.bounces],
+        "attributes": asdict(point.attributes),
+        "keypoints": simulation.camera(0.0).project(np.pad(KEYPOINTS, ((0, 0), (0, 1)))).tolist(),
+    }
+
+
+def ball_table(simulation: Simulation) -> str:
+    """The contents of NAME.ball.csv: TrackNet's table, with the frames nearest to each hit and bounce marked."""
+    pixels, visibility = ball_pixels(simulation, simulation.frame_times(FPS))
+    bounces = [impact.time - simulation.start for impact in simulation.path.impacts if impact.on == "ground"]
+    status = {round(time * FPS): BOUNCE for time in bounces}
+    status |= {round(shot.time * FPS): HIT for shot in simulation.point.shots}
+    lines = ["file name,visibility,x-coordinate,y-coordinate,status"]
+    for frame, (x, y) in enumerate(pixels):
+        cells = ",," if visibility[frame] == OUTSIDE else f"{x:.1f},{y:.1f},{status.get(frame, 0)}"
+        lines.append(f"{frame:04}.jpg,{visibility[frame]},{cells}")
+    return "\n".join(lines) + "\n"
+
+
+def write_clip(path: str | Path, simulation: Simulation, crf: int = 20) -> None:
+    """Write the clip NAME.mp4 and, beside it, NAME.shots.json and NAME.ball.csv."""
+    path = Path(path)
+    write_video(path, progress(render(simulation, FPS), path.name, round(simulation.duration * FPS)), FPS, crf)
+    rounded = json.loads(json.dumps(labels(simulation)), parse_float=lambda number: round(float(number), 3))
+    entries = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in rounded.items()]
+    write_text(path.with_suffix(".shots.json"), "{\n" + ",\n".join(entries) + "\n}\n")
+    write_text(path.with_suffix(".ball.csv"), ball_table(simulation))
+
+
+def write_points(folder: str | Path, points: int, seed: int = 0) -> Iterator[Path]:
+    """Write random points into the folder, and yield each clip's path. A larger `points` only adds to the clips."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for number in range(1, points + 1):
+        path = Path(folder, f"simulated_{seed}_{number:03}.mp4")
+        write_clip(path, simulate_point(np.random.default_rng([seed, number])))
+        yield path
