@@ -6,7 +6,17 @@ import sys
 import warnings
 from collections.abc import Sequence
 
-from minicomm.cli import demo, gradcheck, soccer, soccer_active, tag, tennis_simulate, tennis_tell, tennis_watch
+from minicomm.cli import (
+    demo,
+    gradcheck,
+    soccer,
+    soccer_active,
+    tag,
+    tennis_events,
+    tennis_simulate,
+    tennis_tell,
+    tennis_watch,
+)
 from minicomm.cli.report import describe, warn
 
 __all__ = ["main"]
@@ -18,7 +28,11 @@ def build_parser() -> argparse.ArgumentParser:
     demo.add_commands(commands)
     gradcheck.add_commands(commands)
     for name, summary, modules in (
-        ("tennis", "watch a tennis clip and write its commentary", (tennis_watch, tennis_tell, tennis_simulate)),
+        (
+            "tennis",
+            "watch a tennis clip and write its commentary",
+            (tennis_watch, tennis_events, tennis_tell, tennis_simulate),
+        ),
         ("soccer", "extract the events of live soccer commentaries", (soccer, soccer_active)),
         ("tag", "train and apply the token tagger on CoNLL files", (tag,)),
     ):

@@ -37,22 +37,25 @@ class LinePixels:
 
 
 def ridge_mask(grey: NDArray[np.uint8], reach: int, contrast: int) -> NDArray[np.bool_]:
-    """Where the picture peaks, `contrast` grey levels above the pixels `reach` away on both sides."""
+    """Where the excess over the pixels `reach` away on both sides peaks, at `contrast` grey levels or more."""
     levels = grey.astype(np.int16)
-    return _peaks_down_columns(levels, reach, contrast) | _peaks_down_columns(levels.T, reach, contrast).T
+    down, sideways = _excess_down_columns(levels, reach), _excess_down_columns(levels.T, reach).T
+    mask = _peaks_down_columns(down, 3 * contrast) | _peaks_down_columns(sideways.T, 3 * contrast).T
+    return mask & (down + sideways > 0)  # not the halo that sharpening leaves beside a brighter line
 
 
-def _peaks_down_columns(levels: NDArray[np.int16], reach: int, contrast: int) -> NDArray[np.bool_]:
+def _excess_down_columns(levels: NDArray[np.int16], reach: int) -> NDArray[np.int16]:
     sums = levels[:, :-2] + levels[:, 1:-1] + levels[:, 2:]  # three columns at once, against noise
+    excess = np.zeros_like(levels)
+    excess[reach:-reach, 1:-1] = sums[reach:-reach] - np.maximum(sums[: -2 * reach], sums[2 * reach :])
+    return excess
 
-    def below(rows: int) -> NDArray[np.int16]:
-        return sums[reach + rows : max(len(sums) - reach + rows, 0)]
 
-    mask = np.zeros_like(levels, dtype=bool)
-    if len(sums) > 2 * reach:
-        stands_out = below(0) - np.maximum(below(-reach), below(reach)) >= 3 * contrast
-        mask[reach:-reach, 1:-1] = stands_out & (below(0) > below(-1)) & (below(0) >= below(1))
-    return mask
+def _peaks_down_columns(excess: NDArray[np.int16], least: int) -> NDArray[np.bool_]:
+    above, here, below = excess[:-2], excess[1:-1], excess[2:]
+    peaks = np.zeros_like(excess, dtype=bool)
+    peaks[1:-1] = (here >= least) & (here > above) & (here >= below)
+    return peaks
 
 
 def line_pixels(mask: NDArray[np.bool_]) -> LinePixels:

@@ -1,4 +1,4 @@
-"""The point where most line segments would meet: the image of a direction that they share in the world.
+"""Points where many line segments would meet: each is the image of a direction that they share in the world.
 
 Source: Hartley and Zisserman (2004), Multiple View Geometry, section 8.6.
 
@@ -6,9 +6,10 @@ Source: Hartley and Zisserman (2004), Multiple View Geometry, section 8.6.
 
 The line through two points is their cross product, and so is the point on two lines. Every pair of segments proposes
 its meeting point; the proposal with most weight behind it wins, and is fitted anew to the segments that agree.
+Those then lose most of their weight, which lets the next point come forward.
 
 >>> ends = np.array([[[0, 8], [2, 4]], [[4, 8], [4, 4]], [[8, 8], [6, 4]], [[0, 6], [9, 7]]], dtype=float)
->>> found = vanishing_point(ends, weights=np.ones(4), tolerance=0.1)
+>>> [found] = vanishing_points(ends, weights=np.ones(4), tolerance=0.1, count=1)
 >>> abs(found.point / found.point[2]).round(6).tolist(), found.members.tolist()
 ([4.0, 0.0, 1.0], [True, True, True, False])
 """
@@ -20,6 +21,8 @@ from numpy.typing import NDArray
 
 from minicomm.vision.homography import Floats
 
+SPENT = 0.25  # of its weight is left to a segment that has had its say: it may also belong to a second point
+
 
 @dataclass(frozen=True)
 class Pencil:
@@ -29,10 +32,11 @@ class Pencil:
     members: NDArray[np.bool_]  # (L,)
 
 
-def vanishing_point(ends: Floats, weights: Floats, tolerance: float) -> Pencil:
-    """A segment agrees with a point if it can be turned to face it by moving its ends less than `tolerance`."""
-    if len(ends) < 2:
-        raise ValueError(f"a vanishing point needs 2 segments, not {len(ends)}")
+def vanishing_points(ends: Floats, weights: Floats, tolerance: float, count: int) -> list[Pencil]:
+    """Up to `count` points, the best first.
+
+    A segment agrees with a point if it can be turned to face it by moving its ends less than `tolerance`.
+    """
     tips, middles = homogeneous(ends[:, 0]), homogeneous(ends.mean(axis=1))
     lines = np.cross(tips, middles)
     first, second = np.triu_indices(len(ends), k=1)
@@ -41,14 +45,19 @@ def vanishing_point(ends: Floats, weights: Floats, tolerance: float) -> Pencil:
     # The tip's distance from the line that joins the middle to v is |line · v| / reach.
     reach = np.linalg.norm(proposals[:, None, :2] - proposals[:, None, 2:] * middles[:, :2], axis=2)
     agree = np.abs(proposals @ lines.T) < tolerance * reach
-    best = (agree @ weights).argmax()
-    members = agree[best]
-    if members.sum() < 2:
-        raise ValueError("the segments all lie on one line, so they have no vanishing point")
-    equations = lines[members] * (np.sqrt(weights[members]) / reach[best, members])[:, None]
-    size = np.array([1, 1, 1 / np.abs(ends).max()])  # brings the third column to the size of the others
-    point = np.linalg.svd(equations * size).Vh[-1] * size
-    return Pencil(point / np.linalg.norm(point), members)
+    untried = agree.sum(axis=1) >= 2
+    say = weights.astype(float)
+    pencils: list[Pencil] = []
+    while untried.any() and len(pencils) < count:
+        best = np.where(untried, agree @ say, -1).argmax()
+        members = agree[best]
+        equations = lines[members] * (np.sqrt(weights[members]) / reach[best, members])[:, None]
+        size = np.array([1, 1, 1 / np.abs(ends).max()])  # brings the third column to the size of the others
+        point = np.linalg.svd(equations * size).Vh[-1] * size
+        pencils.append(Pencil(point / np.linalg.norm(point), members))
+        say[members] *= SPENT
+        untried &= (agree != members).any(axis=1)
+    return pencils
 
 
 def homogeneous(points: Floats) -> Floats:

@@ -12,21 +12,24 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.tennis.geometry import KEYPOINTS
-from minicomm.tennis.watch.court_pairing import foreshortening, guess_homographies, is_plausible
-from minicomm.tennis.watch.court_refit import Refit, picture_scale, refit
+from minicomm.tennis.geometry import DOUBLES, KEYPOINTS, SINGLES
+from minicomm.tennis.watch.court_pairing import ACROSS, ALONG, foreshortening, guess_homographies, is_plausible
+from minicomm.tennis.watch.court_refit import REACH, Refit, picture_scale, refit
 from minicomm.vision.homography import Floats, transform
 from minicomm.vision.hough import Lines, hough_lines
 from minicomm.vision.ridges import LinePixels, line_pixels, ridge_mask
 
 Pixels = NDArray[np.uint8]
 
-REACH = 4  # px from the middle of a painted line to clear ground, in a picture of about 720p
 CONTRAST = 10  # grey levels by which a white pixel stands out; compression noise stays below this
 MIN_VOTES = 30  # px of a line that fall in one Hough cell, at 720p
 MAX_LINES = 40  # the court's nine, and room for the net, boards and lettering, which may be stronger
-GUESSES = 4  # that are fitted anew
-MIN_SUPPORT = 0.55  # below this there is no court
+SURE_SUPPORT = 0.9  # usual for a broadcast; the search stops here
+DOUBTFUL_SUPPORT = 0.75  # a fit that has some lines right and some wrong can reach this
+MIN_SUPPORT = 0.6  # below this there is no court: the best fit to a crowd has up to a half
+MIN_PROBES = 6  # of the 32 on a line, for it to count as seen
+MAX_REPEAT = 0.8  # share of the lines along a court that are still on paint one tramline aside: 0.4; in a grid, 1
+MIN_IN_VIEW = 0.85  # share of the lines; a broadcast may clip the near corners, but no more
 LOW_CAMERA = 0.15  # foreshortening, the sine of 9°
 
 
@@ -66,16 +69,22 @@ def find_court(image: Pixels) -> Court:
     """The court in an RGB picture taken from behind a baseline. Raises ValueError if there is none."""
     luma = _to_luma(image)
     evidence = _gather_evidence(luma)
-    try:
-        guesses = guess_homographies(evidence.white, evidence.lines)
-    except ValueError as cause:
-        raise ValueError(f"no tennis court found: {cause}") from None
     k = evidence.shrink
     enlarge = np.array([[k, 0, (k - 1) / 2], [0, k, (k - 1) / 2], [0, 0, 1]])
-    court = refine_court(luma, refit(luma, enlarge @ guesses[0]).homography)
-    if court.support < MIN_SUPPORT:
-        raise ValueError(f"no tennis court found: only {court.support:.0%} of the best fit lies on white lines")
-    return court
+    best = None
+    for guess in guess_homographies(evidence.white, evidence.lines):
+        court = refine_court(luma, refit(luma, enlarge @ guess).homography)
+        if best is None or court.support > best.support:
+            best = court
+        if best.support >= SURE_SUPPORT:
+            break
+    if best is None or best.support == 0:
+        raise ValueError("no tennis court found: no white lines are laid out as a court's")
+    if best.support < MIN_SUPPORT:
+        raise ValueError(f"no tennis court found: only {best.support:.0%} of the best fit lies on white lines")
+    if _is_grid(luma, best.homography):
+        raise ValueError("no tennis court found: the white lines form a regular grid")
+    return best
 
 
 def refine_court(luma: Pixels, homography: Floats) -> Court:
@@ -84,9 +93,9 @@ def refine_court(luma: Pixels, homography: Floats) -> Court:
     It reads only a few thousand pixels. If the court is gone, `support` falls below MIN_SUPPORT; nothing is raised.
     """
     fit = refit(luma, homography)
-    if not fit.visible.any() or not is_plausible(fit.homography):
+    if not (_is_pinned_down(fit) and is_plausible(fit.homography)):
         return Court(homography, 0.0)
-    return Court(fit.homography, float(fit.supported.sum() / fit.visible.sum()), _warnings(fit))
+    return Court(fit.homography, fit.support, _warnings(fit))
 
 
 def court_evidence(image: Pixels) -> CourtEvidence:
@@ -111,10 +120,28 @@ def _gather_evidence(luma: Pixels) -> CourtEvidence:
     return CourtEvidence(k, mask, white, hough_lines(white, MIN_VOTES, MAX_LINES))
 
 
+def _is_pinned_down(fit: Refit) -> bool:
+    """Whether enough is seen to tell a court: any two lines across and two along can be fitted, court or not."""
+    seen = fit.supported.sum(axis=1) >= MIN_PROBES
+    if seen[ACROSS].sum() < 2 or seen[ALONG].sum() < 3:
+        return False
+    return bool(fit.visible.mean() > 2 / 3 or fit.support >= DOUBTFUL_SUPPORT)  # a fragment fits more easily by luck
+
+
+def _is_grid(luma: Pixels, homography: Floats) -> bool:
+    """Tiles and fences contain a court, as its sidelines are spaced 1:3:3:1. But they also contain it one step aside."""
+    step_aside = np.array([[1, 0, DOUBLES - SINGLES], [0, 1, 0], [0, 0, 1]])
+    here, aside = (refit(luma, H) for H in (homography, homography @ step_aside))
+    both = (here.visible & aside.visible)[ALONG]
+    return bool(aside.supported[ALONG][both].sum() > MAX_REPEAT * here.supported[ALONG][both].sum())
+
+
 def _warnings(fit: Refit) -> tuple[str, ...]:
-    found = []
-    if foreshortening(fit.homography) < LOW_CAMERA:
-        found.append("the camera is low, so positions in the far half of the court are rough")
-    if fit.visible.mean() < 0.8:
-        found.append("part of the court is out of view")
-    return tuple(found)
+    doubts = {
+        "the camera is low, so positions in the far half of the court are rough": (
+            foreshortening(fit.homography) < LOW_CAMERA
+        ),
+        "part of the court is out of view, so positions there are rough": fit.visible.mean() < MIN_IN_VIEW,
+        "many court lines are faint or hidden, so the fit may be off": fit.support < DOUBTFUL_SUPPORT,
+    }
+    return tuple(text for text, holds in doubts.items() if holds)

@@ -12,55 +12,54 @@ and a line across it a constant t = c y + d. So two lines paired with two of the
 """
 
 import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.tennis.geometry import BASELINE, DOUBLES, LINES, SERVICE_LINE, SINGLES
-from minicomm.vision.homography import Floats, transform
+from minicomm.tennis.geometry import BASELINE, DOUBLES, KEYPOINTS, LINES, SERVICE_LINE, SINGLES
+from minicomm.vision.homography import SINGULAR, Floats, transform
 from minicomm.vision.hough import Lines
 from minicomm.vision.ridges import LinePixels
-from minicomm.vision.vanishing import homogeneous, vanishing_point
+from minicomm.vision.vanishing import homogeneous, vanishing_points
 
+ACROSS, ALONG = slice(0, 4), slice(4, 9)  # of geometry.LINES
 MODEL_X = np.array([-DOUBLES, -SINGLES, 0, SINGLES, DOUBLES])
 MODEL_Y = np.array([-BASELINE, -SERVICE_LINE, SERVICE_LINE, BASELINE])
 
 MAX_ACROSS_TILT = np.radians(20)  # from the horizontal: the camera stands behind a baseline, roughly level
 MIN_ALONG_TILT = np.radians(10)  # a low camera flattens the sidelines nearly this far
 AIM = 3.0  # px by which a line's ends may miss the direction of its vanishing point
+FAMILIES = 3  # vanishing points tried in each direction: the stands and lettering have their own
 MAX_FAMILY = 10  # lines kept in each direction, strongest first: the court's, the net, and some of the stands
 MATCH = 0.2  # m between a line and the model's that it is paired with
 MAX_SIDEWAYS_FITS = 6  # (a, b) that are kept; the five lines along the court seldom leave any doubt
 FORESHORTENING = 0.03, 1.2  # a metre along the court over a metre across it, in px: the sine of the view's elevation
-SAMPLES = 12  # on each model line, to judge a guess
+MAX_DISTANCE = 100.0  # m from the camera to the net; the top row of the largest stadium is nearer
+RECESSION_ERROR = 0.03  # lets through a view from straight above, where both baselines are equally far
+SAMPLES = 16  # on each model line, to judge a guess
 SLACK = 3  # px between a sample and a white pixel that counts for it
 MISS = 0.5  # what a px of model line costs where nothing is white, against the 1 that it earns (Farin et al. 2004)
 
 
-def guess_homographies(white: LinePixels, lines: Lines) -> Floats:
-    """Homographies from metres to pixels, (G, 3, 3), the best first. ValueError says why there are none."""
-    tilt = np.abs(lines.theta - np.pi / 2)
-    across_point, across = _family(lines, tilt < MAX_ACROSS_TILT, "across")
-    along_point, along = _family(lines, tilt > MIN_ALONG_TILT, "along")
+class Family(NamedTuple):
+    """Lines that are parallel on the ground."""
 
-    # Signs such that s grows to the right and t up the picture, as x and y do.
-    origin = along[0]
-    right = np.sign(across_point[0] - across_point[2] * origin[0])
-    up = -np.sign(along_point[1] - along_point[2] * origin[1])
-    V = np.column_stack([right * across_point, up * along_point, homogeneous(origin)])
-    if np.linalg.det(V) >= 0:
-        raise ValueError("its lines do not meet as a court's would")
-    s, t = transform(np.linalg.inv(V), along)[:, 0], transform(np.linalg.inv(V), across)[:, 1]
+    point: Floats  # (3,), where they vanish
+    middles: Floats  # (lines, 2), a pixel of each, the strongest first
 
-    sideways, lengthways = _pairings(s, MODEL_X), _pairings(t, MODEL_Y)
-    sideways = _best_matching(sideways, s, MODEL_X)
-    affine = np.zeros((len(sideways), len(lengthways), 3, 3))
-    affine[..., 0, [0, 2]], affine[..., 1, [1, 2]], affine[..., 2, 2] = sideways[:, None], lengthways, 1
-    guesses = V @ affine.reshape(-1, 3, 3)
-    guesses = guesses[is_plausible(guesses)]
-    if not len(guesses):
-        raise ValueError("its lines are not spaced as a court's")
-    return guesses[np.argsort(-_scores(guesses, white), kind="stable")]
+
+def guess_homographies(white: LinePixels, lines: Lines) -> Iterator[Floats]:
+    """For each pair of vanishing points, the likeliest pair first, its best homography from metres to pixels."""
+    runs_across, runs_along = _directions(lines.theta)
+    worth = [_worth(white.points[runs], white.shape) for runs in _directions(white.normals)]
+    for along, across in itertools.product(_families(lines, runs_along), _families(lines, runs_across)):
+        guesses = _pair_families(across, along)
+        guesses = guesses[is_plausible(guesses)]
+        if len(guesses):
+            scores = _score(guesses, LINES[ACROSS], worth[0]) + _score(guesses, LINES[ALONG], worth[1])
+            yield guesses[scores.argmax()]
 
 
 def foreshortening(homographies: Floats) -> Floats:
@@ -73,19 +72,44 @@ def foreshortening(homographies: Floats) -> Floats:
 
 def is_plausible(homographies: Floats) -> NDArray[np.bool_]:
     """Whether a camera above the ground, with the whole court in front of it, could give each (..., 3, 3)."""
-    w = homographies[..., 2, :] @ homogeneous(LINES.reshape(-1, 2)).T
-    ratio = foreshortening(homographies)
-    return (w > 0).all(axis=-1) & (ratio > FORESHORTENING[0]) & (ratio < FORESHORTENING[1])
+    depth = homographies[..., 2, :] @ homogeneous(KEYPOINTS[:4]).T  # of the corners, in proportion
+    far, near = depth[..., :2].sum(axis=-1), depth[..., 2:].sum(axis=-1)
+    sine = foreshortening(homographies)
+    # From a distance D, (far - near) / (far + near) is BASELINE cos(elevation) / D. Brick walls have D near infinity.
+    cosine = np.sqrt(1 - sine.clip(0, 1) ** 2)
+    within_reach = far - near > (far + near) * (BASELINE * cosine / MAX_DISTANCE - RECESSION_ERROR)
+    return (depth > 0).all(axis=-1) & within_reach & (sine > FORESHORTENING[0]) & (sine < FORESHORTENING[1])
 
 
-def _family(lines: Lines, eligible: NDArray[np.bool_], name: str) -> tuple[Floats, Floats]:
-    """The vanishing point of the eligible lines, and the middles of the strongest that meet there."""
-    ends, weights = lines.ends[eligible], lines.pixels[eligible].astype(float)
-    if len(ends) < 2:
-        raise ValueError(f"no white lines run {name} the ground")
-    pencil = vanishing_point(ends, weights, AIM)
-    strongest = np.argsort(-weights[pencil.members], kind="stable")[:MAX_FAMILY]
-    return pencil.point, ends[pencil.members][strongest].mean(axis=1)
+def _directions(normals: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Which lines may run across the court, and which along it. Some may do either."""
+    tilt = np.abs(normals - np.pi / 2)
+    return tilt < MAX_ACROSS_TILT, tilt > MIN_ALONG_TILT
+
+
+def _families(lines: Lines, eligible: NDArray[np.bool_]) -> list[Family]:
+    strongest = np.argsort(-lines.pixels[eligible], kind="stable")
+    ends, weights = lines.ends[eligible][strongest], lines.pixels[eligible][strongest].astype(float)
+    pencils = vanishing_points(ends, weights, AIM, FAMILIES)
+    return [Family(pencil.point, ends[pencil.members][:MAX_FAMILY].mean(axis=1)) for pencil in pencils]
+
+
+def _pair_families(across: Family, along: Family) -> Floats:
+    """The homographies, (G, 3, 3), that put model lines on the lines of both families."""
+    origin = along.middles[0]
+    # Signs such that s grows to the right and t up the picture, as x and y do.
+    right = np.sign(across.point[0] - across.point[2] * origin[0])
+    up = -np.sign(along.point[1] - along.point[2] * origin[1])
+    V = np.column_stack([right * across.point, up * along.point, homogeneous(origin)])
+    if np.linalg.cond(V) > 1 / SINGULAR:  # both families are the same lines
+        return np.empty((0, 3, 3))
+    rectify = np.linalg.inv(V).astype(np.float64)
+    s, t = transform(rectify, along.middles)[:, 0], transform(rectify, across.middles)[:, 1]
+
+    sideways, lengthways = _best_matching(_pairings(s, MODEL_X), s, MODEL_X), _pairings(t, MODEL_Y)
+    affine = np.zeros((len(sideways), len(lengthways), 3, 3))
+    affine[..., 0, [0, 2]], affine[..., 1, [1, 2]], affine[..., 2, 2] = sideways[:, None], lengthways, 1
+    return V @ affine.reshape(-1, 3, 3)
 
 
 def _pairings(seen: Floats, model: Floats) -> Floats:
@@ -109,27 +133,24 @@ def _best_matching(pairings: Floats, seen: Floats, model: Floats) -> Floats:
     return pairings[order[np.sort(first)[:MAX_SIDEWAYS_FITS]]]
 
 
-def _scores(guesses: Floats, white: LinePixels) -> Floats:
-    """For each guess, the length of its lines that falls on white pixels, less MISS times the length that does not."""
-    height, width = white.shape
-    tilt = np.abs(white.normals - np.pi / 2)
-    scores = np.zeros(len(guesses))
-    for model, eligible in (LINES[:4], tilt < MAX_ACROSS_TILT), (LINES[4:], tilt > MIN_ALONG_TILT):
-        worth = np.zeros((height + 2, width + 2), dtype=np.float32)  # with a border of 0, for all that is out of view
-        worth[1:-1, 1:-1] = np.where(_surroundings(white.points[eligible], white.shape), 1, -MISS)
-        samples = homogeneous(np.linspace(model[:, 0], model[:, 1], SAMPLES, axis=1))  # (lines, SAMPLES, 3)
-        u, v, w = np.tensordot(guesses.transpose(1, 0, 2), samples, axes=(2, 2))
-        x, y = u / w, v / w
-        length = np.hypot(np.gradient(x, axis=2), np.gradient(y, axis=2))
-        row, column = (y + 1.5).clip(0, height + 1).astype(int), (x + 1.5).clip(0, width + 1).astype(int)
-        scores += (worth[row, column] * length).sum(axis=(1, 2))
-    return scores
-
-
-def _surroundings(points: Floats, shape: tuple[int, int]) -> NDArray[np.bool_]:
-    """A mask of the points and of the pixels up to SLACK above, below or beside them."""
-    mask = np.zeros((shape[0] + 2 * SLACK, shape[1] + 2 * SLACK), dtype=bool)
+def _worth(points: Floats, shape: tuple[int, int]) -> NDArray[np.float32]:
+    """A map of what a px of model line earns: 1 near a white pixel, -MISS elsewhere, 0 in a border of SLACK px."""
+    worth = np.full((shape[0] + 2 * SLACK, shape[1] + 2 * SLACK), -MISS, dtype=np.float32)
     x, y = points.T.astype(int)[..., None] + SLACK
     steps = np.arange(-SLACK, SLACK + 1)
-    mask[y + steps, x] = mask[y, x + steps] = True
-    return mask[SLACK:-SLACK, SLACK:-SLACK]
+    worth[y + steps, x] = worth[y, x + steps] = 1
+    worth[:SLACK] = worth[-SLACK:] = worth[:, :SLACK] = worth[:, -SLACK:] = 0
+    return worth
+
+
+def _score(guesses: Floats, model: Floats, worth: NDArray[np.float32]) -> Floats:
+    """What each guess earns along the model's lines. Samples out of view land in the border, and earn nothing."""
+    u, v, w = np.tensordot(guesses.transpose(1, 0, 2), homogeneous(model), axes=(2, 2))  # each (G, lines, 2 ends)
+    x, y = u / w + SLACK + 0.5, v / w + SLACK + 0.5
+    along = (np.arange(SAMPLES) + 0.5) / SAMPLES
+    blend = np.array([1 - along, along])
+    row = np.tensordot(y, blend, axes=1).clip(0, worth.shape[0] - 1).astype(int)
+    column = np.tensordot(x, blend, axes=1).clip(0, worth.shape[1] - 1).astype(int)
+    length = np.hypot(x[..., 1] - x[..., 0], y[..., 1] - y[..., 0]).clip(max=worth.shape[1])
+    earned: Floats = (worth[row, column].mean(axis=2) * length).sum(axis=1)
+    return earned

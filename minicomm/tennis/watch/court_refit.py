@@ -22,7 +22,7 @@ from minicomm.vision.homography import Floats, transform
 # Lengths in px are for a 720p picture, and grow with a larger one.
 PROBES = 32  # on each line
 SEARCH = 8  # px on each side of the guess
-REACH = 4  # px from the middle of a painted line to clear ground
+REACH = 5  # px from the middle of a painted line to clear ground
 CONTRAST = 6  # grey levels by which a line stands out; a worn or distant line has few more
 FULL_CONTRAST = 30  # grey levels beyond which a ridge is no likelier to be the line
 BANDS = 6.0, 4.0, 2.5, 1.5, 1.5  # px, the spread of the weights in each round
@@ -38,6 +38,10 @@ class Refit:
     homography: Floats
     visible: NDArray[np.bool_]  # (lines, PROBES): probes inside the picture
     supported: NDArray[np.bool_]  # (lines, PROBES): those with a ridge on the fitted line
+
+    @property
+    def support(self) -> float:
+        return float(self.supported.sum() / self.visible.sum())
 
 
 def picture_scale(shape: tuple[int, ...]) -> float:
@@ -56,7 +60,8 @@ def refit(luma: NDArray[np.uint8], homography: Floats) -> Refit:
     points, normals, axes = points[visible], normals[visible], axes[visible]
 
     centres = np.rint(points).astype(int)
-    steps, strength = _find_ridges(luma, centres, axes, search, reach)
+    steps, contrast = _find_ridges(luma, centres, axes, search, reach)
+    strength = np.minimum(contrast / FULL_CONTRAST, 1)
     # Each ridge's distance from the guessed line, (M, D).
     offsets = ((centres - points) * normals).sum(axis=1)[:, None] + steps * (axes * normals).sum(axis=1)[:, None]
 
@@ -70,8 +75,10 @@ def refit(luma: NDArray[np.uint8], homography: Floats) -> Refit:
         weighted = J.T * belief[probes, chosen]
         delta = np.linalg.solve(weighted @ J + DAMPING * half**2 * np.eye(8), weighted @ offsets[probes, chosen])
 
+    # A crowd has ridges everywhere, so a probe supports the line only if its clearest ridge is there.
+    on_line = np.abs(offsets - (J @ delta)[:, None]) < ON_LINE * scale
     supported = np.zeros_like(visible)
-    supported[visible] = ((strength > 0) & (np.abs(offsets - (J @ delta)[:, None]) < ON_LINE * scale)).any(axis=1)
+    supported[visible] = (contrast * on_line).max(axis=1) > (contrast * ~on_line).max(axis=1)
     H = np.linalg.inv(to_unit) @ (np.eye(3) + np.append(delta, 0).reshape(3, 3)) @ to_unit @ homography
     return Refit(H / H[2, 2], visible.reshape(-1, PROBES), supported.reshape(-1, PROBES))
 
@@ -86,7 +93,7 @@ def _place_probes(homography: Floats) -> tuple[Floats, Floats]:
 def _find_ridges(
     luma: NDArray[np.uint8], centres: NDArray[np.int_], axes: NDArray[np.int_], search: int, reach: int
 ) -> tuple[Floats, Floats]:
-    """Along each probe, (M, D): the steps from its centre, moved to the top of any ridge; and 0 to 1 for a ridge."""
+    """Along each probe, (M, D): the steps from its centre, moved to the top of any ridge; and its contrast, or 0."""
     strides = np.array([1, luma.shape[1]])
     steps = np.arange(-search - reach - 2, search + reach + 3)
     index, aside = (centres @ strides)[:, None] + (axes @ strides)[:, None] * steps, (axes @ strides[::-1])[:, None]
@@ -94,12 +101,13 @@ def _find_ridges(
     profile = (flat[index - aside].astype(float) + flat[index] + flat[index + aside]) / 3
     profile = (profile[:, :-2] + 2 * profile[:, 1:-1] + profile[:, 2:]) / 4
 
-    middle = profile[:, reach:-reach]
-    contrast = (middle - np.maximum(profile[:, : -2 * reach], profile[:, 2 * reach :]))[:, 1:-1]
-    rise, fall = middle[:, 1:-1] - middle[:, :-2], middle[:, 1:-1] - middle[:, 2:]
+    # The contrast peaks in the middle of a line even where its brightness has a flat top.
+    contrast = profile[:, reach:-reach] - np.maximum(profile[:, : -2 * reach], profile[:, 2 * reach :])
+    left, contrast, right = contrast[:, :-2], contrast[:, 1:-1], contrast[:, 2:]
+    rise, fall = contrast - left, contrast - right
     is_ridge = (rise > 0) & (fall >= 0) & (contrast >= CONTRAST)
     top = (rise - fall) / (2 * np.where(is_ridge, rise + fall, np.inf))  # of the parabola through three pixels
-    return np.arange(-search, search + 1) + top, is_ridge * np.minimum(contrast / FULL_CONTRAST, 1)
+    return np.arange(-search, search + 1) + top, is_ridge * contrast
 
 
 def _jacobian(points: Floats, normals: Floats) -> Floats:
