@@ -1,0 +1,74 @@
+"""Ball tracks in TrackNet's CSV: `file name,visibility,x-coordinate,y-coordinate`, and `status` for training."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.files.tables import Row, parse_number, read_table
+
+COLUMNS = ("file_name", "visibility", "x_coordinate", "y_coordinate")
+MAX_FRAMES = 1_000_000  # from the first row to the last: over five hours at 50 a second
+MAX_COORDINATE = 100_000  # pixels, far outside any picture
+HIT, BOUNCE = 1, 2  # values of `status`
+
+
+@dataclass(frozen=True)
+class TrackTable:
+    """Every frame from the file's first to its last. A frame without a row counts as unseen."""
+
+    frames: NDArray[np.int64]  # (n,) the numbers in `file name`
+    positions: NDArray[np.float64]  # (n, 2) pixels, NaN where the ball is unseen
+    status: NDArray[np.int64]  # (n,) HIT, BOUNCE or 0
+
+
+def read_track(path: str | Path) -> TrackTable:
+    """The track in a file, whose rows may come in any order."""
+    rows: dict[int, Row] = {}
+    for row in read_table(path, COLUMNS):
+        frame = row.read("file_name", _frame_number)
+        if frame is None:
+            raise ValueError(f"{path}: row {row.number} has no file name")
+        if rows.setdefault(frame, row).cells != row.cells:
+            raise ValueError(f"{path}: rows {rows[frame].number} and {row.number} are both frame {frame}")
+    if not rows:
+        raise ValueError(f"{path}: the table has no rows")
+    first, last = min(rows), max(rows)
+    if last - first >= MAX_FRAMES:
+        raise ValueError(f"{path}: frames {first} to {last} are past the limit of {MAX_FRAMES:,} in a track; split it")
+
+    frames = np.arange(first, last + 1)
+    positions, status = np.full((len(frames), 2), np.nan), np.zeros_like(frames)
+    for frame, row in rows.items():
+        if row.read("visibility", _code) != 0:
+            x, y = row.read("x_coordinate", _coordinate), row.read("y_coordinate", _coordinate)
+            if x is not None and y is not None:
+                positions[frame - first] = x, y
+        status[frame - first] = row.read("status", _code) or 0
+    return TrackTable(frames, positions, status)
+
+
+def _frame_number(cell: str) -> int:
+    """The last number in a name, its suffix aside.
+
+    >>> _frame_number("clip2/0041.jp2"), _frame_number("41")
+    (41, 41)
+    """
+    numbers = re.findall(r"[0-9]+", re.sub(r"\.\w*$", "", cell))
+    if not numbers or len(numbers[-1].lstrip("0")) > 15:
+        raise ValueError(f"{cell!r} holds no frame number")
+    return int(numbers[-1])
+
+
+def _code(cell: str) -> int:
+    if (code := parse_number(cell)) not in (0, 1, 2, 3):
+        raise ValueError(f"{cell!r} is none of 0, 1, 2, 3")
+    return int(code)
+
+
+def _coordinate(cell: str) -> float:
+    if abs(pixels := parse_number(cell)) > MAX_COORDINATE:
+        raise ValueError(f"{cell!r} is past the limit of {MAX_COORDINATE:,} pixels")
+    return pixels
