@@ -12,6 +12,7 @@ from minicomm.cli import (
     soccer,
     soccer_active,
     tag,
+    tennis_court,
     tennis_events,
     tennis_simulate,
     tennis_tell,
@@ -31,7 +32,7 @@ def build_parser() -> argparse.ArgumentParser:
         (
             "tennis",
             "watch a tennis clip and write its commentary",
-            (tennis_watch, tennis_events, tennis_tell, tennis_simulate),
+            (tennis_watch, tennis_court, tennis_events, tennis_tell, tennis_simulate),
         ),
         ("soccer", "extract the events of live soccer commentaries", (soccer, soccer_active)),
         ("tag", "train and apply the token tagger on CoNLL files", (tag,)),

@@ -25,7 +25,7 @@ SINGULAR = 1e-12  # in normalised coordinates, where sound values are near 1, th
 
 def transform(homography: Floats, points: ArrayLike) -> Floats:
     """Map points of shape (..., 2)."""
-    mapped = np.asarray(points, dtype=float) @ homography[:, :2].T + homography[:, 2]
+    mapped: Floats = np.asarray(points, dtype=float) @ homography[:, :2].T + homography[:, 2]
     return mapped[..., :2] / mapped[..., 2:]
 
 

@@ -84,7 +84,8 @@ def _ballots(pixels: LinePixels, R: int) -> NDArray[np.intp]:
     rows = (np.arange(ANGLES + 1)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % ANGLES  # for each own row
     x, y = pixels.points[:, :1], pixels.points[:, 1:]
     rho = x * np.cos(THETAS)[rows][own_row] + y * np.sin(THETAS)[rows][own_row]
-    return (rows * (2 * R + 1) + R)[own_row] + np.rint(rho).astype(np.intp)
+    cells: NDArray[np.intp] = (rows * (2 * R + 1) + R)[own_row] + np.rint(rho).astype(np.intp)
+    return cells
 
 
 def _settle(points: Floats, theta: float, rho: float) -> tuple[float, float, Floats, NDArray[np.bool_]]:
@@ -96,7 +97,7 @@ def _settle(points: Floats, theta: float, rho: float) -> tuple[float, float, Flo
         offsets = points[near] - centre
         (xx, xy), (_, yy) = offsets.T @ offsets
         theta = (math.atan2(2 * xy, xx - yy) / 2 + math.pi / 2) % math.pi
-        rho = centre @ (math.cos(theta), math.sin(theta))
+        rho = centre[0] * math.cos(theta) + centre[1] * math.sin(theta)
     direction = np.array([-math.sin(theta), math.cos(theta)])
     along = offsets @ direction
     return theta, rho, centre + np.outer([along.min(), along.max()], direction), near

@@ -100,7 +100,8 @@ def four_point_homographies(p: Floats, q: Floats) -> Floats:
     P_inverse, Q = np.linalg.inv(P[sound]), Q[sound]
     w = np.linalg.solve(Q, q[3, sound, :, None]) / (P_inverse @ p[3, sound, :, None])
     in_front = (w > 0).all(axis=(1, 2))  # a point with w < 0 would lie behind the camera
-    return Q[in_front] @ (w * P_inverse)[in_front]
+    homographies: Floats = Q @ (w * P_inverse)
+    return homographies[in_front]
 
 
 def triangle_areas(points: Floats) -> Floats:
@@ -113,7 +114,8 @@ def agreement(homographies: Floats, A: Floats, p: Floats, tolerance: float) -> N
     """Which pairs each homography maps to within the tolerance, (B, N). A h is w times the error: no division."""
     h = homographies.reshape(-1, 9)
     error_u, error_v, allowed = h @ A[0].T, h @ A[1].T, (tolerance * h[:, 6:]) @ p.T
-    return error_u**2 + error_v**2 < allowed**2
+    agree: NDArray[np.bool_] = error_u**2 + error_v**2 < allowed**2
+    return agree
 
 
 def require_consensus(inliers: NDArray[np.bool_]) -> None:

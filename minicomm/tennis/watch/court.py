@@ -129,7 +129,7 @@ def _is_pinned_down(fit: Refit) -> bool:
 
 
 def _is_grid(luma: Pixels, homography: Floats) -> bool:
-    """Tiles and fences contain a court, as its sidelines are spaced 1:3:3:1. But they also contain it one step aside."""
+    """Tiles and fences contain a court, whose long lines are spaced 1:3:3:1, but they also contain one a step aside."""
     step_aside = np.array([[1, 0, DOUBLES - SINGLES], [0, 1, 0], [0, 0, 1]])
     here, aside = (refit(luma, H) for H in (homography, homography @ step_aside))
     both = (here.visible & aside.visible)[ALONG]

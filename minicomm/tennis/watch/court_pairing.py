@@ -78,7 +78,8 @@ def is_plausible(homographies: Floats) -> NDArray[np.bool_]:
     # From a distance D, (far - near) / (far + near) is BASELINE cos(elevation) / D. Brick walls have D near infinity.
     cosine = np.sqrt(1 - sine.clip(0, 1) ** 2)
     within_reach = far - near > (far + near) * (BASELINE * cosine / MAX_DISTANCE - RECESSION_ERROR)
-    return (depth > 0).all(axis=-1) & within_reach & (sine > FORESHORTENING[0]) & (sine < FORESHORTENING[1])
+    from_above = (sine > FORESHORTENING[0]) & (sine < FORESHORTENING[1])
+    return np.asarray((depth > 0).all(axis=-1) & within_reach & from_above)
 
 
 def _directions(normals: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -118,7 +119,7 @@ def _pairings(seen: Floats, model: Floats) -> Floats:
     model_pairs = np.array(list(itertools.combinations(model, 2)))
     scale = (seen_pairs[..., 1] - seen_pairs[..., 0]) / (model_pairs[:, 1] - model_pairs[:, 0])
     shift = seen_pairs[..., 0] - scale * model_pairs[:, 0]
-    return np.stack([scale, shift], axis=-1)[scale > 0]
+    return np.column_stack([scale[scale > 0], shift[scale > 0]])
 
 
 def _best_matching(pairings: Floats, seen: Floats, model: Floats) -> Floats:
@@ -130,7 +131,8 @@ def _best_matching(pairings: Floats, seen: Floats, model: Floats) -> Floats:
     order = np.argsort(np.minimum(gap, MATCH).sum(axis=1), kind="stable")
     order = order[(partners[order] >= 0).sum(axis=1) >= 3]
     _, first = np.unique(partners[order], axis=0, return_index=True)
-    return pairings[order[np.sort(first)[:MAX_SIDEWAYS_FITS]]]
+    best: Floats = pairings[order[np.sort(first)[:MAX_SIDEWAYS_FITS]]]
+    return best
 
 
 def _worth(points: Floats, shape: tuple[int, int]) -> NDArray[np.float32]:
