@@ -32,6 +32,7 @@ SEEN = 0.12  # the least score of a sighting; a player in plain view scores abou
 RATE = 0.4  # the share of the filter's template that each look renews: a runner's shape changes fast
 CROP = 40  # pixels along a crop's side
 CROP_SPAN = 1.8  # player heights along a crop's side, which leaves room for the racket
+CROP_LIFT = 0.2  # player heights by which a crop is raised, to take in the arm of a server
 PARTNER_GAP = 1.5  # metres across the court, beyond which a second figure is not the player's racket or shadow
 
 
@@ -168,8 +169,13 @@ def _follow(
 
 
 def _crop(stretch: Stretch, k: int, box: Box) -> Pixels:
-    side = CROP_SPAN * box.height
-    (x, y), (right, _) = transform(stretch.to_mosaic[k], [(box.x, box.y), (box.x + side, box.y)])
-    picture = cut_patch(stretch.frames[k].luma, Box(box.x, box.y, side, side), (CROP, CROP))
+    """How much frame k differs from the background round a player, which leaves out the court's lines and boards."""
+    luma, side = stretch.frames[k].luma, CROP_SPAN * box.height
+    middle = np.array([box.x, box.y - CROP_LIFT * box.height])
+    (x, y), (right, _) = transform(stretch.to_mosaic[k], [middle, middle + (side, 0)])
+    picture = cut_patch(luma, Box(middle[0], middle[1], side, side), (CROP, CROP))
     background = cut_patch(stretch.background.luma, Box(x, y, right - x, right - x), (CROP, CROP))
-    return np.abs(picture - background).astype(np.uint8)
+    samples = middle + side * (np.arange(CROP)[:, None] - (CROP - 1) / 2) / CROP
+    columns, rows = ((samples >= 0) & (samples < luma.shape[::-1])).T
+    crop: Pixels = np.abs(picture - background).astype(np.uint8) * np.outer(rows, columns)
+    return crop
