@@ -99,7 +99,7 @@ def train_svm(
         raise ValueError("expected C and the class weights to be finite and above 0")
 
     ones = np.ones((len(y), 1))
-    X1 = sparse.hstack([X, sparse.csr_array(ones)], format="csr") if sparse.issparse(X) else np.hstack([X, ones])
+    X1 = sparse.hstack([X, sparse.csr_array(ones)], format="csr") if _is_sparse(X) else np.hstack([X, ones])
     W = _starting_weights(classes, X.shape[1], start)
     gaps, objectives = np.zeros((2, len(classes)))
     for k in range(1 if len(classes) == 2 else len(classes)):
@@ -126,11 +126,25 @@ def _newton(X: Matrix, t: Floats, c: Floats, w: Floats) -> tuple[Floats, float, 
         gap = gradient @ gradient / 2  # alpha is a feasible dual point, and P(w) - D(alpha) comes to this
         if gap <= TOLERANCE * objective or steps == MAX_NEWTON_STEPS:
             break
-        direction = _conjugate_gradients(A, 2 * c[active], -gradient)
+        direction = _newton_direction(A, 2 * c[active], gradient)
         fall = t * (X @ direction)
         step = _line_search(w, direction, slack, fall, c)
         w, slack = w + step * direction, slack - step * fall
     return w, float(gap), float(objective)
+
+
+def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
+    """Minus the gradient, divided by the Hessian. That is the identity for every feature that no active row has."""
+    if not _is_sparse(A):
+        return _conjugate_gradients(A, curvature, -gradient)
+    present = np.zeros(len(gradient), bool)
+    present[A.indices] = True
+    used, renumbered = np.flatnonzero(present), np.empty(len(gradient), A.indices.dtype)
+    renumbered[used] = np.arange(len(used))
+    narrow = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], len(used)))
+    direction = -gradient
+    direction[used] = _conjugate_gradients(narrow, curvature, direction[used])
+    return direction
 
 
 def _conjugate_gradients(A: Matrix, curvature: Floats, b: Floats) -> Floats:
@@ -186,11 +200,15 @@ def fit_sharpness(scores: Floats, truth: NDArray[np.bool_]) -> float:
     return float(middle)
 
 
+def _is_sparse(X: Matrix) -> bool:
+    return sparse.issparse(X)
+
+
 def _checked(X: Matrix) -> Matrix:
-    X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, dtype=float)
+    X = sparse.csr_array(X, dtype=float) if _is_sparse(X) else np.asarray(X, dtype=float)
     if X.ndim != 2:
         raise ValueError(f"expected features of shape (rows, features), but got shape {X.shape}")
-    if not np.isfinite(X.data if sparse.issparse(X) else X).all():
+    if not np.isfinite(X.data if _is_sparse(X) else X).all():
         raise ValueError("expected finite features, but some are NaN or infinite")
     return X
 

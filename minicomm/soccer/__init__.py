@@ -1,1 +1,21 @@
-"""Soccer commentaries go in, their events come out (Minard, Speranza, Magnini and Qwaider, 2016)."""
+"""Words to events: the actions, players and argument links of live soccer commentaries (Minard et al. 2016)."""
+
+from minicomm.soccer.corpus import read_commentaries, read_corpus, write_corpus
+from minicomm.soccer.evaluation import Evaluation, evaluate
+from minicomm.soccer.extractor import Extractor, load_extractor, shipped_extractor, train_extractor
+from minicomm.soccer.schema import Commentary, Link, Span
+
+__all__ = [
+    "Commentary",
+    "Evaluation",
+    "Extractor",
+    "Link",
+    "Span",
+    "evaluate",
+    "load_extractor",
+    "read_commentaries",
+    "read_corpus",
+    "shipped_extractor",
+    "train_extractor",
+    "write_corpus",
+]

@@ -1,1 +1,125 @@
-"""Language packs: all that the extractor knows about a language."""
+"""Language packs. Everything that depends on the language is in one TOML file of this folder, named by its code.
+
+>>> italian = load_language("it")
+>>> text = "45'+2 ⚽ GOOOOL dal limite dell’area"
+>>> [(token.word, text[token.start : token.end]) for token in italian.tokenise(text)]
+[('gol', 'GOOOOL'), ('dal', 'dal'), ('limite', 'limite'), ("dell'", 'dell’'), ('area', 'area')]
+>>> italian.split("respingendolo"), italian.classes_of("respingendolo")
+(('resping', 'endolo'), ('action.repel',))
+"""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
+LETTER = r"[^\W_][\u0300-\u036f]*"  # or digit, with any decomposed accents
+PUNCTUATION = r"""\.{2,}|[!?]+|[.,;:()\[\]"'«»“”…–—/&%+-]"""  # anything else, such as an emoji, is no token
+MINUTE = re.compile(r"\W*(\d{1,3}(?:\s?['′°]?\s?\+\s?\d{1,2}['′]?|\s?['′]|(?=:\s)))(?!\w)[\s:.–—-]*")
+SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": '"', "”": '"'}
+STRETCHED = re.compile(r"(\w)\1{2,}")
+EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
+
+
+class Token(NamedTuple):
+    """`word` is the normal form of `text[start:end]`."""
+
+    word: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Language:
+    """A language pack, as its file holds it. en.toml explains the fields."""
+
+    code: str
+    word: str
+    ending: str
+    respell: list[list[str]]
+    classes: dict[str, dict[str, str]]
+
+    def tokenise(self, text: str) -> list[Token]:
+        """The words and punctuation of a commentary, after any minute that opens it."""
+        text = text.translate(APOSTROPHES)
+        minute = MINUTE.match(text)
+        matches = self._token.finditer(text, minute.end() if minute else 0)
+        return [Token(self._normalise(match[0]), *match.span()) for match in matches]
+
+    def normalise(self, written: str) -> str:
+        """One spelling for all the ways to type a word: any case, any kind of accent, letters stretched in a shout."""
+        word = unicodedata.normalize("NFKC", SAME_MARK.get(written, written)).lower()
+        word = re.sub(r"\d+", "0", re.sub(r"([!?])[!?]+", r"\1", re.sub(r"\.{2,}", "...", word)))
+        for pattern, replacement in self.respell:
+            word = re.sub(pattern, replacement, word)
+        if STRETCHED.search(word):
+            guesses = [STRETCHED.sub(r"\1", word), STRETCHED.sub(r"\1\1", word), re.sub(r"(\w)\1+", r"\1", word)]
+            word = max(guesses, key=lambda guess: (self.lists(guess), bool(self.classes_of(guess))))
+        return word
+
+    def split(self, word: str) -> tuple[str, str]:
+        """The stem and the ending of a normal form."""
+        bare = without_accents(word)
+        match = self._ending.search(bare)
+        return (bare[: match.start()], word[match.start() :]) if match else (bare, "")
+
+    def lists(self, word: str) -> bool:
+        """Whether some class lists this very word."""
+        return word in self._lexicon[0] or without_accents(word) in self._lexicon[0]
+
+    def classes_of(self, word: str) -> tuple[str, ...]:
+        """The classes that list this word or, if none does, those that list a word with its stem."""
+        by_word, by_stem = self._lexicon
+        return by_word.get(word) or by_word.get(without_accents(word)) or by_stem.get(self.split(word)[0], ())
+
+    @cached_property
+    def _token(self) -> re.Pattern[str]:
+        return re.compile(f"(?:{self.word.replace('<letter>', f'(?:{LETTER})')})|{PUNCTUATION}", re.VERBOSE)
+
+    @cached_property
+    def _ending(self) -> re.Pattern[str]:
+        return re.compile(rf"(?<=\w{{3}})(?:{self.ending})$", re.VERBOSE)
+
+    @cached_property
+    def _normalise(self) -> Any:
+        return cache(self.normalise)
+
+    @cached_property
+    def _lexicon(self) -> tuple[dict[str, tuple[str, ...]], ...]:
+        by_word: dict[str, dict[str, None]] = {}
+        by_stem: dict[str, dict[str, None]] = {}
+        for group, classes in self.classes.items():
+            for name, words in classes.items():
+                for word in words.split():
+                    by_word.setdefault(word, {})[f"{group}.{name}"] = None
+                    if group not in EXACT_GROUPS:
+                        by_stem.setdefault(self.split(word)[0], {})[f"{group}.{name}"] = None
+        return tuple({key: tuple(names) for key, names in table.items()} for table in (by_word, by_stem))
+
+
+@cache
+def load_language(code: str) -> Language:
+    """The pack with this code, such as "it"."""
+    packs = {path.name.removesuffix(".toml"): path for path in files(__name__).iterdir() if path.name.endswith(".toml")}
+    if code not in packs:
+        raise ValueError(f"no language pack {code!r}; there are {', '.join(sorted(packs))}")
+    return Language(code, **tomllib.loads(packs[code].read_text(encoding="utf-8")))
+
+
+def leading_minute(text: str) -> str:
+    """The minute that opens a commentary, or "".
+
+    >>> leading_minute("45'+2 Finisce qui"), leading_minute("2-0 per il Bari")
+    ('45+2', '')
+    """
+    match = MINUTE.match(text.translate(APOSTROPHES))
+    return re.sub(r"[^\d+]", "", match[1]) if match else ""
+
+
+def without_accents(word: str) -> str:
+    """The word without its accents."""
+    return word if word.isascii() else re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))

@@ -1,0 +1,84 @@
+"""Precision, recall and F1 of labelled items, and the chunks that B- and I- labels spell.
+
+>>> confusion = count_confusions(["Kick", "Kick", "O", "Goal"], ["Kick", "O", "O", "Kick"])
+>>> score = confusion.score()
+>>> score.precision, round(score.recall, 2), score.f1
+(0.5, 0.33, 0.4)
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Score:
+    """Counts of items, and their ratios. A ratio of no items is 0."""
+
+    matched: int
+    true: int
+    found: int
+
+    @property
+    def precision(self) -> float:
+        return self.matched / max(self.found, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.matched / max(self.true, 1)
+
+    @property
+    def f1(self) -> float:
+        """The harmonic mean of precision and recall. Between two labellings, this is Dice's coefficient."""
+        return 2 * self.matched / max(self.true + self.found, 1)
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """How often each true label (the first of a pair) was given each label. `outside` stands for no item."""
+
+    counts: Counter[tuple[str, str]]
+    outside: str
+
+    @property
+    def labels(self) -> list[str]:
+        """Those that occur, sorted, without `outside`."""
+        return sorted({label for pair in self.counts for label in pair} - {self.outside})
+
+    def score(self, label: str | None = None) -> Score:
+        """The score of one label, or of all the items together."""
+        wanted = self.labels if label is None else [label]
+        return Score(
+            matched=sum(self.counts[name, name] for name in wanted),
+            true=sum(count for (true, _), count in self.counts.items() if true in wanted),
+            found=sum(count for (_, found), count in self.counts.items() if found in wanted),
+        )
+
+
+def count_confusions(true: Iterable[str], found: Iterable[str], outside: str = "O") -> Confusion:
+    """Compare two labels for each item."""
+    return Confusion(Counter(zip(map(str, true), map(str, found), strict=True)), outside)
+
+
+def chunks(labels: Sequence[str]) -> list[tuple[int, int, str]]:
+    """The first token, the end and the type of each chunk, as CoNLL reads them. A label with no prefix is one chunk.
+
+    >>> chunks(["B-PER", "I-PER", "I-LOC", "O", "Offside"])
+    [(0, 2, 'PER'), (2, 3, 'LOC'), (4, 5, 'Offside')]
+    """
+    found: list[tuple[int, int, str]] = []
+    for i, label in enumerate(labels):
+        kind = label[2:] if label.startswith(("B-", "I-")) else label
+        if label.startswith("I-") and found and found[-1][1:] == (i, kind):
+            found[-1] = (found[-1][0], i + 1, kind)
+        elif label != "O":
+            found.append((i, i + 1, kind))
+    return found
+
+
+def chunk_score(true: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> Score:
+    """Compare two labellings of the same sentences. A chunk is right if its type and both its ends are."""
+    ours, theirs = (
+        {(i, *chunk) for i, labels in enumerate(side) for chunk in chunks(labels)} for side in (found, true)
+    )
+    return Score(len(ours & theirs), len(theirs), len(ours))

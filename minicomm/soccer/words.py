@@ -1,0 +1,107 @@
+"""What the three layers know of each word, before any label."""
+
+import itertools
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from minicomm.learning.features import Features, shape, window_features
+from minicomm.learning.word_classes import learn_word_classes
+from minicomm.soccer.languages import Language, Token
+from minicomm.soccer.schema import Span
+
+WORD_CLASSES = 60
+NAME = "NAME"
+
+
+class Word(NamedTuple):
+    """The columns that templates can name. Only `form` and `shape` depend on capitals, so shouting changes little."""
+
+    form: str  # the normal form
+    shape: str  # of its capitals, as they would be if it were not shouted
+    word: str  # the normal form, or NAME
+    stem: str
+    ending: str
+    prefix: str
+    suffix: str
+    kind: str  # its first class in the language pack; failing that, NAME or its ending
+    kinds: str  # all of its classes
+    group: str  # of its first class
+    cluster: str  # its class learned from unlabelled text
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A language pack, with the ordinary words of some texts and the class that each has there."""
+
+    language: Language
+    clusters: dict[str, int]
+
+    def read(self, texts: Iterable[str]) -> "Sentences":
+        """Tokenise and describe the texts."""
+        describe = cache(self.describe)
+        tokens, words = [], []
+        for text in texts:
+            tokens.append(self.language.tokenise(text))
+            words.append([describe(word, text[start:end]) for word, start, end in tokens[-1]])
+        return Sentences(tokens, words)
+
+    def describe(self, form: str, written: str) -> Word:
+        """A capitalised word is taken for a name unless it is known as an ordinary word."""
+        classes = self.language.classes_of(form)
+        stem, ending = self.language.split(form)
+        listed = self.language.lists(form)
+        ordinary = form in self.clusters or listed
+        is_name = written[0].isupper() and not ordinary
+        is_name = is_name or (listed and classes[0].startswith("name."))
+        case = shape((written.title() if is_name else form) if written.isupper() else written)
+        if listed and classes[0].startswith("name."):
+            return Word(form, case, NAME, NAME, NAME, NAME, NAME, classes[0], classes[0], NAME, NAME)
+        if is_name and not classes:
+            return Word(form, case, NAME, NAME, NAME, NAME, NAME, NAME, NAME, NAME, NAME)
+        kind = classes[0] if classes else "-" + ending
+        group = kind if kind.startswith("grammar.") else kind.partition(".")[0]
+        cluster = str(self.clusters.get(form, "-" + ending))
+        return Word(form, case, form, stem, ending, form[:4], form[-3:], kind, " ".join(classes), group, cluster)
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Some commentaries, token by token. To a tagger, a whole commentary is one sentence."""
+
+    tokens: list[list[Token]]
+    words: list[list[Word]]
+
+    def take(self, indices: Sequence[int]) -> "Sentences":
+        """The commentaries with these indices, in this order."""
+        return Sentences([self.tokens[i] for i in indices], [self.words[i] for i in indices])
+
+    def features(self, templates: Sequence[str], **more: Sequence[str]) -> Features:
+        """Apply the templates to the columns of `Word`, and to any more."""
+        words = list(itertools.chain.from_iterable(self.words))
+        columns = {name: [word[i] for word in words] for i, name in enumerate(Word._fields)}
+        return window_features({**columns, **more}, [len(tokens) for tokens in self.tokens], templates)
+
+
+def learn_vocabulary(language: Language, texts: Iterable[str]) -> Vocabulary:
+    """Find the ordinary words of the texts, which are those mostly written in lower case, and their classes."""
+    sentences = [[(word, text[start]) for word, start, _ in language.tokenise(text)] for text in texts]
+    votes: dict[str, int] = {}
+    for sentence in sentences:
+        for (before, _), (word, initial) in itertools.pairwise([(".", "."), *sentence]):
+            opens = before in (".", "!", "?", "...", ":")  # where any word has a capital
+            votes[word] = votes.get(word, 0) + (3 if not initial.isupper() else 0 if opens else -1)
+    masked = [[word if votes[word] > 0 else NAME for word, _ in sentence] for sentence in sentences]
+    clusters = learn_word_classes(masked, WORD_CLASSES, np.random.default_rng(0))
+    clusters.pop(NAME, None)
+    return Vocabulary(language, clusters)
+
+
+def covered(tokens: Sequence[Token], span: Span) -> range:
+    """The indices of the tokens that a span overlaps."""
+    first = bisect_right(tokens, span.start, key=lambda token: token.end)
+    return range(first, bisect_left(tokens, span.end, key=lambda token: token.start))
