@@ -25,6 +25,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 NONE = -1
 GROWTH = (2, 3, 5, 7, 7)  # frames on each side of the seed, step by step; a parabola holds for about half a second
@@ -49,6 +50,7 @@ class Tracklets:
 @dataclass(frozen=True)
 class Association:
     chosen: Indices  # (T,), the track's candidate in each frame, or NONE
+    pieces: Indices  # (T,), which unbroken piece of the track each chosen candidate is in; a fresh start begins one
     tracklets: Tracklets
     path: list[int]  # the tracklets that the track passes through
     score: float  # rewards less costs
@@ -62,14 +64,15 @@ def associate(times: Floats, positions: Floats, rewards: Floats) -> Association:
         )
     clock = times / np.median(np.diff(times)) if len(times) > 1 else times  # in frames
     tracklets = grow(clock, positions, *seeds(clock, positions))
-    path, score = best_path(tracklets, positions, rewards)
-    chosen = np.full(len(times), NONE)
+    path, fresh, score = best_path(tracklets, positions, rewards)
+    chosen, pieces = np.full((2, len(times)), NONE)
     reached = NONE
-    for s in path:
+    for s, piece in zip(path, np.cumsum(fresh[path]) - 1):
         new = (tracklets.frames[s] > reached) & (tracklets.supports[s] != NONE)
         chosen[tracklets.frames[s, new]] = tracklets.supports[s, new]
+        pieces[tracklets.frames[s, new]] = piece
         reached = tracklets.frames[s, new][-1]
-    return Association(chosen, tracklets, path, score)
+    return Association(chosen, pieces, tracklets, path, score)
 
 
 def misfit(error: Floats, step: Floats) -> Floats:
@@ -112,10 +115,11 @@ def grow(clock: Floats, positions: Floats, middles: Indices, triplets: Indices) 
     return Tracklets(frames[keep], supports[keep], np.linalg.norm(step[keep], axis=2))
 
 
-def best_path(tracklets: Tracklets, positions: Floats, rewards: Floats) -> tuple[list[int], float]:
-    """Layer 3: the best path and its score. Time orders the graph, so one sweep of dynamic programming finds it.
+def best_path(tracklets: Tracklets, positions: Floats, rewards: Floats) -> tuple[list[int], Flags, float]:
+    """Layer 3: the best path, which tracklets it would enter by a fresh start, and its score.
 
-    A path that goes from tracklet i to j takes those of j's supports that come after i's last.
+    Time orders the graph, so one sweep of dynamic programming finds it. A path that goes from tracklet i to j takes
+    those of j's supports that come after i's last.
     """
     frames, supports, speeds = tracklets.frames, tracklets.supports, tracklets.speeds
     t, taken, every = frames.clip(0, len(rewards) - 1), supports != NONE, np.arange(len(frames))
@@ -129,6 +133,7 @@ def best_path(tracklets: Tracklets, positions: Floats, rewards: Floats) -> tuple
     ends = end_frame[order]
 
     score, came_from, leader = np.zeros(len(order) + 1), np.full(len(order), NONE), [NONE]  # score[NONE] stays 0
+    fresh = np.ones(len(order), bool)
     for j in order:
         # From nothing, or from the best path that has ended before j begins; or from a tracklet nearby.
         came_from[j] = leader[np.searchsorted(ends, frames[j, next_from[j, 0]])]
@@ -137,16 +142,18 @@ def best_path(tracklets: Tracklets, positions: Floats, rewards: Floats) -> tuple
         w = next_from[j, np.maximum(end_frame[i] + 1 - frames[j, 0], 0)]
         gap = frames[j, w] - end_frame[i]
         distance = np.hypot(*(positions[t[j, w], supports[j, w]] - positions[end_frame[i], end_support[i]]).T)
-        within_reach = distance < (1.3 * np.maximum(end_speed[i], speeds[j, w]) + 2 * ACROSS) * gap
+        pace = 1.3 * np.maximum(end_speed[i], speeds[j, w]) + 2 * ACROSS
+        within_reach = distance < np.minimum(pace * gap, 2 * MAX_STEP)
         at_end = end_frame[i] - frames[j, 0]
         shared = (at_end >= 0) & (supports[j, np.maximum(at_end, 0)] == end_support[i])
         cost = np.where(shared, 0, np.where(within_reach, TURN + PER_FRAME_UNSEEN * gap, FRESH_START))
         through = score[i] + earned_from[j, w] - cost
         if through.max(initial=-np.inf) > score[j]:
-            came_from[j], score[j] = i[through.argmax()], through.max()
+            best = through.argmax()
+            came_from[j], score[j], fresh[j] = i[best], through[best], cost[best] >= FRESH_START
         leader.append(j if score[j] > score[leader[-1]] else leader[-1])
 
     path = [leader[-1]]
     while path[-1] != NONE:
         path.append(came_from[path[-1]])
-    return [int(s) for s in reversed(path[:-1])], float(score[leader[-1]])
+    return [int(s) for s in reversed(path[:-1])], fresh, float(score[leader[-1]])

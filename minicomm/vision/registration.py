@@ -38,6 +38,8 @@ SETTLED = 0.05  # pixels: a level ends when the median step is smaller
 THRESHOLD = 0.5  # pixels: how far a patch may be from where the homography puts it
 MIN_LIKENESS = 0.7  # the correlation below which a patch is hidden or lost
 
+DOUBLE = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])  # from a halved picture's pixels to the whole one's
+
 
 @dataclass(frozen=True)
 class Keyframe:
@@ -111,6 +113,11 @@ def halve(image: Pixels) -> Pixels:
     rows = np.add(image[0:height:2, :width], image[1:height:2, :width], dtype=np.uint16)
     halved: Pixels = ((rows[:, 0::2] + rows[:, 1::2] + 2) >> 2).astype(np.uint8)
     return halved
+
+
+def at_half_size(homography: Floats) -> Floats:
+    """A homography between two pictures, as one between their halves."""
+    return np.linalg.inv(DOUBLE) @ homography @ DOUBLE
 
 
 def pyramid(image: Pixels) -> list[Pixels]:

@@ -17,6 +17,10 @@ MIN_PROBABILITY = 0.003
 EVEN = 0.15  # the probability at which a candidate that lies on a tracklet is as likely the ball as not
 MATCH = 4.0  # pixels, beyond half its streak, within which a candidate is the labelled ball
 CLUTTER_KEPT = 0.3  # the share of false candidates that is trained on; they outnumber the ball 30 to 1
+TRAVEL = 200.0  # pixels: a piece of track that spans less may be a shoe or a racket, unless it is SURE
+SURE = 0.6  # the median probability of such a piece's candidates
+CLEAR = 0.8  # player heights from his middle; a piece that never gets so far is part of him
+FLYING = 100.0  # pixels a second
 LONGEST_FILLED = 0.2  # seconds; a longer gap may hide a hit, and is left empty
 
 
@@ -45,6 +49,7 @@ class Shortlist:
 
     positions: Floats  # (T, K, 2)
     streaks: Floats  # (T, K)
+    clearances: Floats  # (T, K)
     probabilities: Floats  # (T, K)
 
 
@@ -73,9 +78,10 @@ def shortlist(candidates: Candidates, frame_count: int, model: BallModel) -> Sho
     rank = np.arange(len(order)) - np.searchsorted(candidates.frames, candidates.frames[order])
     kept = (rank < KEPT) & (probabilities[order] > MIN_PROBABILITY)
     order, place = order[kept], (candidates.frames[order[kept]], rank[kept])
-    best = Shortlist(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((2, frame_count, KEPT)))
+    best = Shortlist(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((3, frame_count, KEPT)))
     best.positions[place] = candidates.centres[order]
     best.streaks[place] = candidates.streaks[order]
+    best.clearances[place] = candidates.clearances[order]
     best.probabilities[place] = probabilities[order]
     return best
 
@@ -86,15 +92,24 @@ def track_ball(times: Floats, found: Shortlist) -> Floats:
     A moving ball is a streak. Its position is the streak's leading end: where it is when the shutter closes.
     """
     rewards = np.log(np.maximum(found.probabilities, EVEN / 4) / EVEN)
-    chosen = associate(times, found.positions, rewards).chosen
-    seen = np.flatnonzero(chosen != NONE)
+    linked = associate(times, found.positions, rewards)
     track = np.full((len(times), 2), np.nan)
-    if len(seen):
-        centres, streaks = found.positions[seen, chosen[seen]], found.streaks[seen, chosen[seen]]
-        step = np.gradient(centres, seen, axis=0)
-        speed = np.hypot(*step.T) + 1e-9
-        track[seen] = centres + step * (np.minimum(streaks, speed) / 2 / speed)[:, None]
+    for piece in range(linked.pieces.max() + 1):
+        seen = np.flatnonzero(linked.pieces == piece)
+        place = seen, linked.chosen[seen]
+        centres = found.positions[place]
+        travels = np.hypot(*np.ptp(centres, axis=0)) > TRAVEL
+        if (found.clearances[place] > CLEAR).sum() > 2 and (travels or np.median(found.probabilities[place]) > SURE):
+            step = np.gradient(centres, seen, axis=0)
+            speed = np.hypot(*step.T) + 1e-9
+            track[seen] = centres + step * (np.minimum(found.streaks[place], speed) / 2 / speed)[:, None]
     return track
+
+
+def in_flight(times: Floats, track: Floats) -> Floats:
+    """The track where it is too quick to be anything but the ball, and so fit to learn from; NaN elsewhere."""
+    before, after = (positions_at(times + offset, times, track) for offset in (-0.15, 0.15))
+    return np.where(np.hypot(*(after - before).T)[:, None] > 0.3 * FLYING, track, np.nan)
 
 
 def positions_at(moments: Floats, times: Floats, track: Floats) -> Floats:

@@ -7,16 +7,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from minicomm.files.video import Frame, Pixels
+from minicomm.files.video import Pixels
 from minicomm.tennis.geometry import BASELINE, DOUBLES
+from minicomm.tennis.watch.players import Players
 from minicomm.tennis.watch.views import Stretch
 from minicomm.vision.homography import Floats, transform
 from minicomm.vision.mosaic import warp
-from minicomm.vision.registration import halve
+from minicomm.vision.registration import at_half_size, halve
 
 APART = 3  # frames between a frame and those it is compared with: a slow, far ball has then left its own spot
 STILL = 0.25  # pixels of camera motion that need no aligning
 MIN_CONTRAST = 5  # grey levels
+COLOUR_NOISE = 2  # levels by which compression alone changes a colour
 MOST = 40  # candidates in a frame
 RADIUS = 13  # pixels round a candidate that are looked at: half the longest usual streak
 CELL = 4  # pixels along a cell of the coarse map in which peaks are found
@@ -33,34 +35,49 @@ class Candidates:
     frames: NDArray[np.intp]  # (N,), rising
     centres: Floats  # (N, 2)
     streaks: Floats  # (N,), pixels by which motion has drawn each out
+    clearances: Floats  # (N,), from the middle of the nearer player, in his heights
     features: NDArray[np.float32]  # (N, F)
 
 
-def find_candidates(stretch: Stretch) -> Candidates:
+def find_candidates(stretch: Stretch, players: Players) -> Candidates:
     found = [_in_frame(stretch, t) for t in range(len(stretch.frames))]
     centres, streaks, features = (np.concatenate(column) for column in zip(*found))
     frames = np.repeat(np.arange(len(found)), [len(entry[0]) for entry in found])
     on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(stretch.to_mosaic, found)])
-    return Candidates(frames, centres, streaks, np.column_stack([features, *_place(stretch, on_mosaic)]).astype("f4"))
+    bodies = [track.boxes[frames] for track in players.values()]
+    clearances = np.min([np.hypot(*(centres - box[:, :2]).T) / box[:, 3] for box in bodies], axis=0)
+    context = [*_place(stretch, on_mosaic), np.minimum(clearances, 1.5)]
+    return Candidates(frames, centres, streaks, clearances, np.column_stack([features, *context]).astype(np.float32))
 
 
-def brightening(stretch: Stretch, t: int) -> tuple[Pixels, Pixels]:
-    """How much brighter frame t is than both an earlier and a later one; and the brighter of those two."""
-    luma, count = stretch.frames[t].luma, len(stretch.frames)
-    others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < count][:2]
-    before, after = (_aligned(stretch, k, t) for k in (others * 2 or [t, t])[:2])
-    around = np.maximum(before, after)
-    return np.maximum(luma, around) - around, around
+def change_in(stretch: Stretch, t: int) -> Pixels:
+    """Temporal differencing: how much brighter and yellower frame t is than both an earlier and a later one.
+
+    On a sunlit court the ball is no brighter than the ground, and shows only by its colour.
+    """
+    others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < len(stretch.frames)]
+    frame, (before, after) = stretch.frames[t], (_aligned(stretch, k, t) for k in (others * 2 or [t, t])[:2])
+    brighter = _excess(frame.luma, np.maximum(before[0], after[0]))
+    yellower = _excess(_excess(~frame.chroma[0], np.maximum(before[1], after[1])), np.uint8(COLOUR_NOISE))
+    doubled = (yellower * np.uint16(257)).view(np.uint8).repeat(2, axis=0)  # times 257 writes each byte twice
+    total: Pixels = brighter + np.minimum(doubled, ~brighter)  # which stops at 255
+    return total
 
 
-def _aligned(stretch: Stretch, k: int, t: int) -> Pixels:
-    """Frame k as the camera of frame t would have seen it."""
-    luma = stretch.frames[k].luma
+def _excess(a: Pixels, b: Pixels | np.uint8) -> Pixels:
+    excess: Pixels = np.maximum(a, b) - b
+    return excess
+
+
+def _aligned(stretch: Stretch, k: int, t: int) -> tuple[Pixels, Pixels]:
+    """The brightness and yellowness of frame k, as the camera of frame t would have seen them."""
+    luma, yellow = stretch.frames[k].luma, ~stretch.frames[k].chroma[0]
     to_k = np.linalg.solve(stretch.to_mosaic[k], stretch.to_mosaic[t])
     probes = np.array([(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)]) * luma.shape[::-1]
     if np.abs(transform(to_k, probes) - probes).max() < STILL:
-        return luma
-    return _dilate(warp(luma, to_k, luma.shape, tile=40)[0])  # so that an edge half a pixel out is no change
+        return luma, yellow
+    luma, yellow = warp(luma, to_k, luma.shape, 40)[0], warp(yellow, at_half_size(to_k), yellow.shape, 20)[0]
+    return _dilate(luma), _dilate(yellow)  # so that an edge half a pixel out is no change
 
 
 def _dilate(image: Pixels) -> Pixels:
@@ -93,8 +110,7 @@ def _cut(image: Pixels, x: NDArray[np.intp], y: NDArray[np.intp], radius: int) -
 
 
 def _in_frame(stretch: Stretch, t: int) -> tuple[Floats, Floats, Floats]:
-    frame = stretch.frames[t]
-    change, around = brightening(stretch, t)
+    change = change_in(stretch, t)
     x, y, clutter = _peaks(change)
     inside = (np.minimum(x, y) >= RADIUS) & (x < change.shape[1] - RADIUS) & (y < change.shape[0] - RADIUS)
     x, y, clutter = x[inside], y[inside], clutter[inside]
@@ -116,16 +132,16 @@ def _in_frame(stretch: Stretch, t: int) -> tuple[Floats, Floats, Floats]:
         mass / patches.sum(axis=(1, 2)),
     ]
 
-    features = np.column_stack([*shape, clutter, *_looks(stretch, t, frame, around, centres)])
+    features = np.column_stack([*shape, clutter, *_looks(stretch, t, centres)])
     repeated = np.tril(np.abs(centres[:, None] - centres).max(axis=2, initial=0) < 3, -1).any(axis=1)  # on one streak
     return centres[~repeated], (length - width)[~repeated], features[~repeated]
 
 
-def _looks(stretch: Stretch, t: int, frame: Frame, around: Pixels, centres: Floats) -> list[Floats]:
+def _looks(stretch: Stretch, t: int, centres: Floats) -> list[Floats]:
     """Colour and gradient: the ball is yellower and brighter than the background, and falls off on every side."""
     x, y = np.rint(centres).astype(int).T
     u, v = np.rint(transform(stretch.to_mosaic[t], centres)).astype(int).T
-    background = stretch.background
+    frame, background = stretch.frames[t], stretch.background
     here, behind = _cut(frame.luma, x, y, 7).astype(np.float32), _cut(background.luma, u, v, 7).astype(np.float32)
     colour, colour_behind = (
         np.array([_cut(plane, a // 2, b // 2, 0)[:, 0, 0] for plane in picture.chroma], np.float32).T
@@ -144,7 +160,7 @@ def _looks(stretch: Stretch, t: int, frame: Frame, around: Pixels, centres: Floa
         novelty[:, 6:9, 6:9].mean(axis=(1, 2)),
         np.minimum(novelty, 0).mean(axis=(1, 2)),  # a player darkens something nearby; a ball only brightens
         np.abs(novelty[:, ::14]).mean(axis=(1, 2)) + np.abs(novelty[:, :, ::14]).mean(axis=(1, 2)),
-        np.ptp(_cut(around, x, y, 2), axis=(1, 2)),  # a sharp edge flickers
+        np.ptp(behind[:, 5:10, 5:10], axis=(1, 2)),  # a sharp edge flickers
     ]
     return [*(np.arcsinh(contrast / 4) for contrast in contrasts), radial, middle, np.arcsinh((colour - 128) / 8)]
 

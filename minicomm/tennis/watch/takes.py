@@ -8,16 +8,13 @@ import numpy as np
 
 from minicomm.files.video import Frame, Pixels
 from minicomm.vision.homography import Floats, transform
-from minicomm.vision.registration import Keyframe, halve
+from minicomm.vision.registration import DOUBLE, Keyframe, halve
 
 CHANGED = 16  # grey levels; compressing a repeated frame again changes its pixels by less
 REPEAT_SHARE = 0.04  # a frame is a repeat if it changes this few pixels, as a share of the recent frames' changes
 MIN_AGREEMENT = 0.25  # the share of patches that must agree on the camera's motion; none do across a cut
 RENEW_BELOW = 0.6  # a keyframe is replaced when fewer of its patches agree, since the picture has moved on
-JUMP = 3.0  # pixels beyond twice its recent speed: no camera starts so suddenly, so this is a cut too
-
-HALF_TO_FULL = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])
-FULL_TO_HALF = np.linalg.inv(HALF_TO_FULL)
+JUMP = 1.5  # pixels beyond twice its recent speed: no camera starts so suddenly, so this is a cut too
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ def follow_camera(frames: Iterable[Frame]) -> Iterator[Followed]:
     for number, frame, half in _without_repeats(frames):
         if camera is None or not camera.move_to(half, rng):
             take, camera = take + 1, _Camera(half)
-        yield Followed(number, frame, take, HALF_TO_FULL @ camera.to_first @ FULL_TO_HALF)
+        yield Followed(number, frame, take, DOUBLE @ camera.to_first @ np.linalg.inv(DOUBLE))
 
 
 def _without_repeats(frames: Iterable[Frame]) -> Iterator[tuple[int, Frame, Pixels]]:

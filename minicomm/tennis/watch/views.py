@@ -16,6 +16,7 @@ from minicomm.tennis.watch.court import Court, find_court
 from minicomm.tennis.watch.takes import Followed, follow_camera
 from minicomm.vision.homography import Floats, transform
 from minicomm.vision.mosaic import lay_out, median_background
+from minicomm.vision.registration import at_half_size
 
 WORKING_PIXELS = 1280 * 720  # every clip is scaled to this area, so lengths in pixels mean the same in all of them
 MAX_FPS = 32  # quicker clips are thinned to a half or a third of their frames
@@ -112,6 +113,6 @@ def _mosaic(run: list[Followed]) -> tuple[Floats, Frame]:
     chosen = np.linspace(0, len(run) - 1, BACKGROUND_FRAMES).astype(int)
     frames = [run[k].frame for k in chosen]
     luma = median_background([frame.luma for frame in frames], to_mosaic[chosen], (height, width))
-    halved = np.diag([0.5, 0.5, 1]) @ to_mosaic[chosen] @ np.diag([2, 2, 1])
+    halved = at_half_size(to_mosaic[chosen])
     chroma = [median_background([f.chroma[c] for f in frames], halved, (height // 2, width // 2)) for c in (0, 1)]
     return to_mosaic, Frame(luma, np.where(luma[::2, ::2] == 0, np.uint8(128), chroma))
