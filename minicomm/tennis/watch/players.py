@@ -30,6 +30,7 @@ INTERVAL = 0.2  # seconds between looks at the foreground
 STEPS = 3  # of the filter from one look to the next; in so short a step, a player moves in a straight line
 SEEN = 0.12  # the least score of a sighting; a player in plain view scores about 0.4
 RATE = 0.4  # the share of the filter's template that each look renews: a runner's shape changes fast
+TRUNK = 0.1  # player heights from the middle of his box up to the middle of his trunk
 CROP = 40  # pixels along a crop's side
 CROP_SPAN = 1.8  # player heights along a crop's side, which leaves room for the racket
 CROP_LIFT = 0.2  # player heights by which a crop is raised, to take in the arm of a server
@@ -41,17 +42,17 @@ class PlayerTrack:
     """One player in T frames. Where he is not `seen`, the rest is a best guess, and never NaN."""
 
     times: Floats  # (T,), seconds
-    boxes: Floats  # (T, 4): x and y of the middle of his body, then the width and height of a player who stands there
+    boxes: Floats  # (T, 4): x and y midway from head to feet, then the width and height of a player there
     feet: Floats  # (T, 2), pixels
     positions: Floats  # (T, 2), his feet in metres on the court
     seen: NDArray[np.bool_]  # (T,): the foreground shows him, or the filter is confident
     partnered: NDArray[np.bool_]  # (T,): someone else stands on his half of the court
-    crops: Pixels  # (T, CROP, CROP): how much the square round his body differs from the background
+    crops: Pixels  # (T, CROP, CROP): how much the square round him differs from the background
 
     @property
     def centres(self) -> Floats:
-        """(T, 2), the middle of his body in pixels."""
-        return self.boxes[:, :2]
+        """(T, 2), the middle of his trunk in pixels."""
+        return self.boxes[:, :2] - np.outer(self.boxes[:, 3], (0, TRUNK))
 
 
 Players = dict[End, PlayerTrack]

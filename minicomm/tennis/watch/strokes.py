@@ -45,7 +45,7 @@ class StrokeModel:
 
         It takes even odds as its prior, so its odds are a likelihood ratio, ready to be multiplied with other evidence.
         """
-        return _probability(self.shot, describe(cut_cube(footage, time, end)))
+        return _probability(self.shot, _shot_features(cut_cube(footage, time, end)))
 
     def stroke_probabilities(self, footage: Footage, time: float, end: End, may_serve: bool) -> dict[Stroke, float]:
         """The probability of each stroke, given that he does hit it. `may_serve` is false if a rally is under way."""
@@ -84,19 +84,19 @@ def stands_to_serve(player: PlayerTrack, time: float) -> bool:
 def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> StrokeModel:
     """Learn from views, each with all of its labelled shots. Only a shot's time, end and stroke are read.
 
-    Shots outside a view's times are passed over. Raises ValueError unless the rest include a forehand or backhand, and a
-    serve or overhead.
+    Shots outside a view's times are passed over. Raises ValueError unless the rest include a forehand or backhand, and
+    a serve or overhead.
     """
     moments: list[tuple[Floats, bool]] = []
     sides: list[tuple[Floats, bool]] = []
     heights: list[tuple[Floats, bool]] = []
     for footage, shots in examples:
-        moments += [(describe(cube), False) for cube in _idle_cubes(footage, shots)]
+        moments += [(_shot_features(cube), False) for cube in _idle_cubes(footage, shots)]
         for shot in shots:
             times = footage.players[shot.end].times
             if not times[0] - SHOT_JITTER[-1] <= shot.time <= times[-1] + SHOT_JITTER[-1]:
                 continue
-            moments += [(describe(cube), True) for cube, _ in _variants(footage, shot, SHOT_JITTER)]
+            moments += [(_shot_features(cube), True) for cube, _ in _variants(footage, shot, SHOT_JITTER)]
             overarm = shot.stroke in ("serve", "overhead")
             for cube, mirrored in _variants(footage, shot, STROKE_JITTER):
                 # Also without the ball, so that the swing alone decides when the ball was lost.
@@ -122,6 +122,16 @@ def _idle_cubes(footage: Footage, shots: Sequence[Shot]) -> list[Cube]:
         for time in np.arange(player.times[0], player.times[-1], IDLE_STEP).tolist()
         if all(shot.end != end or abs(shot.time - time) > CLEAR for shot in shots)
     ]
+
+
+def _shot_features(cube: Cube) -> Floats:
+    """The descriptor, arranged so that a linear SVM can use it.
+
+    No one set of weights likes a swing to either side but not a player between, so the ball's side is made the right.
+    And the ball reaches the two ends by opposite paths, so a second copy, signed by the end, lets their weights differ.
+    """
+    descriptor = describe(cube if contact(cube)[0] >= 0 else cube.mirrored())
+    return np.concatenate([descriptor, (0.7 if cube.end == "near" else -0.7) * descriptor])
 
 
 def _stroke_features(cube: Cube) -> Floats:
