@@ -1,0 +1,134 @@
+"""A clip with what was seen drawn on it: court, players, ball trail, bounces, a map, and the words of the moment.
+
+A matplotlib figure for each frame would take longer than the analysis. So lines are stamped straight into the pixels,
+and matplotlib only sets each caption, once.
+"""
+
+import textwrap
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from minicomm.figures.canvas import ORANGE, PURPLE, RED, SKY, YELLOW
+from minicomm.files.video import Pixels
+from minicomm.tennis.camera import Array
+from minicomm.tennis.geometry import LINES, NET_POST
+from minicomm.tennis.point import Bounce
+from minicomm.tennis.scene import Scene
+from minicomm.vision.homography import transform
+
+WHITE = "#FFFFFF"
+PLAYER_COLOURS = ORANGE, PURPLE  # near, far
+TRAIL = 0.5  # s of the ball's past that stay on the picture
+BOUNCE_SHOWN = 1.5  # s for which a bounce stays on the court; it stays on the map for good
+MAP_REACH = np.array([8.0, 17.0])  # m from the net's centre to the map's edges
+MAP_HEIGHT = 0.36  # of the picture's
+CAPTION_LINES = 3
+
+# Shapes are segments (n, 2 ends, 2). A good bounce is a ring and a bad one a cross, so colour is not the only sign.
+_CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 17)])
+RING = np.stack([_CIRCLE[:-1], _CIRCLE[1:]], axis=1)
+CROSS = np.array([[(-1.0, -1), (1, 1)], [(-1, 1), (1, -1)]])
+BOX = np.array([[(0, 1), (2, 1)], [(2, 1), (2, 3)], [(2, 3), (0, 3)], [(0, 3), (0, 1)]])  # indices into a box
+
+
+def overlay(pictures: Iterable[Pixels], fps: float, scenes: Iterable[Scene]) -> Iterator[Pixels]:
+    """Draw the scenes, which come in order of time, on RGB pictures. A picture outside them all passes unchanged."""
+    scenes, half_frame = iter(scenes), 0.5 / fps
+    scene = next(scenes, None)
+    for number, picture in enumerate(pictures):
+        time = number / fps
+        while scene and time > scene.times[-1] + half_frame:
+            scene = next(scenes, None)
+        yield draw_scene(picture, time, scene) if scene and time >= scene.times[0] - half_frame else picture
+
+
+def draw_scene(picture: Pixels, time: float, scene: Scene) -> Pixels:
+    """A copy of the picture taken at `time`, with the scene drawn as it stands then."""
+    picture, unit = picture.copy(), picture.shape[0] / 720  # sizes are given for 720 rows
+    frame = int(np.abs(scene.times - time).argmin())
+    court, bounces = scene.courts[frame], [bounce for bounce in scene.point.bounces if bounce.time <= time]
+
+    _stroke(picture, transform(court, LINES), SKY, 2 * unit)
+    for bounce in bounces:
+        if time - bounce.time < BOUNCE_SHOWN:
+            _mark_bounce(picture, court, bounce, 0.3, 2 * unit)
+    for box, colour in zip(scene.boxes[frame], PLAYER_COLOURS):
+        _stroke(picture, box[BOX], colour, 2 * unit)
+    trail = scene.ball[np.searchsorted(scene.times, time - TRAIL) : frame + 1]
+    _stroke(picture, np.stack([trail[:-1], trail[1:]], axis=1), YELLOW, 2 * unit)
+    _stroke(picture, scene.ball[frame] + 8 * unit * RING, YELLOW, 2 * unit)
+
+    _draw_map(picture, _feet(court, scene.boxes[frame]), bounces, unit)
+    if words := " ".join(caption.text for caption in scene.captions if caption.start <= time < caption.end).strip():
+        _draw_caption(picture, words)
+    return picture
+
+
+def _stroke(picture: Pixels, segments: ArrayLike, colour: str, width: float) -> None:
+    """Stamp a square at every pixel along the segments. Those with NaN, or far outside the picture, are left out."""
+    segments, (rows, columns) = np.asarray(segments), picture.shape[:2]
+    segments = segments[(np.abs(segments) < 10 * max(rows, columns)).all(axis=(1, 2))]
+    if not len(segments):
+        return
+    side = max(round(width), 1)
+    points = np.concatenate([np.linspace(a, b, int(np.abs(b - a).max()) + 2) for a, b in segments])
+    square = np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2
+    x, y = np.floor(points[:, None] + square + 0.5).astype(int).reshape(-1, 2).T
+    inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    picture[y[inside], x[inside]] = np.multiply(to_rgb(colour), 255).round()
+
+
+def _mark_bounce(picture: Pixels, court: Array, bounce: Bounce, metres: float, width: float) -> None:
+    shape, colour = (RING, WHITE) if bounce.inside else (CROSS, RED)
+    _stroke(picture, transform(court, bounce.position + metres * shape), colour, width)
+
+
+def _feet(court: Array, boxes: Array) -> Array:
+    """Where the players stand, (2, 2) in metres."""
+    if not np.isfinite(court).all():
+        return np.full((2, 2), np.nan)
+    return transform(np.linalg.inv(court).astype(float), np.c_[boxes[:, [0, 2]].mean(axis=1), boxes[:, 3]])
+
+
+def _draw_map(picture: Pixels, feet: Array, bounces: list[Bounce], unit: float) -> None:
+    """The court from above, in the top right corner."""
+    scale = MAP_HEIGHT * picture.shape[0] / (2 * MAP_REACH[1])  # px/m
+    (width, height), margin = np.ceil(2 * scale * MAP_REACH).astype(int), round(16 * unit) + 1
+    panel = picture[margin : margin + height, -margin - width : -margin]
+    panel //= 4
+    to_panel = np.array([[scale, 0, width / 2], [0, -scale, height / 2], [0, 0, 1]])
+    _stroke(panel, transform(to_panel, [*LINES, [(-NET_POST, 0), (NET_POST, 0)]]), SKY, unit)
+    for bounce in bounces:
+        _mark_bounce(panel, to_panel, bounce, 0.45, 2 * unit)
+    for place, colour in zip(feet.clip(1 - MAP_REACH, MAP_REACH - 1), PLAYER_COLOURS):
+        _stroke(panel, transform(to_panel, [[place, place]]), colour, 9 * unit)
+
+
+def _draw_caption(picture: Pixels, words: str) -> None:
+    """White on a darkened band, at the bottom."""
+    rows, columns = picture.shape[:2]
+    ink = _set_type(words, rows, columns)
+    top, left = rows - rows // 30 - ink.shape[0], (columns - ink.shape[1]) // 2
+    band = picture[top : top + ink.shape[0], left : left + ink.shape[1]]
+    np.maximum(band // 4, ink, out=band)
+
+
+@lru_cache(maxsize=4)
+def _set_type(words: str, rows: int, columns: int) -> Pixels:
+    """The words in white on black, cropped to fit a picture of that size."""
+    size = max(rows / 27, 4)  # px
+    lines = textwrap.wrap(words, max(int(1.5 * columns / size), 8), max_lines=CAPTION_LINES, placeholder=" …")
+    figure = Figure(figsize=(columns / 72, min(size * (1.25 * len(lines) + 0.6), rows / 2) / 72), dpi=72, facecolor="k")
+    style = {"color": WHITE, "size": size, "ha": "center", "va": "center", "parse_math": False, "usetex": False}
+    text = figure.text(0.5, 0.5, "\n".join(lines))
+    text.update(style)
+    canvas = FigureCanvasAgg(figure)
+    pixels, (width, height) = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
+    spare = max(int(text.get_window_extent().x0 - size / 2), 0)
+    return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[:, spare : width - spare, :3].copy()

@@ -1,0 +1,43 @@
+"""Subtitles in SubRip (.srt) form."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from minicomm.files.text import write_text
+
+# Players read <b>, {\an8}, \N and &amp; as markup, and SubRip has no escape. Their full-width twins are only text.
+MARKUP = re.compile(r"[<>{}\\]|&(?=#?\w+;)")
+TO_FULL_WIDTH = ord("＜") - ord("<")
+
+
+@dataclass(frozen=True)
+class Caption:
+    start: float  # seconds from the clip's start
+    end: float
+    text: str
+
+
+def write_subtitles(path: str | Path, captions: Iterable[Caption]) -> None:
+    """Write the captions that have any text, in order of time, whole or not at all."""
+    shown = sorted((caption for caption in captions if caption.text.strip()), key=lambda caption: caption.start)
+    cues = [
+        f"{number}\n{_timestamp(caption.start)} --> {_timestamp(caption.end)}\n{_plain(caption.text)}\n\n"
+        for number, caption in enumerate(shown, 1)
+    ]
+    write_text(path, "".join(cues))
+
+
+def _timestamp(seconds: float) -> str:
+    """
+    >>> _timestamp(3599.9996)
+    '01:00:00,000'
+    """
+    whole, milliseconds = divmod(max(round(1000 * seconds), 0), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02},{milliseconds:03}"
+
+
+def _plain(text: str) -> str:
+    """On one line, since an empty line ends a cue, and with nothing that a player would obey."""
+    return MARKUP.sub(lambda match: chr(ord(match[0]) + TO_FULL_WIDTH), " ".join(text.split()))

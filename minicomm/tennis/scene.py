@@ -1,0 +1,24 @@
+"""What was seen in the frames of one point: all that an overlay draws."""
+
+from dataclasses import dataclass
+
+from minicomm.files.subtitles import Caption
+from minicomm.tennis.camera import Array
+from minicomm.tennis.point import Point
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Pixels are the clip's own, and NaN stands for unseen. The T frames need not come at the clip's rate."""
+
+    times: Array  # (T,) seconds from the clip's start, rising
+    courts: Array  # (T, 3, 3) from metres on the ground to pixels
+    boxes: Array  # (T, 2, 4) the near player, then the far one: left, top, right, bottom
+    ball: Array  # (T, 2)
+    point: Point
+    captions: tuple[Caption, ...] = ()
+
+    def __post_init__(self) -> None:
+        frames, shapes = len(self.times), (self.courts.shape, self.boxes.shape, self.ball.shape)
+        if not frames or shapes != ((frames, 3, 3), (frames, 2, 4), (frames, 2)):
+            raise ValueError(f"expected courts (T, 3, 3), boxes (T, 2, 4), ball (T, 2) for T = {frames}, not {shapes}")
