@@ -26,6 +26,7 @@ Outcome = Literal["winner", "out", "net", "ace", "fault"]
 OUTCOME_SHARES: dict[Outcome, float] = {"winner": 0.3, "out": 0.27, "net": 0.23, "ace": 0.1, "fault": 0.1}
 LEFT_HANDED = 0.2  # share of players: above the tour's, so that a few dozen points hold some
 MAX_SHOTS = 30
+SIDES = range(16, 4097)  # px
 MAX_PAN = 0.04  # picture widths to either side
 
 
@@ -111,6 +112,8 @@ def simulate_point(
         raise ValueError(f"{ending!r} is none of the endings {', '.join(OUTCOME_SHARES)}")
     if surface not in (None, *get_args(Surface)):
         raise ValueError(f"{surface!r} is none of the surfaces {', '.join(get_args(Surface))}")
+    if not all(side in SIDES for side in size):
+        raise ValueError(f"a picture's sides must be {SIDES[0]} to {SIDES[-1]} pixels, not {size}")
     serve_only = ending in ("ace", "fault")
     if shots is None:
         shots = 1 if serve_only else min(1 + int(rng.geometric(0.3)) + (not serve_seen), MAX_SHOTS)

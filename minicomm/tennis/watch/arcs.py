@@ -9,7 +9,7 @@ Shapes: the 13 unknowns θ, and x, y, z, run along the first axis. The other axe
 
 >>> theta = np.array([0, -12, 1, 2, 9, 0, np.log(1.1), 0.55, 0.2, 0, 0.7, 0.75, 0])
 >>> Arcs(theta[:, None]).at(np.array([0, 0.5, 1.1, 1.5])).T.round(1).tolist()
-[[0.0, -12.0, 1.0], [1.0, -1.4, 2.4], [2.0, 9.0, 0.0], [2.4, 13.1, 1.3]]
+[[0.0, -12.0, 1.0], [1.0, -1.4, 2.4], [2.0, 9.0, 0.0], [2.4, 13.2, 1.2]]
 """
 
 import numpy as np

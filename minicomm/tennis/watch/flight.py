@@ -80,6 +80,8 @@ def fit_flight(
     since, pixels, feet = np.subtract(times, hit_time), np.asarray(pixels, float), np.asarray(feet, float)
     if since.ndim != 1 or pixels.shape != (len(since), 2) or feet.shape != (2,) or not np.isfinite(feet).all():
         raise ValueError("expected times (N,), pixels (N, 2) and the hitter's feet as a finite (x, y)")
+    if (np.diff(since) <= 0).any():
+        raise ValueError("expected rising times")
     matrices = np.broadcast_to(camera.matrix, (len(since), 3, 4))
     used = (since > 0) & (since < LONGEST) & np.isfinite(pixels).all(axis=1) & np.isfinite(matrices).all(axis=(1, 2))
     if used.sum() < FEWEST:
@@ -144,7 +146,7 @@ def _first_guesses(feet: Array, feet_error: float, overhead: bool) -> _Guesses:
     forward, reach = -np.copysign(1, feet[1]), np.hypot(feet_error, 0.4 if overhead else 0.9)
     height = (2.7, 0.25) if overhead else (1.05, 0.4)
     start = [(feet[0], reach), (feet[1] + 0.4 * forward, np.hypot(feet_error, 0.6)), height]
-    air = [(0, 1), (DRAG, 0.07), (0.12, 0.14), (0, 0.05)]
+    air = [(0, 1), (DRAG, 0.07), (0.17, 0.16), (0, 0.06)]
     ground = [*start, (0, 5), (8 * forward, 5), (RADIUS, 0.005), *air, (0.68, 0.1), (RESTITUTION, 0.1), (0, 0.7)]
     net = [*start, (0, 5), (0, 0.1), (0.6, 0.25), *air, (-0.04, 0.05), (-0.15, 0.3), (0, 1.0)]
     mean, deviation = np.transpose([ground] * len(TO_GROUND) + [net] * len(TO_NET))
@@ -177,7 +179,7 @@ def _costs(track: _Track, guesses: _Guesses) -> Array:
     arcs = Arcs(guesses.theta[..., None])
     squares = (track.errors(arcs) ** 2).sum(axis=0)
     surprises = np.r_[(guesses.theta - guesses.mean) / guesses.deviation, guesses.wrong_side(arcs).T]
-    return np.asarray((squares / (1 + squares / OUTLIER**2)).sum(axis=1) + (surprises**2).sum(axis=0)) / 2
+    return np.asarray((squares / (1 + squares / OUTLIER**2)).sum(axis=1) / 2 + (surprises**2).sum(axis=0) / 2)
 
 
 def _describe(track: _Track, best: _Guesses, net_evidence: float, hit_time: float) -> Flight:
