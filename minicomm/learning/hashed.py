@@ -21,7 +21,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from minicomm.learning.features import Keys
-from minicomm.learning.svm import Floats, LinearSVM, train_svm
+from minicomm.learning.newton import Floats
+from minicomm.learning.svm import LinearSVM, train_svm
 
 SLOT_BITS = 22  # 300,000 features then fill 7% of the slots, and collisions cost no measurable accuracy
 MAX_FEATURES = 300_000  # beyond this the rarest are left out, which bounds a model's size and its collisions

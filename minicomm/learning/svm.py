@@ -4,9 +4,9 @@ For one class, with t_i = +1 on its rows and -1 on the others, training minimise
 
     P(w) = 1/2 |w|^2 + sum_i c_i max(0, 1 - t_i w.x_i)^2
 
-by Newton's method on the rows inside the margin (Keerthi and DeCoste 2005). The bias is the weight of a constant
-feature, so it is regularised too, as in liblinear. Scores become probabilities through a softmax whose one scale is
-fitted by likelihood (after Platt 1999).
+by Newton's method on the rows inside the margin (Keerthi and DeCoste 2005; see newton.py). The bias is the weight of a
+constant feature, so it is regularised too, as in liblinear. Scores become probabilities through a softmax whose one
+scale is fitted by likelihood (after Platt 1999).
 
 Shapes: X (n, d), dense or sparse; y (n,); weights (d, k); bias (k,); scores and probabilities (n, k).
 
@@ -18,19 +18,17 @@ Shapes: X (n, d), dense or sparse; y (n,); weights (d, k); bias (k,); scores and
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-Floats: TypeAlias = NDArray[np.float64]
-Matrix: TypeAlias = Any  # (n, d): an array, nested lists, or any of SciPy's sparse types
+from minicomm.learning.newton import Floats, Matrix, is_sparse, minimise_hinge
 
 TOLERANCE = 1e-3  # duality gap over objective: the objective is then proved within 0.1% of its minimum
-MAX_NEWTON_STEPS = 200  # ten to thirty are usual
-MAX_CG_STEPS = 200
-CG_TOLERANCE = 0.1  # residual over gradient: a rough Newton step is enough, since the active rows then change
+ROUGH_TOLERANCE = 0.1  # for the fits to a share of the rows, which only give the next fit its start
+ROUGH_ROWS = 2000  # the fewest that such a fit is worth making on
 CALIBRATION_ROWS = 5000  # plenty to fit one number
 
 
@@ -99,11 +97,16 @@ def train_svm(
         raise ValueError("expected C and the class weights to be finite and above 0")
 
     ones = np.ones((len(y), 1))
-    X1 = sparse.hstack([X, sparse.csr_array(ones)], format="csr") if _is_sparse(X) else np.hstack([X, ones])
+    X1 = sparse.hstack([X, sparse.csr_array(ones)], format="csr") if is_sparse(X) else np.hstack([X, ones])
     W = _starting_weights(classes, X.shape[1], start)
     gaps, objectives = np.zeros((2, len(classes)))
-    for k in range(1 if len(classes) == 2 else len(classes)):
-        W[k], gaps[k], objectives[k] = _newton(X1, np.where(index == k, 1.0, -1.0), costs, W[k])
+    # From w = 0 every row is inside the margin. Rough fits to every 16th and 4th row clear most of them out cheaply.
+    strides = [stride for stride in (16, 4) if start is None and len(y) >= stride * ROUGH_ROWS]
+    for stride in [*strides, 1]:
+        rows, tolerance = (X1[::stride], ROUGH_TOLERANCE) if stride > 1 else (X1, TOLERANCE)
+        for k in range(1 if len(classes) == 2 else len(classes)):
+            t = np.where(index[::stride] == k, 1.0, -1.0)
+            W[k], gaps[k], objectives[k] = minimise_hinge(rows, t, costs[::stride], W[k], tolerance)
     if len(classes) == 2:
         W[1] = -W[0]
 
@@ -113,71 +116,6 @@ def train_svm(
         warnings.warn(f"the SVM stopped at a duality gap of {svm.gap:.2g}; scale the features or lower C", stacklevel=2)
     stride = 1 + len(y) // CALIBRATION_ROWS
     return svm.calibrated(X[::stride], y[::stride])
-
-
-def _newton(X: Matrix, t: Floats, c: Floats, w: Floats) -> tuple[Floats, float, float]:
-    """Minimise P from `w`. Returns the weights, their duality gap and P."""
-    slack = 1 - t * (X @ w)
-    for steps in range(MAX_NEWTON_STEPS + 1):
-        active = np.flatnonzero(slack > 0)  # only rows inside the margin have a loss
-        A, alpha = X[active], 2 * c[active] * slack[active]
-        gradient = w - A.T @ (alpha * t[active])
-        objective = (w @ w + alpha @ slack[active]) / 2
-        gap = gradient @ gradient / 2  # alpha is a feasible dual point, and P(w) - D(alpha) comes to this
-        if gap <= TOLERANCE * objective or steps == MAX_NEWTON_STEPS:
-            break
-        direction = _newton_direction(A, 2 * c[active], gradient)
-        fall = t * (X @ direction)
-        step = _line_search(w, direction, slack, fall, c)
-        w, slack = w + step * direction, slack - step * fall
-    return w, float(gap), float(objective)
-
-
-def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
-    """Minus the gradient, divided by the Hessian. That is the identity for every feature that no active row has."""
-    if not _is_sparse(A):
-        return _conjugate_gradients(A, curvature, -gradient)
-    present = np.zeros(len(gradient), bool)
-    present[A.indices] = True
-    used, renumbered = np.flatnonzero(present), np.empty(len(gradient), A.indices.dtype)
-    renumbered[used] = np.arange(len(used))
-    narrow = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], len(used)))
-    direction = -gradient
-    direction[used] = _conjugate_gradients(narrow, curvature, direction[used])
-    return direction
-
-
-def _conjugate_gradients(A: Matrix, curvature: Floats, b: Floats) -> Floats:
-    """Roughly solve H x = b for the Hessian H = I + A' diag(curvature) A, which is never formed."""
-    At = A.T
-    x, residual, p = np.zeros_like(b), b.copy(), b.copy()
-    size = residual @ residual
-    enough = CG_TOLERANCE**2 * size
-    for _ in range(MAX_CG_STEPS):
-        Hp = p + At @ (curvature * (A @ p))
-        step = size / (p @ Hp)
-        x += step * p
-        residual -= step * Hp
-        size, previous = residual @ residual, size
-        if size <= enough:
-            break
-        p = residual + size / previous * p
-    return x
-
-
-def _line_search(w: Floats, direction: Floats, slack: Floats, fall: Floats, c: Floats) -> float:
-    """The step s that minimises P(w + s direction), where each row's slack becomes slack - s fall.
-
-    P is quadratic in s while the same rows stay active, so jump to that quadratic's minimum until they do.
-    """
-    step, along, length = 1.0, w @ direction, direction @ direction
-    for _ in range(20):
-        active = np.flatnonzero(slack > step * fall)
-        pull = 2 * c[active] * fall[active]
-        step, previous = (pull @ slack[active] - along) / (pull @ fall[active] + length), step
-        if abs(step - previous) <= 0.01 * step:
-            break
-    return step
 
 
 def softmax(scores: Floats) -> Floats:
@@ -200,15 +138,11 @@ def fit_sharpness(scores: Floats, truth: NDArray[np.bool_]) -> float:
     return float(middle)
 
 
-def _is_sparse(X: Matrix) -> bool:
-    return sparse.issparse(X)
-
-
 def _checked(X: Matrix) -> Matrix:
-    X = sparse.csr_array(X, dtype=float) if _is_sparse(X) else np.asarray(X, dtype=float)
+    X = sparse.csr_array(X, dtype=float) if is_sparse(X) else np.asarray(X, dtype=float)
     if X.ndim != 2:
         raise ValueError(f"expected features of shape (rows, features), but got shape {X.shape}")
-    if not np.isfinite(X.data if _is_sparse(X) else X).all():
+    if not np.isfinite(X.data if is_sparse(X) else X).all():
         raise ValueError("expected finite features, but some are NaN or infinite")
     return X
 

@@ -21,7 +21,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from minicomm.learning.features import Features, hash_strings, mix
 from minicomm.learning.hashed import HashedSVM, train_hashed
-from minicomm.learning.svm import Floats, fit_sharpness, softmax
+from minicomm.learning.newton import Floats
+from minicomm.learning.svm import fit_sharpness, softmax
 
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
 MIN_PILOT_TOKENS = 2000  # fewer hold too few mistakes to calibrate on

@@ -50,7 +50,7 @@ def _leading_directions(M: "sparse.csr_array[np.float64]", rng: np.random.Genera
     basis = rng.normal(size=(M.shape[1], DIMENSIONS))
     for _ in range(5):
         basis = np.linalg.qr(np.asarray(M.T @ (M @ basis)))[0]
-    return _unit(M @ basis)
+    return _unit(np.asarray(M @ basis))
 
 
 def _k_means(vectors: NDArray[np.float64], count: int, rng: np.random.Generator) -> NDArray[np.intp]:

@@ -4,7 +4,8 @@ No feature depends on a label of another layer, so a pool's features are compute
 
 >>> from minicomm.soccer.languages import load_language
 >>> from minicomm.soccer.words import learn_vocabulary
->>> pool = [Commentary("Neri tira", (Span("Kick.Shot", 5, 9),)), Commentary("Oggi piove forte"), Commentary("Galli tira")]
+>>> pool = [Commentary("Neri tira", (Span("Kick.Shot", 5, 9),)), Commentary("Oggi piove forte")]
+>>> pool.append(Commentary("Galli tira"))
 >>> texts = [commentary.text for commentary in pool]
 >>> sentences = learn_vocabulary(load_language("it"), texts).read(texts)
 >>> features, labels = event_features(sentences), event_labels(sentences, pool)

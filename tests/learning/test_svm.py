@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import optimize, sparse
 
-from minicomm.learning import svm as module
+from minicomm.learning import newton
 from minicomm.learning.svm import LinearSVM, train_svm
 
 
@@ -36,7 +36,7 @@ def test_the_objective_is_a_general_optimisers_and_the_gap_bounds_the_excess(see
 
 
 def test_the_gap_is_primal_minus_dual_and_stopping_early_warns(rng, monkeypatch):
-    monkeypatch.setattr(module, "MAX_NEWTON_STEPS", 1)
+    monkeypatch.setattr(newton, "MAX_NEWTON_STEPS", 1)
     X, y = blobs(rng, k=2)
     with pytest.warns(UserWarning, match="duality gap"):
         svm = train_svm(X, y, C=2.0)
