@@ -22,7 +22,7 @@ from minicomm.tennis.point import Bounce
 from minicomm.tennis.scene import Scene
 from minicomm.vision.homography import transform
 
-WHITE = "#FFFFFF"
+BLACK, WHITE = "#000000", "#FFFFFF"
 PLAYER_COLOURS = ORANGE, PURPLE  # near, far
 TRAIL = 0.5  # s of the ball's past that stay on the picture
 BOUNCE_SHOWN = 1.5  # s for which a bounce stays on the court; it stays on the map for good
@@ -57,7 +57,7 @@ def draw_scene(picture: Pixels, time: float, scene: Scene) -> Pixels:
     _stroke(picture, transform(court, LINES), SKY, 2 * unit)
     for bounce in bounces:
         if time - bounce.time < BOUNCE_SHOWN:
-            _mark_bounce(picture, court, bounce, 0.3, 2 * unit)
+            _mark_bounce(picture, court, bounce, 0.4, 2 * unit)
     for box, colour in zip(scene.boxes[frame], PLAYER_COLOURS):
         _stroke(picture, box[BOX], colour, 2 * unit)
     trail = scene.ball[np.searchsorted(scene.times, time - TRAIL) : frame + 1]
@@ -86,7 +86,9 @@ def _stroke(picture: Pixels, segments: ArrayLike, colour: str, width: float) -> 
 
 def _mark_bounce(picture: Pixels, court: Array, bounce: Bounce, metres: float, width: float) -> None:
     shape, colour = (RING, WHITE) if bounce.inside else (CROSS, RED)
-    _stroke(picture, transform(court, bounce.position + metres * shape), colour, width)
+    mark = transform(court, bounce.position + metres * shape)
+    _stroke(picture, mark, BLACK, 2 * width)  # an outline, or red would vanish on clay
+    _stroke(picture, mark, colour, width)
 
 
 def _feet(court: Array, boxes: Array) -> Array:

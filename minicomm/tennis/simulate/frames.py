@@ -20,10 +20,9 @@ from minicomm.tennis.simulate.paint import Colour, Mark, Pixels, figure_marks, m
 from minicomm.tennis.simulate.play import Simulation
 from minicomm.tennis.simulate.stadium import draw_stadium
 
-BALL: Colour = (232, 244, 150)  # broadcasts wash the yellow out
+BALL: Colour = (238, 247, 170)  # broadcasts wash the yellow out
 BLACK: Colour = (0, 0, 0)
-GLARE = 1.3  # a bright ball looks this much larger than it is
-EXPOSURES = (1 / 200, 1 / 60)  # s: the range of shutter times, from a short dash to a long streak
+EXPOSURES = (1 / 150, 1 / 55)  # s: the range of shutter times, from a short dash to a long streak
 NOISE = 7  # grey levels from the lowest to the highest: a deviation of 2
 SUBPIXELS = 4  # the pan moves in steps of a quarter of a pixel
 
@@ -64,7 +63,7 @@ def _moving_marks(
     camera, exposure = simulation.camera(times), rng.uniform(*EXPOSURES)
     to_ground = np.array([(1, 0, 0), (0, 1, 0), (rng.uniform(-0.5, 0.5), rng.uniform(-0.3, 0.3), 0)])  # along the light
     opened, closed = simulation.ball(times - exposure / 2), simulation.ball(times + exposure / 2)
-    bodies = [[_blurred(mark) for mark in marks(camera, opened, closed, GLARE * RADIUS, BALL)]]
+    bodies = [[_blurred(mark) for mark in marks(camera, opened, closed, RADIUS, BALL)]]
     shadows = [marks(camera, opened @ to_ground, closed @ to_ground, RADIUS, BLACK, opacity=0.08)]
     for joints in simulation.joints(times):
         hand, racket = joints["hand 1"], joints["racket"]
