@@ -71,7 +71,7 @@ def save_overlay(out: str | Path, found: Sequence[tuple[Path, Court]]) -> None:
     """Draw each court on the picture at its path, all in one figure."""
     columns = math.ceil(math.sqrt(len(found)))
     width = OVERLAY_WIDTH / math.sqrt(columns)
-    figure, axes = panels("The fitted court", math.ceil(len(found) / columns), columns, (width, 0.6 * width))
+    figure, axes = panels("The fitted court", math.ceil(len(found) / columns), columns, (width, 0.6 * width + 1))
     for panel, (path, court) in zip(axes, found):
         draw_picture(panel, read_image(path))
         draw_court(panel, court)

@@ -27,7 +27,7 @@ from minicomm.vision.homography import Floats
 from minicomm.vision.ridges import LinePixels
 
 ANGLES = 360  # cells of half a degree: over 1000 px, a line strays at most 2 px from its cell's
-SPREAD = 12  # cells on each side of a pixel's own normal that it votes for: that normal's error is about 6°
+SPREAD = 12  # cells on each side of a pixel's own normal that it votes for: 6°, which that normal seldom misses by
 BAND = 2.0  # px on each side of a line within which a pixel belongs to it; lenses bend a long line this much
 MAX_TURN = math.radians(15)  # a pixel whose normal differs by more belongs to a line that crosses this one
 THETAS = np.arange(ANGLES) * np.pi / ANGLES

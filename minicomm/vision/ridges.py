@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from minicomm.vision.homography import Floats
 
-RADIUS = 5  # px round a pixel that tell its direction, to within about 6°; lines closer than this confuse each other
+RADIUS = 5  # px round a pixel that tell its direction, to 8° at a stair step; closer lines confuse each other
 MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0
 MIN_NEIGHBOURS = 5  # half of what an unbroken line has within RADIUS
 

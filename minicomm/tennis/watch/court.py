@@ -28,7 +28,7 @@ SURE_SUPPORT = 0.9  # usual for a broadcast; the search stops here
 DOUBTFUL_SUPPORT = 0.75  # a fit that has some lines right and some wrong can reach this
 MIN_SUPPORT = 0.6  # below this there is no court: the best fit to a crowd has up to a half
 MIN_PROBES = 6  # of the 32 on a line, for it to count as seen
-MAX_REPEAT = 0.8  # share of the lines along a court that are still on paint one tramline aside: 0.4; in a grid, 1
+MAX_REPEAT = 0.7  # share of the lines along a court that are on paint one tramline aside: 0.4; in a grid, 0.8 up
 MIN_IN_VIEW = 0.85  # share of the lines; a broadcast may clip the near corners, but no more
 LOW_CAMERA = 0.15  # foreshortening, the sine of 9°
 
@@ -104,7 +104,7 @@ def court_evidence(image: Pixels) -> CourtEvidence:
 
 
 def _to_luma(image: Pixels) -> Pixels:
-    if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8:
+    if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
         raise ValueError(f"expected a uint8 picture of shape (height, width, 3), not {image.dtype} {image.shape}")
     red, green, blue = (image[..., channel].astype(np.uint16) for channel in range(3))
     return ((77 * red + 150 * green + 29 * blue) >> 8).astype(np.uint8)  # ITU-R BT.601, in 256ths

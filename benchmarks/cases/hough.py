@@ -1,0 +1,64 @@
+"""Hough lines beside OpenCV's and scikit-image's, from the white pixels of a 720p court."""
+
+from pathlib import Path
+
+import numpy as np
+
+from minicomm.files.images import read_image
+from minicomm.tennis.geometry import LINES
+from minicomm.tennis.simulate import render, simulate_point
+from minicomm.tennis.watch.court import court_evidence, find_court
+from minicomm.vision.hough import ANGLES, THETAS, hough_lines
+from minicomm.vision.ridges import line_pixels
+
+from . import Case
+
+SIZE = "the white pixels of one 720p frame"
+MIN_VOTES = 60  # lets in the shortest line of a court, the centre service line
+SAME = 4  # px from both ends of a court line within which a line found counts as that line
+
+
+def picture_of_court(data):
+    if data:
+        pictures = map(read_image, sorted(Path(data, "tennis/courts").glob("*.jpg")))
+        return next(picture for picture in pictures if len(picture) == 720)
+    return next(render(simulate_point(np.random.default_rng(0), "ace")))
+
+
+def ours(mask):
+    """From the mask, as the peers start: finding each pixel's direction is part of our time."""
+    lines = hough_lines(line_pixels(mask), MIN_VOTES)
+    return lines.theta, lines.rho
+
+
+def beside_peer(data):
+    """All three use cells of 1 px by half a degree, and the same least number of votes."""
+    import cv2
+    from skimage.transform import hough_line, hough_line_peaks
+
+    picture = picture_of_court(data)
+    mask = court_evidence(picture).mask
+    ends = find_court(picture).to_pixels(LINES)
+
+    def opencv():
+        rho, theta = cv2.HoughLines(mask.view(np.uint8), 1, np.pi / ANGLES, MIN_VOTES).reshape(-1, 2).T
+        return theta, rho
+
+    def scikit_image():
+        return hough_line_peaks(*hough_line(mask, THETAS), threshold=MIN_VOTES)[1:]
+
+    def court_lines_among(theta, rho):
+        distances = np.abs(ends @ [np.cos(theta), np.sin(theta)] - rho)
+        return (distances.max(axis=1) < SAME).any(axis=1)
+
+    def check(our_lines, their_lines):
+        """The peers also return side peaks and chance alignments, so it is the court's nine lines that are compared."""
+        assert court_lines_among(*our_lines).all()
+        assert court_lines_among(*their_lines).all()
+
+    return Case(lambda: ours(mask), {"OpenCV": opencv, "scikit-image": scikit_image}, check)
+
+
+def workload(scale):
+    mask = np.tile(court_evidence(picture_of_court(None)).mask, (round(scale), 1))
+    return lambda: ours(mask)
