@@ -47,14 +47,15 @@ def beside_peer(data):
     def scikit_image():
         return hough_line_peaks(*hough_line(mask, THETAS), threshold=MIN_VOTES)[1:]
 
-    def court_lines_among(theta, rho):
-        distances = np.abs(ends @ [np.cos(theta), np.sin(theta)] - rho)
-        return (distances.max(axis=1) < SAME).any(axis=1)
+    def on_court_lines(theta, rho):
+        """Which of the lines (columns) is which of the court's (rows)."""
+        return np.abs(ends @ [np.cos(theta), np.sin(theta)] - rho).max(axis=1) < SAME
 
     def check(our_lines, their_lines):
         """The peers also return side peaks and chance alignments, so it is the court's nine lines that are compared."""
-        assert court_lines_among(*our_lines).all()
-        assert court_lines_among(*their_lines).all()
+        our_matches, their_matches = on_court_lines(*our_lines), on_court_lines(*their_lines)
+        assert (our_matches.sum(axis=1) == 1).all() and their_matches.any(axis=1).all()
+        assert our_matches[:, 0].any() and (our_matches[:, 0] == their_matches[:, 0]).all(), "the strongest differs"
 
     return Case(lambda: ours(mask), {"OpenCV": opencv, "scikit-image": scikit_image}, check)
 
