@@ -29,6 +29,7 @@ DEPTHS = np.linspace(1, 19, 55)  # metres from the net
 HEIGHT = 1.8  # metres: a player with bent knees
 WIDTH = 0.42  # of the height
 FILL_WORTH = (0, 0.45, 1), (0, 0.45, 0.55)  # a body fills about half of its box; a fuller box may be just a torso
+CLUTTER = 0.06  # a fit this poor is worth nothing, so that it cannot lure the path from a player who is out of sight
 STEEPEST = 0.8  # sin θ; from higher still, a player is as long as his stride
 
 STRIDE = 10  # cells that a player can cross between two moments: 1.5 m across the court
@@ -72,7 +73,7 @@ def person_scores(mask: Pixels, court: Floats, end: End) -> Floats:
 
     body, limbs, surroundings = total(WIDTH / 2, 1, 0), total(0.33, 1.05, 0.03), total(0.5, 1.25, 0.25)
     fit = np.interp(body / WIDTH, *FILL_WORTH) - (surroundings - limbs) / WIDTH
-    return np.asarray(fit.clip(0, None) * _WELCOME)
+    return np.asarray(np.maximum(fit * _welcome(spots) - CLUTTER, 0))
 
 
 def best_path(scores: Floats, start: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
@@ -90,6 +91,14 @@ def best_path(scores: Floats, start: NDArray[np.int64] | None = None) -> NDArray
     return np.array(path[::-1])
 
 
+def _welcome(spots: Floats) -> Floats:
+    """What a score counts for at each spot. Officials and ball kids keep to the walls and to the ends of the net."""
+    side, depth = abs(spots[0, :, 0]), abs(spots[:, 0, 1])
+    room = np.interp(depth, [2, 8], [1.2, 4])  # metres beyond the sideline that a player may be drawn
+    aside = np.clip(1 - (side - DOUBLES) / room[:, None], 0.15, 1)
+    return np.asarray(aside * np.interp(depth, [BASELINE + 3, DEPTHS[-1]], [1, 0.5])[:, None])
+
+
 def _costs_from(cell: NDArray[np.int64]) -> Floats:
     rows, columns = np.abs(np.arange(len(DEPTHS)) - cell[0])[:, None], np.abs(np.arange(len(ACROSS)) - cell[1])
     return np.where((rows <= STRIDE) & (columns <= STRIDE), STEP_COST * (rows**2 + columns**2), JUMP_COST)
@@ -97,7 +106,3 @@ def _costs_from(cell: NDArray[np.int64]) -> Floats:
 
 def _best_cell(value: Floats) -> NDArray[np.int64]:
     return np.array(np.unravel_index(value.argmax(), value.shape))
-
-
-# Players keep near the lines, while officials and ball kids keep to the edges: a score counts for less out there.
-_WELCOME = np.outer(np.interp(DEPTHS, [BASELINE + 3, 19], [1, 0.5]), np.interp(abs(ACROSS), [DOUBLES, 9], [1, 0.3]))

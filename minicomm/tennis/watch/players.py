@@ -28,7 +28,8 @@ from minicomm.vision.patch import Box, cut_patch
 
 INTERVAL = 0.2  # seconds between looks at the foreground
 STEPS = 3  # of the filter from one look to the next; in so short a step, a player moves in a straight line
-SEEN = 0.12  # the least score of a sighting; a player in plain view scores about 0.4
+SEEN = 0.06  # the least score of a sighting; a player in plain view scores about 0.35
+UNCHANGED = 0.6  # the filter's confidence, above which a player has not even changed his pose
 RATE = 0.4  # the share of the filter's template that each look renews: a runner's shape changes fast
 TRUNK = 0.1  # player heights from the middle of his box up to the middle of his trunk
 CROP = 40  # pixels along a crop's side
@@ -65,14 +66,13 @@ def follow_players(stretch: Stretch, before: Players | None = None) -> Players:
     players: Players = {}
     for end in ("near", "far"):
         scores = np.array([person_scores(mask, HALVE @ court, end) for mask, court in zip(masks, courts)])
-        start = None if before is None else _cell(before[end].positions[-1])
-        rows, columns = best_path(scores, start).T
+        rows, columns = _path(stretch, looks, scores, before[end] if before else None).T
         sighted = scores[np.arange(len(looks)), rows, columns] >= SEEN
         bodies = np.array([_measure(*look) for look in zip(masks, courts, ground(end)[rows, columns], sighted)])
         for mask, body in zip(masks, bodies):  # so that the near player's head is not taken for the far player
             mask[_window(Box(*body[:4]), mask.shape)] = 0
-        partnered = _partnered(scores, columns)
-        players[end] = _track(stretch, looks, bodies, sighted, partnered)
+        sighted[0] |= before is not None and before[end].seen[-1]
+        players[end] = _track(stretch, looks, bodies, sighted, _partnered(scores, columns))
     return players
 
 
@@ -95,8 +95,23 @@ def _spread(first: int, last: int, steps: int) -> NDArray[np.int64]:
     return np.unique(np.linspace(first, last, max(steps, 1) + 1).round().astype(np.int64))
 
 
-def _cell(position: Floats) -> NDArray[np.int64]:
-    return np.array([np.abs(DEPTHS - abs(position[1])).argmin(), np.abs(ACROSS - position[0]).argmin()])
+def _path(stretch: Stretch, looks: NDArray[np.int64], scores: Floats, before: PlayerTrack | None) -> NDArray[np.int64]:
+    """His cell of the ground at each look.
+
+    If he stays where the last stretch left him, he is part of this one's background. So that spot scores for as long as
+    the picture there does not change, and no ball kid can lure the path away.
+    """
+    if before is None:
+        return best_path(scores)
+    x, y = before.positions[-1]
+    row, column = np.abs(DEPTHS - abs(y)).argmin(), np.abs(ACROSS - x).argmin()
+    stays = np.zeros_like(scores)
+    if before.seen[-1]:
+        tracker = Tracker(stretch.frames[0].luma, Box(*before.boxes[-1]))
+        confidences = (tracker.detect(stretch.frames[k].luma).confidence for k in looks)
+        still = list(itertools.takewhile(lambda confidence: confidence > UNCHANGED, confidences))
+        stays[: len(still), row, column] = 2 * SEEN
+    return best_path(np.maximum(scores, stays), start=np.array([row, column]))
 
 
 def _window(box: Box, shape: tuple[int, ...]) -> tuple[slice, slice]:
@@ -127,7 +142,7 @@ def _quantile(weights: NDArray[np.uint64], share: float) -> float:
 def _partnered(scores: Floats, columns: NDArray[np.int64]) -> NDArray[np.bool_]:
     """At each look, whether a second figure shows clearly between the sidelines, well to one side of the player."""
     elsewhere = (abs(ACROSS - ACROSS[columns, None]) > PARTNER_GAP) & (abs(ACROSS) < DOUBLES)
-    return np.asarray((scores[:, DEPTHS < BASELINE + 1].max(axis=1) * elsewhere).max(axis=1) > 2 * SEEN)
+    return np.asarray((scores[:, DEPTHS < BASELINE + 1].max(axis=1) * elsewhere).max(axis=1) > 3 * SEEN)
 
 
 def _track(

@@ -17,7 +17,7 @@ import numpy as np
 
 from minicomm.files.archive import Arrays
 from minicomm.learning.svm import LinearSVM, train_svm
-from minicomm.tennis.geometry import BASELINE, DOUBLES
+from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Shot, Stroke
 from minicomm.tennis.watch.cubes import Cube, Footage, contact, cut_cube, describe
 from minicomm.tennis.watch.players import PlayerTrack
@@ -28,9 +28,11 @@ CONTACT_WEIGHT = 2.0  # scales the two features of the contact, so that they are
 SHOT_JITTER = (-0.05, 0.0, 0.05)  # seconds from a labelled contact at which a cube still counts as the shot
 STROKE_JITTER = (-0.12, -0.06, 0.0, 0.06, 0.12)  # and as its stroke: a detected contact may be a few frames out
 CLEAR = 0.3  # seconds from a player's own shots, beyond which a cube is no shot
+WAITING = 1.0  # and beyond which it holds no part of a swing: such cubes teach that to wait is not to serve
 IDLE_STEP = 0.25  # seconds between the cubes that are learnt as no shot
 OVERHEAD_ODDS = 0.2  # the SVM weighs its classes equally, but where no serve is possible an overarm stroke is rare
-SERVE_INSIDE = 2.5  # metres inside the baseline that a server's feet may seem to be
+SERVE_DEPTH = 2.5  # metres from the baseline that a server's feet may seem to be
+SERVE_WIDTH = 3.5  # metres from the centre mark; in singles he stands within about 2, and the receiver near 4
 SERVE_SWAY = 1.2  # metres that a server may move across the court in the second before contact
 
 
@@ -76,9 +78,10 @@ class StrokeModel:
 
 
 def stands_to_serve(player: PlayerTrack, time: float) -> bool:
-    """Whether he has stood at the baseline, between the sidelines, for the second before `time`."""
+    """Whether he has stood at the baseline, near its middle, for the second before `time`."""
     x, y = (np.interp(time - np.linspace(0.1, 1, 10), player.times, metres) for metres in player.positions.T)
-    return bool(abs(np.median(y)) > BASELINE - SERVE_INSIDE and abs(np.median(x)) < DOUBLES and np.ptp(x) < SERVE_SWAY)
+    in_place = abs(abs(np.median(y)) - BASELINE) < SERVE_DEPTH and abs(np.median(x)) < SERVE_WIDTH
+    return bool(in_place and np.ptp(x) < SERVE_SWAY)
 
 
 def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> StrokeModel:
@@ -91,7 +94,8 @@ def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> St
     sides: list[tuple[Floats, bool]] = []
     heights: list[tuple[Floats, bool]] = []
     for footage, shots in examples:
-        moments += [(_shot_features(cube), False) for cube in _idle_cubes(footage, shots)]
+        moments += [(_shot_features(cube), False) for cube in _idle_cubes(footage, shots, CLEAR)]
+        heights += [(_stroke_features(cube), False) for cube in _idle_cubes(footage, shots, WAITING)[::2]]
         for shot in shots:
             times = footage.players[shot.end].times
             if not times[0] - SHOT_JITTER[-1] <= shot.time <= times[-1] + SHOT_JITTER[-1]:
@@ -104,7 +108,7 @@ def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> St
                     heights.append((features, overarm))
                     if not overarm:
                         sides.append((features, (shot.stroke == "forehand") != mirrored))
-    if not 0 < len(sides) < len(heights):
+    if not sides or not any(overarm for _, overarm in heights):
         raise ValueError("the labelled shots must include a forehand or backhand, and a serve or overhead")
     return StrokeModel(_fit(moments), _fit(sides), _fit(heights))
 
@@ -115,12 +119,13 @@ def _variants(footage: Footage, shot: Shot, jitter: Sequence[float]) -> list[tup
     return [(cube, False) for cube in cubes] + [(cube.mirrored(), True) for cube in cubes]
 
 
-def _idle_cubes(footage: Footage, shots: Sequence[Shot]) -> list[Cube]:
+def _idle_cubes(footage: Footage, shots: Sequence[Shot], gap: float) -> list[Cube]:
+    """Cubes of both players, each more than `gap` seconds from his own shots."""
     return [
         cut_cube(footage, time, end)
         for end, player in footage.players.items()
         for time in np.arange(player.times[0], player.times[-1], IDLE_STEP).tolist()
-        if all(shot.end != end or abs(shot.time - time) > CLEAR for shot in shots)
+        if all(shot.end != end or abs(shot.time - time) > gap for shot in shots)
     ]
 
 
