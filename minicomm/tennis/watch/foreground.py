@@ -65,7 +65,8 @@ def _match_exposure(plane: Pixels, low: Pixels, high: Pixels) -> Pixels:
     if np.abs(shifts).max() <= 1:
         return plane
     levels = np.arange(256)
-    return (levels + np.interp(levels, found, shifts)).round().clip(0, 255).astype(np.uint8).take(plane)
+    table: Pixels = (levels + np.interp(levels, found, shifts)).round().clip(0, 255).astype(np.uint8)
+    return table.take(plane)
 
 
 def _sureness(a: Pixels, b: Pixels) -> Pixels:

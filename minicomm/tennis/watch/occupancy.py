@@ -16,7 +16,6 @@ moment, but not by enough to pay for the jump there and back.
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.ndimage import grey_dilation
 
 from minicomm.files.video import Pixels
 from minicomm.tennis.geometry import BASELINE, DOUBLES
@@ -79,11 +78,8 @@ def person_scores(mask: Pixels, court: Floats, end: End) -> Floats:
 def best_path(scores: Floats, start: NDArray[np.int64] | None = None) -> NDArray[np.int64]:
     """The cells whose scores, less the costs of the steps between them, sum highest. It steps off from `start`."""
     values = [scores[0] if start is None else scores[0] - _costs_from(start)]
-    kernel = -STEP_COST * np.arange(-STRIDE, STRIDE + 1.0) ** 2
     for score in scores[1:]:
-        reached = values[-1]
-        for structure in (kernel[:, None], kernel[None]):  # a squared length splits into its two axes
-            reached = grey_dilation(reached, structure=structure, mode="constant", cval=-np.inf)
+        reached = _step(_step(values[-1]).T).T  # a squared length is a sum over the axes, so take them in turn
         values.append(score + np.maximum(reached, values[-1].max() - JUMP_COST))
     path = [_best_cell(values[-1])]
     for value in reversed(values[:-1]):
@@ -97,6 +93,16 @@ def _welcome(spots: Floats) -> Floats:
     room = np.interp(depth, [2, 8], [1.2, 4])  # metres beyond the sideline that a player may be drawn
     aside = np.clip(1 - (side - DOUBLES) / room[:, None], 0.15, 1)
     return np.asarray(aside * np.interp(depth, [BASELINE + 3, DEPTHS[-1]], [1, 0.5])[:, None])
+
+
+def _step(value: Floats) -> Floats:
+    """The best value with which each cell can be reached from another in its column."""
+    reached = value.copy()
+    for length in range(1, STRIDE + 1):
+        paid = value - STEP_COST * length**2
+        reached[length:] = np.maximum(reached[length:], paid[:-length])
+        reached[:-length] = np.maximum(reached[:-length], paid[length:])
+    return reached
 
 
 def _costs_from(cell: NDArray[np.int64]) -> Floats:

@@ -1,4 +1,4 @@
-"""Simulated points, with true tracks and stick figures for crops: the cubes and classifiers are tested by themselves."""
+"""Simulated points, with true tracks and stick figures for crops: cubes and classifiers, by themselves."""
 
 from dataclasses import replace
 from types import SimpleNamespace
