@@ -28,6 +28,8 @@ Array = NDArray[np.floating[Any]]
 STOP = 0
 BATCH, RATE = 50, 0.01  # the paper's
 PATIENCE = 12  # epochs with no better validation loss before training stops
+AVERAGING = 0.25  # the weights kept are a running mean over about 1 / this many epochs, which evens out Adam's jitter
+FORGET_BIAS, X_GAIN = 3.0, 3.0  # at first, a cell keeps 95% of itself a step, and x enters at three times its scale
 LOSSES: dict[str, Loss] = {"euclidean": euclidean_loss, "nll": likelihood_loss}
 TEMPERATURES = {"euclidean": 0.05, "nll": 1.0}  # in sampling, a token that costs this much more is e times rarer
 
@@ -57,13 +59,13 @@ def make_batch(x: Array, sequences: Sequence[Array], Z: Array) -> Batch:
 
 
 def initial_weights(F: int, H: int, Z: Array, rng: np.random.Generator) -> Weights:
-    """Random matrices that keep their input's scale, and forget gates that start mostly open."""
+    """Random matrices that keep their input's scale. x is read only once, so it starts loud and slow to fade."""
     N, K = Z.shape
     Wx, Wz, W, U, Wp = (
         rng.normal(0, rows**-0.5, (rows, columns)) for rows, columns in ((F, H), (K, H), (H, 4 * H), (H, 4 * H), (H, N))
     )
-    b = np.repeat([0.0, 1.0, 0.0, 0.0], H)
-    return Weights(*(w.astype(Z.dtype) for w in (Wx, Wz, W, U, b, Wp, np.zeros(N))))
+    b = np.repeat([0.0, FORGET_BIAS, 0.0, 0.0], H)
+    return Weights(*(w.astype(Z.dtype) for w in (X_GAIN * Wx, Wz, W, U, b, Wp, np.zeros(N))))
 
 
 def _read(weights: Weights, x: Array, previous: Array, keep: Array | float = 1.0) -> Trace:
@@ -175,15 +177,18 @@ def train_captioner(
     Z = Z.astype(np.float32)
     data, held_out = make_batch(x, sequences, Z), make_batch(*validation, Z) if validation else None
     weights = initial_weights(x.shape[1], recipe.units, Z, rng)
-    adam, best, best_epoch = Adam(weights, RATE), weights, recipe.epochs
+    adam, average = Adam(weights, RATE), Weights(*(w.copy() for w in weights))
+    best, best_epoch = average, recipe.epochs
     training_losses: list[float] = []
     validation_losses: list[float] = []
     for epoch in range(1, recipe.epochs + 1):
         training_losses.append(_train_epoch(weights, adam, data, Z, recipe, rng))
+        for mean, w in zip(average, weights):
+            mean += max(AVERAGING, 1 / epoch) * (w - mean)
         if held_out:
-            validation_losses.append(float(Captioner(weights, Z, recipe.loss).losses(held_out).mean()))
+            validation_losses.append(float(Captioner(average, Z, recipe.loss).losses(held_out).mean()))
             if validation_losses[-1] == min(validation_losses):
-                best, best_epoch = Weights(*(w.copy() for w in weights)), epoch
+                best, best_epoch = Weights(*(w.copy() for w in average)), epoch
             elif epoch - best_epoch >= PATIENCE:
                 break
     return CaptionerFit(Captioner(best, Z, recipe.loss), best_epoch, training_losses, validation_losses)

@@ -8,12 +8,13 @@ The stop token stands before the first token and after the last in the second su
 loss. Both the score and the loss split by position, so Viterbi finds the best y, with the loss added or without.
 
 F features; N tokens, embedded in K dimensions as the rows of Z (N, K), of which row STOP is the stop. Wx (F, K);
-Wz (K, K). An output y is a list of row numbers, without the stop.
+Wz (K, K). An output y is a list of row numbers, without the stop. Token b may follow token a if `allowed[a, b]`;
+row STOP says which may come first, and column STOP which may come last.
 
 >>> from minicomm.learning.ssvm import train_ssvm
->>> problem = ChainProblem(x=np.eye(2), truth=[[1, 2], [2]], Z=np.eye(3))
+>>> problem = ChainProblem(x=np.eye(2), truth=[[1, 2], [2]], Z=np.eye(3), allowed=np.ones((3, 3), bool))
 >>> chain = problem.chain(train_ssvm(problem, C=100).w)
->>> [chain.generate(x, np.ones((3, 3), bool), longest=2) for x in np.eye(2)]
+>>> [chain.generate(x, problem.allowed, longest=2) for x in np.eye(2)]
 [[1, 2], [2]]
 """
 
@@ -38,50 +39,54 @@ class Chain:
     Wx: Array
     Wz: Array
     Z: Array
+    centre: Array  # (K,): the mean of sum_j zj over the training outputs
 
     def affinities(self, x: Array, sequences: Sequence[Array]) -> Array:
-        """Entry i, j is w . phi(x[i], sequence j). A sequence is given by its embeddings, so it may hold new tokens."""
-        sums = np.array([z.sum(axis=0) for z in sequences])
+        """Entry i, j is w . phi(x[i], sequence j) - x[i]' Wx centre. A sequence is its embeddings, so it may be new.
+
+        Training only compares outputs for one x, so it leaves each x's level arbitrary. The second term removes that
+        level, which changes no argmax over y and makes the scores of different x comparable.
+        """
+        sums = np.array([z.sum(axis=0) for z in sequences]) - self.centre
         closed = (np.vstack([self.Z[STOP], z, self.Z[STOP]]) for z in sequences)
         return np.asarray(x @ self.Wx @ sums.T + [((z[:-1] @ self.Wz) * z[1:]).sum() for z in closed])
 
     def generate(
         self, x: Array, allowed: NDArray[np.bool_], longest: int, rng: np.random.Generator | None = None
     ) -> list[int]:
-        """The output with the highest score, or with `rng` the highest after noise is added to each token's.
-
-        Token b may follow token a if `allowed[a, b]`. Row STOP says which may come first.
-        """
+        """The output with the highest score, or with `rng` the highest after noise is added to each token's."""
         scores = self.Z @ (x @ self.Wx)
         if rng is not None:
             scores = scores + TEMPERATURE * scores.std() * rng.gumbel(size=len(scores))
         pairs = np.where(allowed, self.Z @ self.Wz @ self.Z.T, -np.inf)
-        return _best_output(np.tile(scores, (longest, 1)), pairs, np.zeros(longest))
+        return _best_outputs(np.tile(scores, (1, longest, 1)), pairs, np.zeros((1, longest)))[0]
 
 
-def _best_output(unary: Array, pairs: Array, length_scores: Array) -> list[int]:
-    """Viterbi over the tokens, with the stop's row and column of `pairs` as the scores of starting and stopping."""
-    unary[:, STOP] = -np.inf
-    return viterbi(unary, pairs, start=pairs[STOP], stop=pairs[:, STOP] + length_scores[:, None]).states
+def _best_outputs(unary: Array, pairs: Array, length_scores: Array) -> list[list[int]]:
+    """Viterbi over the tokens. The stop is no state: its row and column of `pairs` score starting and stopping."""
+    start, stop = pairs[STOP], pairs[:, STOP] + length_scores[:, :, None]
+    onward = np.where(np.arange(len(pairs)) == STOP, -np.inf, 0).astype(pairs.dtype)
+    return viterbi(unary, pairs + onward, start + onward, stop).paths
 
 
 class ChainProblem:
-    """Training examples, as `train_ssvm` wants them. Outputs are at most as long as the longest true one."""
+    """Training examples, as `train_ssvm` wants them. Rivals are allowed outputs, up to the longest truth."""
 
-    def __init__(self, x: Array, truth: Sequence[list[int]], Z: Array) -> None:
+    def __init__(self, x: Array, truth: Sequence[list[int]], Z: Array, allowed: NDArray[np.bool_]) -> None:
         if len(x) != len(truth) or not truth or not all(truth) or not np.isfinite(x).all():
             raise ValueError("expected one finite row of x and one output of at least one token for each example")
-        self.x, self.truth, self.Z = x, truth, Z
+        self.x, self.truth, self.Z, self.allowed = x, truth, Z, allowed
         self.longest = max(map(len, truth))
         self.padded_truth = self._padded(truth)
         squares = (Z**2).sum(axis=1)
         self.distances = np.sqrt(np.maximum(squares[:, None] + squares - 2 * Z @ Z.T, 0))  # (N, N)
         np.fill_diagonal(self.distances, 0)
+        self.centre = Z[np.concatenate(truth)].sum(axis=0) / len(truth)
 
     def chain(self, w: Array) -> Chain:
         """The model that the flat weights stand for."""
         W = w.reshape(-1, self.Z.shape[1])
-        return Chain(W[: self.x.shape[1]], W[self.x.shape[1] :], self.Z)
+        return Chain(W[: self.x.shape[1]], W[self.x.shape[1] :], self.Z, self.centre)
 
     def features(self, outputs: Sequence[list[int]]) -> csr_array:
         F, K = self.x.shape[1], self.Z.shape[1]
@@ -102,13 +107,12 @@ class ChainProblem:
 
     def most_violating(self, w: Array) -> list[list[int]]:
         chain = self.chain(w)
-        pairs = (self.Z @ chain.Wz @ self.Z.T).astype(np.float32)  # halves Viterbi's time, which is most of training
-        outputs = []
-        for scores, y in zip(self.x @ chain.Wx @ self.Z.T, self.padded_truth):
-            losses = self.distances[y]  # (longest, N): of each token at each position
-            after_stopping = losses[:, STOP].sum() - losses[:, STOP].cumsum()  # the loss of the positions left empty
-            outputs.append(_best_output(scores + losses, pairs, after_stopping))
-        return outputs
+        pairs = np.where(self.allowed, self.Z @ chain.Wz @ self.Z.T, -np.inf)
+        scores = self.x @ chain.Wx @ self.Z.T  # (n, N)
+        losses = self.distances[self.padded_truth]  # (n, longest, N): of each token at each position
+        padding = losses[:, :, STOP]
+        left_empty = padding.sum(axis=1, keepdims=True) - padding.cumsum(axis=1)  # the loss after each last position
+        return _best_outputs(scores[:, None] + losses, pairs.astype(np.float32), left_empty)  # float32 halves the time
 
     def _padded(self, outputs: Sequence[list[int]]) -> NDArray[np.int_]:
         return np.array([y + [STOP] * (self.longest - len(y)) for y in outputs])

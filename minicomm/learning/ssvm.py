@@ -1,10 +1,10 @@
 """A structured SVM by cutting planes (Joachims, Finley and Yu 2009, Algorithm 3; Eq. 1 of Yan et al. 2016).
 
-    minimise  |w|^2 / 2 + C sum_i slack_i,    slack_i = max_y  loss(y_i, y) - w . (phi(x_i, y_i) - phi(x_i, y))
+    minimise  |w|^2 / 2 + C mean_i slack_i,    slack_i = max_y  loss(y_i, y) - w . (phi(x_i, y_i) - phi(x_i, y))
 
-One rival output for each example gives a plane under the sum of slacks: sum_i slack_i >= b - w . g, where b sums the
-rivals' losses and g their differences in phi. The solver keeps a few planes, and repeats: solve the dual of the problem
-that has only those, then add the plane that is highest at the new w.
+One rival output for each example gives a plane under the slacks: mean_i slack_i >= b - w . g, where b is the mean of
+the rivals' losses and g that of their differences in phi. The solver keeps a few planes, and repeats: solve the dual
+of the problem that has only those, then add the plane that touches the slacks near the new w.
 
     maximise  b' a - |a' g|^2 / 2    subject to   a >= 0,  sum(a) = C;        w = a' g
 
@@ -18,7 +18,7 @@ n examples, d features, m planes. g (m, d); b and a (m,); w (d,).
 ...     def losses(self, outputs): return np.not_equal(outputs, self.truth) * 1.0
 ...     def most_violating(self, w): return [-y if w[0] < 1 else y for y in self.truth]
 >>> fit = train_ssvm(Sign(), C=10)
->>> fit.w.round(6), fit.converged
+>>> fit.w.round(2), fit.converged
 (array([1.]), True)
 """
 
@@ -37,7 +37,9 @@ Array = NDArray[np.float64]
 Output = TypeVar("Output")
 
 IDLE_LIMIT = 20  # iterations for which a plane may have no weight before it is dropped
+CACHE_SIZE = 10  # rivals kept for each example, as Joachims et al. do
 CACHE_SHARE = 0.3  # the decoder is called again once the cache's own gap is under this share of the last true gap
+STEP = 0.2  # of the way from the best w so far to the dual's: cuts made there wander less (Franc and Sonnenburg 2008)
 
 
 class Problem(Protocol[Output]):
@@ -79,54 +81,67 @@ def train_ssvm(
 ) -> SSVMFit:
     """Iterate until the gap is under `tolerance` times the primal, and warn if `iterations` are too few.
 
-    `plain` is the textbook's form, to compare with: it decodes at every iteration and solves each dual from nothing.
+    `plain` is the textbook's form, to compare with: it decodes at every w, and solves each dual from nothing.
     """
     if not 0 < C < np.inf:
         raise ValueError(f"C must be a positive number, not {C}")
-    rivals = _Rivals(problem)
+    rivals = _Rivals(problem, 1 if plain else CACHE_SIZE)
     planes = _Planes(len(rivals.true_phi), C)
-    w = best_w = np.zeros(len(rivals.true_phi))
-    primal, dual, history = np.inf, 0.0, []
+    w = leader = best = np.zeros(len(rivals.true_phi))  # the dual's w; the best by the cache; the best by the decoder
+    primal, dual, estimate = np.inf, 0.0, 0.0  # `estimate` is the leader's primal, as far as the cache knows
+    history = []
     for _ in range(iterations):
-        g, b = rivals.highest_plane(w)
-        cached_gap = w @ w / 2 + C * (b - w @ g) - dual
-        decoded = plain or cached_gap < CACHE_SHARE * (primal - dual)
+        decoded = plain or estimate - dual < CACHE_SHARE * (primal - dual)
+        trial = w if plain else leader if decoded else leader + STEP * (w - leader)
         if decoded:
-            g, b = rivals.decode(w, remember=not plain)
-            if (objective := w @ w / 2 + C * (b - w @ g)) < primal:
-                primal, best_w = objective, w
+            rivals.decode(trial)
+        g, b = rivals.highest_plane(trial)
+        objective = float(trial @ trial / 2 + C * (b - trial @ g))
+        if decoded or objective < estimate:
+            leader, estimate = trial, objective
+        if decoded and objective < primal:
+            best, primal = trial, objective
         planes.add(g, b)
         w, dual = planes.solve(warm=not plain)
-        history.append(Iteration(float(primal), dual, bool(decoded), bool(primal - dual <= tolerance * primal)))
+        history.append(Iteration(primal, dual, decoded, converged=primal - dual <= tolerance * primal))
         if history[-1].converged:
             break
     else:
         gap = (primal - dual) / primal
         warnings.warn(f"the structured SVM stopped at a gap of {gap:.1%} after {iterations} iterations", stacklevel=2)
-    return SSVMFit(best_w, history)
+    return SSVMFit(best, history)
 
 
 class _Rivals:
-    """The outputs that the decoder has found, in rounds of n. Searching these is far cheaper than decoding."""
+    """A few outputs for each example, which are far cheaper to search than the decoder's whole space.
 
-    def __init__(self, problem: Problem[Output]) -> None:
-        self.problem = problem
-        self.phi = problem.features(problem.truth)  # (rounds n, d); round 0 is the truth, whose slack is 0
-        self.n = len(problem.truth)
-        self.losses = np.zeros(self.n)
-        self.true_phi = self.phi.sum(axis=0)
+    Slot s of example i is row s n + i. Slot 0 always holds the truth, so no slack is below 0; the rest start as copies.
+    """
+
+    def __init__(self, problem: Problem[Output], size: int) -> None:
+        self.problem, self.n, self.clock = problem, len(problem.truth), 0
+        truth = problem.features(problem.truth)
+        self.true_phi = truth.sum(axis=0) / self.n
+        self.phi, self.losses = vstack([truth] * (size + 1), format="csr"), np.zeros((size + 1) * self.n)
+        self.last_used = np.zeros((size + 1) * self.n)
 
     def highest_plane(self, w: Array) -> tuple[Array, float]:
-        rounds = (self.losses + self.phi @ w).reshape(-1, self.n).argmax(axis=0)
-        rows = rounds * self.n + np.arange(self.n)
-        return self.true_phi - self.phi[rows].sum(axis=0), self.losses[rows].sum()
+        rows = self._rows((self.losses + self.phi @ w).reshape(-1, self.n).argmax(axis=0))
+        self.clock += 1
+        self.last_used[rows] = self.clock
+        return self.true_phi - self.phi[rows].sum(axis=0) / self.n, self.losses[rows].mean()
 
-    def decode(self, w: Array, remember: bool) -> tuple[Array, float]:
+    def decode(self, w: Array) -> None:
+        """Put each example's most violating output in the place of its longest unused rival."""
         outputs = self.problem.most_violating(w)
-        phi, losses = self.problem.features(outputs), self.problem.losses(outputs)
-        if remember:
-            self.phi, self.losses = vstack([self.phi, phi], format="csr"), np.append(self.losses, losses)
-        return self.true_phi - phi.sum(axis=0), losses.sum()
+        stale = self._rows(1 + self.last_used.reshape(-1, self.n)[1:].argmin(axis=0))
+        sources = np.arange(len(self.losses))
+        sources[stale] = len(sources) + np.arange(self.n)
+        self.phi = vstack([self.phi, self.problem.features(outputs)], format="csr")[sources]
+        self.losses[stale] = self.problem.losses(outputs)
+
+    def _rows(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+        return slots * self.n + np.arange(self.n)
 
 
 class _Planes:

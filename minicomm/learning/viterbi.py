@@ -3,14 +3,14 @@
     score(y) = start[y0] + sum_j unary[j, yj] + sum_j pairwise[yj, yj+1] + stop[last j, last y]
     best[j, b] = unary[j, b] + max_a (best[j - 1, a] + pairwise[a, b])      the best path that is in b at position j
 
-N states, at most L positions. unary (L, N); pairwise (N, N); start (N,); stop (L, N). Minus infinity forbids a choice.
-The work is L N^2, where trying every path takes N^L.
+N states, at most L positions, and B chains at once, which share their transitions. unary and stop (B, L, N);
+pairwise (N, N); start (N,). Minus infinity forbids a choice. A chain takes L N^2 sums; it has N^L paths.
 
->>> unary = np.array([[1.0, 0.0], [0.0, 2.0], [-9.0, -9.0]])
+>>> unary = np.array([[[1.0, 0.0], [0.0, 2.0], [-9.0, -9.0]]])
 >>> pairwise = np.array([[0.0, -5.0], [0.0, 0.0]])  # state 0 looks best at first, but bars the way to state 1
->>> path = viterbi(unary, pairwise, start=np.zeros(2), stop=np.zeros((3, 2)))
->>> path.states, path.score
-([1, 1], 2.0)
+>>> found = viterbi(unary, pairwise, start=np.zeros(2), stop=np.zeros((1, 3, 2)))
+>>> found.paths, found.scores
+([[1, 1]], array([2.]))
 """
 
 from dataclasses import dataclass
@@ -23,30 +23,41 @@ Array = NDArray[np.floating[Any]]
 
 
 @dataclass(frozen=True)
-class BestPath:
-    states: list[int]  # from 1 to L of them
-    score: float
-    best: Array  # (L, N): the trellis
+class BestPaths:
+    paths: list[list[int]]  # B of them, each of 1 to L states
+    scores: Array  # (B,)
+    best: Array  # (B, L, N): the trellis
 
 
-def viterbi(unary: Array, pairwise: Array, start: Array, stop: Array) -> BestPath:
-    """The path with the highest score. The sums are taken in the dtype of `pairwise`."""
-    L, N = unary.shape
-    if (pairwise.shape, start.shape, stop.shape) != ((N, N), (N,), (L, N)):
-        raise ValueError(f"with unary of shape {(L, N)}, expected pairwise {(N, N)}, start {(N,)} and stop {(L, N)}")
-    best = np.empty((L, N), pairwise.dtype)
-    best[0] = start + unary[0]
+def viterbi(unary: Array, pairwise: Array, start: Array, stop: Array) -> BestPaths:
+    """The path with the highest score in each chain. The sums are taken in the dtype of `pairwise`."""
+    if unary.ndim != 3 or (pairwise.shape, start.shape, stop.shape) != (2 * start.shape, unary.shape[2:], unary.shape):
+        shapes = ", ".join(str(array.shape) for array in (unary, pairwise, start, stop))
+        raise ValueError(f"expected the shapes (B, L, N), (N, N), (N,), (B, L, N), not {shapes}")
+    B, L, N = unary.shape
+    best = np.full((L, B, N), -np.inf, pairwise.dtype)
+    best[0] = start + unary[:, 0]
+    leads_on = (pairwise > -np.inf).any(axis=1)
     for j in range(1, L):
-        best[j] = unary[j] + (best[j - 1, :, None] + pairwise).max(axis=0)
+        reached = (best[j - 1] > -np.inf).any(axis=0)
+        for a in np.flatnonzero(reached & leads_on):  # what is forbidden costs no time
+            np.maximum(best[j], best[j - 1, :, a, None] + pairwise[a], out=best[j])
+        best[j] += unary[:, j]
 
-    finished = best + stop
-    last, state = divmod(int(finished.argmax()), N)
-    score = float(finished[last, state])
-    if not np.isfinite(score):
+    best = best.swapaxes(0, 1)
+    finished = (best + stop).reshape(B, L * N)
+    scores = finished.max(axis=1)
+    if not np.isfinite(scores).all():
         raise ValueError("no path has a finite score")
+    paths = [
+        _trace_back(trellis, pairwise, *divmod(int(end), N)) for trellis, end in zip(best, finished.argmax(axis=1))
+    ]
+    return BestPaths(paths, scores, best)
 
-    # Finding L predecessors again is cheaper than keeping a back-pointer for each of the L N cells.
-    states = [state]
+
+def _trace_back(best: Array, pairwise: Array, last: int, state: int) -> list[int]:
+    """Finding L predecessors again is cheaper than keeping a back-pointer for each of the L N cells."""
+    path = [state]
     for j in reversed(range(last)):
-        states.append(int((best[j] + pairwise[:, states[-1]]).argmax()))
-    return BestPath(states[::-1], score, best)
+        path.append(int((best[j] + pairwise[:, path[-1]]).argmax()))
+    return path[::-1]

@@ -9,14 +9,17 @@ True
 
 from minicomm.tennis.tell.clauses import name_players, wording
 from minicomm.tennis.tell.commentator import Commentator, load_commentator
+from minicomm.tennis.tell.evaluation import Evaluation, evaluate_commentator
 from minicomm.tennis.tell.table import PointRow, read_points
 from minicomm.tennis.tell.training import Settings, Training, train_commentator
 
 __all__ = [
     "Commentator",
+    "Evaluation",
     "PointRow",
     "Settings",
     "Training",
+    "evaluate_commentator",
     "load_commentator",
     "name_players",
     "read_points",

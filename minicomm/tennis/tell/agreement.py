@@ -27,7 +27,7 @@ NOT_RETURNED = r"unable|no answer|only (reaches|manages)|difficulty"  # true of 
 
 
 def disagreements(point: Attributes, clauses: Sequence[str]) -> list[str]:
-    """What the clauses get wrong: a contradiction, a claim to the unseen, a repeat, or a recorded ending left untold."""
+    """What the clauses get wrong: a contradiction, a claim to the unseen, a repeat, or a known ending left untold."""
     clauses = [clause.lower() for clause in clauses]
     text, last = ", ".join(clauses), clauses[-1]
     only_serve = point.serve_seen and point.first_stroke == "none"

@@ -61,7 +61,7 @@ class Commentator:
             arrays |= model.weights._asdict()
         else:
             header |= {"method": "ssvm"}
-            arrays |= {"Wx": model.Wx, "Wz": model.Wz}
+            arrays |= {"Wx": model.Wx, "Wz": model.Wz, "centre": model.centre}
         save_archive(path, KIND, VERSION, header, arrays)
 
 
@@ -72,7 +72,7 @@ def load_commentator(path: str | Path | None = None) -> Commentator:
         if header["method"] == "lstm":
             model = Captioner(Weights(*(arrays[name] for name in Weights._fields)), arrays["Z"], header["loss"])
         else:
-            model = Chain(arrays["Wx"], arrays["Wz"], arrays["Z"])
+            model = Chain(arrays["Wx"], arrays["Wz"], arrays["Z"], arrays["centre"])
         tfidf = Tfidf(tuple(header["vocabulary"]), arrays["idf"])
         return Commentator(
             tuple(header["repertoire"]),

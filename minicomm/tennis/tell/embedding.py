@@ -20,9 +20,8 @@ from minicomm.tennis.tell.clauses import terms, words
 Array = NDArray[np.float64]
 
 EMBEDDINGS = ("cca", "tfidf", "onehot")
-RIDGE = 1.0
-MIN_CLAUSES = 3
-POWER = 1
+RIDGE = 0.5  # of the mean variance: there are about as many terms as commentaries, so plain CCA would fit noise
+MIN_USES = 3  # a term in fewer clauses cannot show what it goes with
 
 
 @dataclass(frozen=True)
@@ -55,14 +54,14 @@ def fit_embedding(kind: str, x: Array, commentaries: Sequence[Sequence[str]]) ->
     if kind != "cca":
         return Embedding(kind, fit_tfidf([_bag(clause, kind) for clauses in commentaries for clause in clauses]))
     tfidf, cca = correlate(x, commentaries)
-    projection = cca.B * cca.correlations**POWER  # a direction that the attributes explain less counts for less
+    projection = cca.B * cca.correlations**2  # each direction counts by the share of it that the attributes explain
     z = Embedding(kind, tfidf, projection).embed([clause for clauses in commentaries for clause in clauses])
     return Embedding(kind, tfidf, projection / np.sqrt((z**2).sum(axis=1).mean()))  # about unit length, as the others
 
 
 def correlate(x: Array, commentaries: Sequence[Sequence[str]]) -> tuple[Tfidf, CCA]:
     """CCA between the points' features and their commentaries' summed TF-IDF vectors."""
-    tfidf = fit_tfidf([_bag(clause, "cca") for clauses in commentaries for clause in clauses], MIN_CLAUSES)
+    tfidf = fit_tfidf([_bag(clause, "cca") for clauses in commentaries for clause in clauses], MIN_USES)
     cca = fit_cca(x, summed_tfidf(tfidf, commentaries), ridge=RIDGE) if tfidf.vocabulary else None
     if cca is None or not cca.correlations.size:
         raise ValueError("the words do not vary with the attributes, so CCA has nothing to learn; add more points")
@@ -75,7 +74,7 @@ def summed_tfidf(tfidf: Tfidf, commentaries: Sequence[Sequence[str]]) -> Array:
 
 
 def _bag(clause: str, kind: str) -> list[str]:
-    return [clause] if kind == "onehot" else terms(clause) if kind == "cca" and PAIRS else words(clause)
-
-
-PAIRS = True
+    """The paper's bag is of words. CCA adds pairs, as a sum of clauses would lose which stroke was the return."""
+    if kind == "onehot":
+        return [clause]
+    return terms(clause) if kind == "cca" else words(clause)

@@ -62,7 +62,7 @@ def facts(attributes: Attributes, feature_set: str) -> dict[str, str | None]:
 def raw_features(attributes: Attributes, feature_set: str) -> Array:
     """Numbers from 0 to 1, with NaN for those of an unknown attribute."""
     a = attributes
-    parts = [
+    parts: list[Sequence[float]] = [
         _one_hot(a.first_stroke, SIDES),
         _one_hot(a.last_stroke, SIDES),
         _between(a.serve_location, SERVE_KNOTS),

@@ -4,7 +4,8 @@ The paper's models can say anything of any point. Three things learned here narr
 
 Doubt. If a term is in n training clauses and a share P of all points have some fact, chance would put the two together
 n P times. A term that goes with the fact far less often than that, or never, speaks against it: "forehand", in a
-closing clause, against a last stroke that is a backhand. A clause is as doubtful as its most doubtful term.
+closing clause, against a last stroke that is a backhand. A clause is as doubtful as its most doubtful term. Where a
+fact is unknown, a clause that speaks against any of its values would be a guess, and is doubtful too.
 
 The unseen. A clause that belongs to the start or the end of its commentaries is barred if the clip lacks that part.
 
@@ -27,31 +28,37 @@ from minicomm.tennis.tell.features import facts
 from minicomm.tennis.tell.table import MAX_CLAUSES, PointRow
 
 Mask = NDArray[np.bool_]
+Pair = tuple[str, str | None]  # a fact and its value, which is None if unknown
 
 RARER = 3  # a term speaks against a fact if they meet this many times less often than chance: tables have some slips
-UNTRIED = 0.01  # clauses; added to n, so that a term never seen where a fact is recorded is slightly doubtful
-GUESS = 2.0  # the most doubt for stating what was not recorded: a guess is better than a contradiction
+LEEWAY = 1.0  # meetings: if chance would give no more than this, their absence shows nothing
+GUESS = 2.0  # the most doubt for stating what is unknown, or for breaking off: either is better than a contradiction
 BOUND = 0.9  # a word belongs to a part of the point if this share of its uses are there
 CLOSING = MAX_CLAUSES  # the place of a clause that usually ends its commentary
 
 
 @dataclass(frozen=True)
 class Grounding:
-    pairs: tuple[tuple[str, str], ...]  # (M,)
+    pairs: tuple[Pair, ...]  # (M,)
     doubts: NDArray[np.float64]  # (N, M)
     places: NDArray[np.int_]  # (N,)
-    opens: Mask  # (N,): has opened a commentary of a point with a serve
+    opens: Mask  # (N,): has opened a commentary
     closes: Mask  # (N,): has closed a commentary
     needs_serve: Mask  # (N,)
     needs_ending: Mask  # (N,)
 
+    def in_order(self) -> Mask:
+        """(N + 1, N + 1): whether token b may follow token a in the commentary of some point."""
+        allowed = np.zeros((len(self.places) + 1,) * 2, bool)
+        allowed[STOP, 1:] = self.opens
+        allowed[1:, 1:] = self.places[:, None] < self.places
+        allowed[1:, STOP] = self.closes
+        return allowed
+
     def doubt(self, attributes: Attributes, feature_set: str) -> NDArray[np.float64]:
         """(N,): the evidence against each clause for this point; infinite if it tells of a part that was not seen."""
-        total = np.zeros(len(self.places))
-        for fact, value in facts(attributes, feature_set).items():
-            columns = [m for m, pair in enumerate(self.pairs) if pair[0] == fact and value in (None, pair[1])]
-            worst = self.doubts[:, columns].max(axis=1, initial=0)
-            total += np.minimum(worst, GUESS) if value is None else worst
+        own = facts(attributes, feature_set).items()
+        total = self.doubts[:, [pair in own for pair in self.pairs]].sum(axis=1)
         unseen = (self.needs_serve & (not attributes.serve_seen)) | (self.needs_ending & (not attributes.finished))
         if attributes.shots and not attributes.finished:  # the second clause tells of the second shot, and so on
             unseen |= (self.places >= attributes.shots) & (self.places != CLOSING)
@@ -102,12 +109,12 @@ def fit_grounding(rows: Sequence[PointRow], clauses: Sequence[str], feature_set:
         for index, clause in enumerate(said := row.clauses):
             uses[clause].append(_Use(clause, index, index == len(said) - 1, row.attributes))
     places = [Counter(CLOSING if use.last else use.index for use in own).most_common(1)[0][0] for own in uses.values()]
-    pairs, doubts = _count_doubts(rows, uses, places, feature_set)
+    doubts = _count_doubts(rows, uses, places, feature_set)
     return Grounding(
-        pairs,
-        doubts,
+        tuple(doubts),
+        np.column_stack(list(doubts.values())),
         np.array(places),
-        opens=np.array([any(use.index == 0 and use.point.serve_seen for use in own) for own in uses.values()]),
+        opens=np.array([any(use.index == 0 for use in own) for own in uses.values()]),
         closes=np.array([any(use.last for use in own) for own in uses.values()]),
         needs_serve=_bound_to(uses, lambda use: use.tells_serve, lambda use: not use.point.serve_seen),
         needs_ending=_bound_to(uses, lambda use: use.tells_ending, lambda use: not use.point.finished),
@@ -116,31 +123,40 @@ def fit_grounding(rows: Sequence[PointRow], clauses: Sequence[str], feature_set:
 
 def _count_doubts(
     rows: Sequence[PointRow], uses: dict[str, list[_Use]], places: Sequence[int], feature_set: str
-) -> tuple[tuple[tuple[str, str], ...], NDArray[np.float64]]:
-    known = {row.attributes: facts(row.attributes, feature_set) for row in rows}
-    pairs = tuple(sorted({(fact, value) for found in known.values() for fact, value in found.items() if value}))
-    has = {point: np.array([found.get(f) == value for f, value in pairs], float) for point, found in known.items()}
-    same_fact = np.array([[a[0] == b[0] for a in pairs] for b in pairs], float)
-    overall = np.sum([has[row.attributes] for row in rows], axis=0)
-    P = overall / (overall @ same_fact)
-
+) -> dict[Pair, NDArray[np.float64]]:
+    """For each fact and value, the doubt of each clause."""
     # "forehand" means the last stroke in a closing clause and the return in another, so the two are counted apart.
-    keys = [{(place == CLOSING, term) for term in terms(clause)} for clause, place in zip(uses, places)]
-    together: dict[tuple[bool, str], NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(pairs)))
-    for own_keys, own in zip(keys, uses.values()):
-        counts = np.sum([has[use.point] for use in own], axis=0)
-        for key in own_keys:
-            together[key] += counts
-    doubts = {}
-    for key, met in together.items():
-        expected = (met @ same_fact + UNTRIED) * P
-        doubts[key] = np.log((expected + 1) / (RARER * met + 1)).clip(0) ** 2  # squared: weak doubts add up to little
-    return pairs, np.array([np.max([doubts[key] for key in own_keys], axis=0) for own_keys in keys])
+    numbers: dict[tuple[bool, str], int] = {}
+    own_terms = {
+        clause: [numbers.setdefault((place == CLOSING, term), len(numbers)) for term in terms(clause)]
+        for clause, place in zip(uses, places)
+    }
+    points: dict[str, Counter[str | None]] = defaultdict(Counter)  # by fact and value
+    meetings: dict[Pair, NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(numbers)))  # of each term with a pair
+    for row in rows:
+        said = [term for clause in row.clauses for term in own_terms[clause]]
+        for fact, value in facts(row.attributes, feature_set).items():
+            points[fact][value] += 1
+            meetings[fact, value][said] += 1
+
+    def against(fact: str, value: str, among: Sequence[str | None]) -> NDArray[np.float64]:
+        share = points[fact][value] / sum(points[fact][each] for each in among)
+        expected, met = share * sum(meetings[fact, each] for each in among), meetings[fact, value]
+        # The root allows for sampling noise. Squared, many weak doubts weigh less than one strong doubt.
+        by_term = np.log((expected + 1) / (RARER * (met + np.sqrt(met)) + LEEWAY + 1)).clip(0) ** 2
+        return np.array([by_term[own].max() for own in own_terms.values()])
+
+    doubts: dict[Pair, NDArray[np.float64]] = {}
+    for fact, values in points.items():
+        if recorded := [value for value in values if value]:
+            doubts |= {(fact, value): against(fact, value, list(values)) for value in recorded}
+            doubts[fact, None] = np.max([against(fact, value, recorded) for value in recorded], axis=0).clip(max=GUESS)
+    return doubts
 
 
 def _bound_to(uses: dict[str, list[_Use]], tells: Callable[[_Use], bool], lacks: Callable[[_Use], bool]) -> Mask:
-    """The clauses that mostly tell of a part, or have one of its words, and were never said of a point that lacks it."""
-    by_word = defaultdict(list)
+    """The clauses that mostly tell of a part, or have one of its words, and were never said of a point without it."""
+    by_word: dict[str, list[bool]] = defaultdict(list)
     for clause, own in uses.items():
         for word in words(clause):
             by_word[word] += map(tells, own)

@@ -15,8 +15,10 @@ from minicomm.learning.chain import Chain, ChainProblem
 from minicomm.learning.retrieval import true_ranks
 from minicomm.learning.ssvm import SSVMFit, train_ssvm
 from minicomm.progress import progress
+from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.commentator import Commentator
-from minicomm.tennis.tell.embedding import EMBEDDINGS, fit_embedding
+from minicomm.tennis.tell.completion import complete
+from minicomm.tennis.tell.embedding import EMBEDDINGS, Array, fit_embedding
 from minicomm.tennis.tell.features import FEATURE_SETS, fit_encoder
 from minicomm.tennis.tell.grounding import fit_grounding
 from minicomm.tennis.tell.table import PointRow
@@ -24,11 +26,12 @@ from minicomm.tennis.tell.table import PointRow
 METHODS = ("lstm", "ssvm")
 MIN_POINTS = 10  # fewer leave nothing to validate on
 MAX_POINTS, MAX_DISTINCT = 20_000, 5_000  # points and distinct clauses; decoding holds a table of clause pairs
-MAX_CHAIN_WORK = 3e9  # points x distinct clauses^2, the cost of one Viterbi pass; this is about 2 s
-MAX_CHAIN_DIMENSIONS = 1_000  # of the embedding; each cutting plane holds its square
+MAX_CHAIN_WORK = 3e9  # points x distinct clauses^2, the cost of one Viterbi pass
+MAX_CHAIN_DIMENSIONS = 700  # of the embedding; each cutting plane holds its square
 VALIDATION_SHARE = 1 / 6  # the paper validates on one match of six
-C_GRID = [10.0**power for power in range(-3, 6)]
-GAP = 0.02  # of the primal
+C_GRID = [10.0**power for power in range(1, 6)]
+GAP = 0.04  # of the primal; closing it further changes ranks less than another validation match would
+WORTHWHILE = 0.9  # the next C costs twice the time: it is tried only if this one cut the mean rank to this share
 
 
 @dataclass(frozen=True)
@@ -61,17 +64,24 @@ class Corpus:
     """Training points as arrays: the features x, the tokens of each commentary, and the tokens' embeddings Z."""
 
     def __init__(self, rows: Sequence[PointRow], settings: Settings) -> None:
+        rows = complete(rows)
         points, commentaries = [row.attributes for row in rows], [row.clauses for row in rows]
         self.repertoire = tuple(sorted({clause for clauses in commentaries for clause in clauses}))
         self.encoder = fit_encoder(points, settings.features)
         self.x = self.encoder.encode(points)
         self.embedding = fit_embedding(settings.embedding, self.x, commentaries)
         self.Z = self.embedding.token_matrix(self.repertoire)
+        self.grounding = fit_grounding(rows, self.repertoire, settings.features)
         token = {clause: number for number, clause in enumerate(self.repertoire, 1)}
         self.tokens = [[token[clause] for clause in clauses] for clauses in commentaries]
+        self.sequences = [self.Z[tokens] for tokens in self.tokens]
 
-    def arrays(self, rows: Sequence[PointRow]) -> tuple[np.ndarray, list[np.ndarray]]:
-        """x and the embedded commentaries, for these or other points."""
+    def problem(self) -> ChainProblem:
+        """Rivals keep the clauses' order. Otherwise one could repeat any well-scored clause, and no w would be safe."""
+        return ChainProblem(self.x, self.tokens, self.Z, self.grounding.in_order())
+
+    def arrays(self, rows: Sequence[PointRow]) -> tuple[Array, list[Array]]:
+        """x and the embedded commentaries, for points held out of training."""
         x = self.encoder.encode([row.attributes for row in rows])
         return x, self.embedding.embed_each([row.clauses for row in rows])
 
@@ -81,7 +91,7 @@ def train_commentator(
 ) -> Training:
     """Train on points that all have commentaries. The default is an LSTM over CCA embeddings, with seed 0."""
     settings, rng = settings or Settings(), rng or np.random.default_rng(0)
-    _check_size(rows, settings)
+    check_size(rows, settings)
     corpus = Corpus(rows, settings)
     model: Captioner | Chain
     fit: CaptionerFit | SSVMFit
@@ -89,21 +99,15 @@ def train_commentator(
         validation = validate_epochs(rows, settings, rng)
         chosen = min(validation, key=validation.__getitem__)
         recipe = replace(_recipe(settings), epochs=int(chosen))
-        fit = train_captioner(*corpus.arrays(rows), corpus.Z, rng, recipe)
+        fit = train_captioner(corpus.x, corpus.sequences, corpus.Z, rng, recipe)
         model = fit.captioner
     else:
-        if corpus.Z.shape[1] > MAX_CHAIN_DIMENSIONS:
-            raise ValueError(
-                f"the {settings.embedding} embedding has {corpus.Z.shape[1]} dimensions, "
-                f"but the structured SVM takes {MAX_CHAIN_DIMENSIONS}; use cca"
-            )
         validation = validate_C(rows, settings)
         chosen = min(validation, key=validation.__getitem__)
-        problem = ChainProblem(corpus.x, corpus.tokens, corpus.Z)
+        problem = corpus.problem()
         fit = train_ssvm(problem, chosen, GAP)
         model = problem.chain(fit.w)
-    grounding = fit_grounding(rows, corpus.repertoire, settings.features)
-    commentator = Commentator(corpus.repertoire, corpus.encoder, corpus.embedding, grounding, model)
+    commentator = Commentator(corpus.repertoire, corpus.encoder, corpus.embedding, corpus.grounding, model)
     return Training(commentator, validation, chosen, fit)
 
 
@@ -120,7 +124,7 @@ def validate_epochs(rows: Sequence[PointRow], settings: Settings, rng: np.random
     """The LSTM's validation loss after each epoch, until it has stopped falling."""
     training, held_out = split_validation(rows)
     corpus = Corpus(training, settings)
-    fit = train_captioner(*corpus.arrays(training), corpus.Z, rng, _recipe(settings), corpus.arrays(held_out))
+    fit = train_captioner(corpus.x, corpus.sequences, corpus.Z, rng, _recipe(settings), corpus.arrays(held_out))
     return dict(enumerate(fit.validation_losses, 1))
 
 
@@ -128,11 +132,12 @@ def validate_C(rows: Sequence[PointRow], settings: Settings) -> dict[float, floa
     """The structured SVM's mean validation rank, searching both ways, for each power of ten until it stops falling."""
     training, held_out = split_validation(rows)
     corpus = Corpus(training, settings)
-    problem, ranks = ChainProblem(corpus.x, corpus.tokens, corpus.Z), dict[float, float]()
+    problem, ranks = corpus.problem(), dict[float, float]()
     for C in progress(C_GRID, "values of C"):
         affinities = problem.chain(train_ssvm(problem, C, GAP).w).affinities(*corpus.arrays(held_out))
+        before = min(ranks.values(), default=np.inf)
         ranks[C] = float(np.mean([true_ranks(affinities), true_ranks(affinities.T)]))
-        if ranks[C] > min(ranks.values()):
+        if ranks[C] > WORTHWHILE * before:
             break
     return ranks
 
@@ -141,13 +146,24 @@ def _recipe(settings: Settings) -> Recipe:
     return Recipe(settings.loss, settings.units, settings.dropout)
 
 
-def _check_size(rows: Sequence[PointRow], settings: Settings) -> None:
+def check_size(rows: Sequence[PointRow], settings: Settings) -> None:
+    """Refuse a table that is too small to learn from, or too large for the method."""
     if not MIN_POINTS <= len(rows) <= MAX_POINTS:
         raise ValueError(f"training takes {MIN_POINTS} to {MAX_POINTS} points, not {len(rows)}")
     if not all(row.clauses for row in rows):
         raise ValueError("every training point needs a commentary")
-    distinct = len({clause for row in rows for clause in row.clauses})
-    if distinct > MAX_DISTINCT:
-        raise ValueError(f"training takes {MAX_DISTINCT} distinct clauses, not {distinct}; are the names P1 and P2?")
-    if settings.method == "ssvm" and len(rows) * distinct**2 > MAX_CHAIN_WORK:
-        raise ValueError(f"{len(rows)} points in {distinct} clauses are too many for the structured SVM; use the LSTM")
+    clauses = {clause for row in rows for clause in row.clauses}
+    if len(clauses) > MAX_DISTINCT:
+        raise ValueError(
+            f"training takes {MAX_DISTINCT} distinct clauses, not {len(clauses)}; are the names P1 and P2?"
+        )
+    if settings.method == "ssvm":
+        if len(rows) * len(clauses) ** 2 > MAX_CHAIN_WORK:
+            raise ValueError(f"{len(rows)} points in {len(clauses)} clauses are too many for the structured SVM")
+        widths = {
+            "onehot": len(clauses),
+            "tfidf": len({word for clause in clauses for word in words(clause)}),
+            "cca": 0,
+        }
+        if (width := widths[settings.embedding]) > MAX_CHAIN_DIMENSIONS:
+            raise ValueError(f"the structured SVM takes {MAX_CHAIN_DIMENSIONS} dimensions, not {width}; embed by cca")

@@ -1,0 +1,51 @@
+"""Filling a training table's empty cells from its own commentaries.
+
+An empty cell means that something happened but was not recorded, and the words often tell it. A ridge regression from
+words to the attribute is fitted on the rows that record it, and fills the cells of which it is sure. Only training rows
+are filled: to fill those of a test would hand the model its answer.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.learning.tfidf import fit_tfidf
+from minicomm.tennis.tell.clauses import terms
+from minicomm.tennis.tell.features import facts
+from minicomm.tennis.tell.table import THIRDS, PointRow
+
+RIDGE = 0.3  # beside TF-IDF vectors of unit length
+SURE = 0.6  # the least predicted share for a value to be filled in
+
+SERVES = {name: {"serve_location": THIRDS[name.lower()]} for name in ("T", "body", "wide")}
+ENDINGS = {
+    name: {"last_bounce": "out" if name == "out" else "in", "net": name == "net"} for name in ("in", "out", "net")
+}
+# For each fact: the clause that tells it, and the attributes that each of its values stands for.
+FILLINGS: dict[str, tuple[int, dict[str, dict[str, Any]]]] = {"serve": (0, SERVES), "ending": (-1, ENDINGS)}
+
+
+def complete(rows: Sequence[PointRow]) -> list[PointRow]:
+    """The rows, with each unrecorded serve location and ending that the words make plain."""
+    rows = list(rows)
+    for fact, (clause, fillings) in FILLINGS.items():
+        values = [facts(row.attributes, "paper").get(fact, "") for row in rows]  # "" where the point has no such fact
+        recorded, empty = [i for i, value in enumerate(values) if value], [i for i, v in enumerate(values) if v is None]
+        if not recorded or not empty:
+            continue
+        bags = [terms(row.clauses[clause]) for row in rows]
+        X = fit_tfidf(bags).transform(bags)
+        Y = np.array([[values[i] == name for name in fillings] for i in recorded], dtype=float)
+        for i, shares in zip(empty, _ridge_predict(X[recorded], Y, X[empty])):
+            if shares.max() >= SURE:
+                filling = list(fillings.values())[shares.argmax()]
+                rows[i] = replace(rows[i], attributes=replace(rows[i].attributes, **filling))
+    return rows
+
+
+def _ridge_predict(X: NDArray[np.float64], Y: NDArray[np.float64], new: NDArray[np.float64]) -> NDArray[np.float64]:
+    mean = Y.mean(axis=0)
+    return np.asarray(mean + new @ np.linalg.solve(X.T @ X + RIDGE * np.eye(X.shape[1]), X.T @ (Y - mean)))
