@@ -1,7 +1,125 @@
-"""The tennis watch commands."""
+"""`minicomm tennis commentate` and `train-vision`."""
 
-from minicomm.cli.report import Commands
+import argparse
+import os
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from minicomm.cli.report import Commands, count, positive, print_json, report_failure, seed, warn
+
+if TYPE_CHECKING:
+    from minicomm.tennis.commentary import Commentary
+    from minicomm.tennis.scene import Scene
 
 
 def add_commands(commands: Commands) -> None:
-    """Register this module's commands."""
+    summary = "write the commentary of each point in clips, folders of frames or points tables"
+    parser = commands.add_parser("commentate", help=summary, description=summary)
+    parser.add_argument("inputs", nargs="+", metavar="INPUT")
+    parser.add_argument("--json", action="store_true", help="print one JSON object for each point")
+    parser.add_argument("--model", metavar="M", help="a commentator from `tennis train`")
+    parser.add_argument("--vision-model", metavar="M", help="a model from `tennis train-vision`")
+    names = "the players' names; where no serve is seen, the near player's first"
+    parser.add_argument("--players", nargs=2, metavar=("SERVER", "RECEIVER"), help=names)
+    for end in ("near", "far"):
+        hand = f"the {end} player's racket hand (default: right)"
+        parser.add_argument(f"--{end}-hand", type=str.lower, choices=("left", "right"), default="right", help=hand)
+    parser.add_argument("--overlay", metavar="OUT", help="write the clip with what was seen drawn on it, as OUT.mp4")
+    parser.add_argument("--subtitles", metavar="OUT.srt", help="write the clauses with their times")
+    parser.add_argument("--jobs", type=count, default=1, metavar="N", help="work on N inputs at once")
+    parser.add_argument("--sample", type=seed, metavar="SEED", help="vary the wording")
+    parser.add_argument("--fps", type=positive, default=30.0, help="the rate of a folder of frames (default: 30)")
+    parser.set_defaults(run=run_commentate)
+
+    summary = "train the ball, event and stroke classifiers"
+    parser = commands.add_parser("train-vision", help=summary, description=summary)
+    parser.add_argument("folder", metavar="DIR", help="holds clips/NAME.shots.json and tracks/SOURCE/NAME.csv")
+    parser.add_argument("--out", required=True, metavar="M", help="the model file to write")
+    parser.set_defaults(run=run_train_vision)
+
+
+def run_commentate(options: argparse.Namespace) -> int:
+    # The matrices here are small. Threads of linear algebra would only spin, on the core that the decoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    from minicomm.tennis.commentary import Failure, Options, commentate_many
+    from minicomm.tennis.tell import load_commentator
+    from minicomm.tennis.watch.model import load_vision_model
+
+    check_outputs(options)
+    settings = Options(
+        commentator=load_commentator(options.model),
+        vision=load_vision_model(options.vision_model),
+        players=options.players and tuple(options.players),
+        near_hand=options.near_hand,
+        far_hand=options.far_hand,
+        seed=options.sample,
+        folder_fps=options.fps,
+    )
+    workers = min(options.jobs, len(options.inputs))
+    status, scenes = 0, []
+    with ProcessPoolExecutor(workers, get_context("spawn")) if workers > 1 else nullcontext() as executor:
+        for result in commentate_many(options.inputs, settings, executor):
+            if isinstance(result, Failure):
+                report_failure(result.input, result.error, options.json)
+                status = 1
+                continue
+            print_commentary(result, options)
+            if result.scene and (options.overlay or options.subtitles):
+                scenes.append(result.scene)
+    if status == 0:
+        write_outputs(scenes, options)
+    return status
+
+
+def check_outputs(options: argparse.Namespace) -> None:
+    from minicomm.files.atomic import check_writable
+    from minicomm.files.video import check_video_name
+    from minicomm.tennis.commentary import is_table
+
+    outputs = [path for path in (options.overlay, options.subtitles) if path]
+    if outputs and (len(options.inputs) > 1 or is_table(options.inputs[0])):
+        raise ValueError("--overlay and --subtitles need one clip or folder of frames as the input")
+    for path in outputs:
+        check_writable(path, keep=options.inputs)
+    if options.overlay:
+        check_video_name(options.overlay)
+    if options.subtitles and Path(options.subtitles).suffix.lower() != ".srt":
+        raise ValueError(f"{options.subtitles}: the name of a subtitle file must end in .srt")
+
+
+def print_commentary(commentary: "Commentary", options: argparse.Namespace) -> None:
+    for warning in commentary.warnings:
+        warn(f"{commentary.input}: {warning}")
+    if options.json:
+        print_json(commentary.record())
+        return
+    name = f"{commentary.input}: " if len(options.inputs) > 1 else ""
+    minutes, seconds = divmod(round(commentary.scene.point.shots[0].time) if commentary.scene else 0, 60)
+    clock = f"[{minutes}:{seconds:02}] " if commentary.scene and commentary.scene.times[0] > 1 else ""
+    print(f"{name}{clock}{commentary.text}", flush=True)
+
+
+def write_outputs(scenes: list["Scene"], options: argparse.Namespace) -> None:
+    if options.subtitles:
+        from minicomm.files.subtitles import write_subtitles
+
+        write_subtitles(options.subtitles, [caption for scene in scenes for caption in scene.captions])
+    if options.overlay:
+        from minicomm.figures.overlay import write_overlay
+        from minicomm.files.video import open_video
+
+        write_overlay(options.overlay, open_video(options.inputs[0], options.fps), scenes)
+
+
+def run_train_vision(options: argparse.Namespace) -> int:
+    from minicomm.files.atomic import check_writable
+    from minicomm.tennis.watch.training import train_vision_model
+
+    check_writable(options.out)
+    train_vision_model(options.folder).save(options.out)
+    print(f"wrote {options.out}")
+    return 0

@@ -7,6 +7,7 @@ and matplotlib only sets each caption, once.
 import textwrap
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from pathlib import Path
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -15,7 +16,8 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from minicomm.figures.canvas import ORANGE, PURPLE, RED, SKY, YELLOW
-from minicomm.files.video import Pixels
+from minicomm.files.video import Pixels, Video, write_video
+from minicomm.progress import progress
 from minicomm.tennis.camera import Array
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.point import Bounce
@@ -35,6 +37,12 @@ _CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2
 RING = np.stack([_CIRCLE[:-1], _CIRCLE[1:]], axis=1)
 CROSS = np.array([[(-1.0, -1), (1, 1)], [(-1, 1), (1, -1)]])
 BOX = np.array([[(0, 1), (2, 1)], [(2, 1), (2, 3)], [(2, 3), (0, 3)], [(0, 3), (0, 1)]])  # indices into a box
+
+
+def write_overlay(path: str | Path, video: Video, scenes: Iterable[Scene]) -> None:
+    """Write the video again, without its sound, with the scenes drawn on it."""
+    pictures = progress(video.pictures(), Path(path).name, round(video.duration * video.fps))
+    write_video(path, overlay(pictures, video.fps, scenes), video.fps)
 
 
 def overlay(pictures: Iterable[Pixels], fps: float, scenes: Iterable[Scene]) -> Iterator[Pixels]:

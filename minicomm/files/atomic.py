@@ -3,14 +3,16 @@
 import errno
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 
-def check_writable(path: str | Path) -> None:
-    """Refuse an output that cannot be written, so that long work need not start."""
+def check_writable(path: str | Path, keep: Iterable[str | Path] = ()) -> None:
+    """Refuse an output that cannot be written, or would replace an input to `keep`, before long work starts."""
     path = Path(path)
+    if path.exists() and any(Path(kept).exists() and path.samefile(kept) for kept in keep):
+        raise ValueError(f"{path}: is also an input; name another file to write")
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, "is a folder; name a file to write", str(path))
     if not path.parent.is_dir():

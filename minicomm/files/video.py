@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 import warnings
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -26,6 +26,7 @@ from minicomm.files.atomic import replacing
 from minicomm.files.images import check_size, read_image
 
 Pixels = NDArray[np.uint8]
+Warn = Callable[[str], object]
 
 MAX_HOURS = 12  # longer than any tennis match
 READ_AHEAD = 48  # frames that ffmpeg may decode while the caller works
@@ -47,7 +48,8 @@ class Frame:
         luma = (self.luma - np.float32(16)) * (255 / 219)
         blue, red = (self.chroma - np.float32(128)).repeat(2, axis=1).repeat(2, axis=2) * (255 / 224)
         channels = luma + 1.402 * red, luma - 0.344 * blue - 0.714 * red, luma + 1.772 * blue
-        return (np.dstack(channels) + 0.5).clip(0, 255).astype(np.uint8)
+        picture: Pixels = (np.dstack(channels) + 0.5).clip(0, 255).astype(np.uint8)
+        return picture
 
 
 @dataclass(frozen=True)
@@ -58,20 +60,20 @@ class Video:
     duration: float  # seconds, as the file claims; 0 if it does not say
     stills: tuple[Path, ...] = ()  # the frames, if `path` is a folder
 
-    def frames(self, size: tuple[int, int], fps: float) -> Iterator[Frame]:
-        """Frames of an even `size`, `fps` a second."""
+    def frames(self, size: tuple[int, int], fps: float, warn: Warn | None = None) -> Iterator[Frame]:
+        """Frames of an even `size`, `fps` a second. Damage is reported after the last: to `warn`, or as a warning."""
         width, height = size
-        for raw in self._decode(size, fps, "yuv420p", width * height * 3 // 2):
+        for raw in self._decode(size, fps, "yuv420p", width * height * 3 // 2, warn or self._warn):
             luma, chroma = np.split(raw, [width * height])
             yield Frame(luma.reshape(height, width), chroma.reshape(2, height // 2, width // 2))
 
     def pictures(self) -> Iterator[Pixels]:
         """RGB pictures, at the clip's own size and rate."""
         width, height = self.size
-        for raw in self._decode(self.size, self.fps, "rgb24", width * height * 3):
+        for raw in self._decode(self.size, self.fps, "rgb24", width * height * 3, self._warn):
             yield raw.reshape(height, width, 3)
 
-    def _decode(self, size: tuple[int, int], fps: float, layout: str, frame_bytes: int) -> Iterator[Pixels]:
+    def _decode(self, size: tuple[int, int], fps: float, layout: str, frame_bytes: int, warn: Warn) -> Iterator[Pixels]:
         source = _raw_input(self.size, self.fps) if self.stills else ["-nostdin", "-i", _local(self.path)]
         # The filter keeps the last frame that rounds to each tick. The shift makes that the frame nearest the tick.
         shift = (1 / fps - 1 / self.fps) / 2
@@ -92,7 +94,10 @@ class Video:
                     reader.shutdown(cancel_futures=True)
                     fed.result()
             if complaint := _first_line(log):
-                warnings.warn(f"{self.path}: cut short or damaged; read as far as possible ({complaint})", stacklevel=2)
+                warn(f"the file is cut short or damaged, and was read as far as possible ({complaint})")
+
+    def _warn(self, why: str) -> None:
+        warnings.warn(f"{self.path}: {why}", stacklevel=2)
 
     def _read_stills(self) -> Iterator[Pixels]:
         for path in self.stills:

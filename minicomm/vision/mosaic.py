@@ -5,7 +5,7 @@ Source: Irani, Anandan and Hsu (1995), "Mosaic based representations of video se
     K          frames
     to_mosaic  (K, 3, 3)  homographies from each frame's pixels to the mosaic's
 
-A player covers any one spot in fewer than half of the frames, so the median of the aligned frames shows the court there.
+What moves covers any one spot in fewer than half of the frames, so their median there shows what lies behind it.
 
 >>> frames = np.full((3, 16, 16), 100, np.uint8)
 >>> frames[0, 2, 2] = frames[1, 9, 9] = 255  # something bright moves
@@ -69,7 +69,7 @@ def median_background(frames: Sequence[Pixels] | Pixels, to_mosaic: Floats, shap
 
 
 def _sorted(pictures: list[Pixels]) -> list[Pixels]:
-    """Each pixel's values in rising order, by a bubble sort of whole pictures: ten times quicker than `np.sort` here."""
+    """Each pixel's values in rising order, by a bubble sort of whole pictures, which beats `np.sort` on so few."""
     for last in reversed(range(len(pictures))):
         for k in range(last):
             pictures[k : k + 2] = np.minimum(*pictures[k : k + 2]), np.maximum(*pictures[k : k + 2])

@@ -79,7 +79,7 @@ class Keyframe:
 
 
 def textured_points(image: Pixels) -> Floats:
-    """Centres of patches, spread over the picture, that can be followed in both directions: JᵀJ has no small eigenvalue."""
+    """Centres of patches, spread over the picture, that can be followed both ways: JᵀJ has no small eigenvalue."""
     square = PATCH * SPACING
     rows, columns = (image.shape[0] - 2) // square, (image.shape[1] - 2) // square
     grey = image[: rows * square + 2, : columns * square + 2].astype(np.float32)
@@ -92,7 +92,8 @@ def textured_points(image: Pixels) -> Floats:
     least = ((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)) / PATCH**2
     row, column = np.nonzero(least.max(axis=2) > MIN_TEXTURE)
     i, j = np.divmod(least.argmax(axis=2)[row, column], SPACING)
-    return np.column_stack([column * SPACING + j, row * SPACING + i]) * PATCH + (PATCH + 1) / 2
+    centres: Floats = np.column_stack([column * SPACING + j, row * SPACING + i]) * PATCH + (PATCH + 1) / 2
+    return centres
 
 
 def patches(image: Pixels, centres: Floats) -> Singles:
@@ -117,7 +118,7 @@ def halve(image: Pixels) -> Pixels:
 
 def at_half_size(homography: Floats) -> Floats:
     """A homography between two pictures, as one between their halves."""
-    return np.linalg.inv(DOUBLE) @ homography @ DOUBLE
+    return np.asarray(np.linalg.inv(DOUBLE) @ homography @ DOUBLE)
 
 
 def pyramid(image: Pixels) -> list[Pixels]:
@@ -128,4 +129,4 @@ def pyramid(image: Pixels) -> list[Pixels]:
 
 
 def _to_level(points: Floats, level: int) -> Floats:
-    return (points + 0.5) / 2.0**level - 0.5  # pixel centres are at whole numbers on every level
+    return np.ldexp(points + 0.5, -level) - 0.5  # pixel centres are at whole numbers on every level

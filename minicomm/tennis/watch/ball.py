@@ -1,4 +1,4 @@
-"""Steps 4 and 5 of watching: an SVM gives each candidate a probability, and data association links them into a track."""
+"""Steps 4 and 5 of watching: an SVM gives each candidate a probability, and data association links them up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from minicomm.files.archive import Arrays
 from minicomm.learning.svm import LinearSVM, train_svm
 from minicomm.tennis.watch.candidates import Candidates
-from minicomm.vision.association import NONE, associate
+from minicomm.vision.association import associate
 from minicomm.vision.homography import Floats
 
 KEPT = 6  # candidates in a frame that go on to be linked
@@ -52,6 +52,10 @@ class Shortlist:
     clearances: Floats  # (T, K)
     probabilities: Floats  # (T, K)
 
+    @classmethod
+    def empty(cls, frame_count: int) -> "Shortlist":
+        return cls(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((3, frame_count, KEPT)))
+
 
 def _with_products(z: Floats) -> NDArray[np.float32]:
     x = np.tanh(z / 2).astype(np.float32)  # bounded, so that a freak candidate cannot get a freak score
@@ -78,7 +82,7 @@ def shortlist(candidates: Candidates, frame_count: int, model: BallModel) -> Sho
     rank = np.arange(len(order)) - np.searchsorted(candidates.frames, candidates.frames[order])
     kept = (rank < KEPT) & (probabilities[order] > MIN_PROBABILITY)
     order, place = order[kept], (candidates.frames[order[kept]], rank[kept])
-    best = Shortlist(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((3, frame_count, KEPT)))
+    best = Shortlist.empty(frame_count)
     best.positions[place] = candidates.centres[order]
     best.streaks[place] = candidates.streaks[order]
     best.clearances[place] = candidates.clearances[order]

@@ -106,7 +106,8 @@ def _cut(image: Pixels, x: NDArray[np.intp], y: NDArray[np.intp], radius: int) -
     """The squares round the points, each moved as far as it must be to lie within the picture."""
     side = 2 * radius + 1
     top, left = (y - radius).clip(0, image.shape[0] - side), (x - radius).clip(0, image.shape[1] - side)
-    return sliding_window_view(image, (side, side))[top, left]
+    squares: Pixels = sliding_window_view(image, (side, side))[top, left]
+    return squares
 
 
 def _in_frame(stretch: Stretch, t: int) -> tuple[Floats, Floats, Floats]:

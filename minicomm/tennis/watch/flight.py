@@ -22,6 +22,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from minicomm.tennis.camera import Array, Camera
+from minicomm.tennis.geometry import NET_POST
 from minicomm.tennis.watch.arcs import DRAG, IMPACT, LOG_SECONDS, RESTITUTION, Arcs
 
 RADIUS = 0.033  # m
@@ -31,7 +32,7 @@ JITTER = 0.006  # s: a streak's middle, or a converted frame rate, is off by abo
 OUTLIER = 3.5  # deviations at which a sighting's weight has fallen to a quarter
 REBOUND = 0.35  # s after the impact that steer the fit; later, the ball may meet a wall or a racket
 NUDGE = 1e-6  # of each unknown, for the Jacobian
-TO_GROUND, TO_NET = (0.35, 0.48, 0.65, 0.85, 1.1, 1.45, 2.0), (0.2, 0.35, 0.55, 0.85)  # s: the first guesses
+TO_GROUND, TO_NET = (0.35, 0.48, 0.65, 0.85, 1.1, 1.45, 2.0, 2.8), (0.2, 0.35, 0.55, 0.85)  # s: the first guesses
 SEARCH, POLISH = (20, 8, 4, 2), (2, 1.5, 1, 1, 1)  # each step's tolerance, in multiples of OUTLIER
 
 
@@ -88,7 +89,7 @@ def fit_flight(
         raise ValueError(f"a flight needs {FEWEST} sightings of the ball after the hit, not {used.sum()}")
     track = _Track(matrices[used], since[used], pixels[used], noise)
 
-    guesses = _first_guesses(feet, feet_error, overhead)
+    guesses = _first_guesses(track, feet, feet_error, overhead)
     for tolerances in SEARCH, POLISH:
         for tolerance in tolerances:
             guesses = _step(track, guesses, tolerance * OUTLIER)
@@ -109,6 +110,12 @@ class _Track:
         velocity = np.gradient(self.pixels, since)
         self.unturn = np.exp(-1j * np.angle(velocity))
         self.noise_along = np.hypot(noise, JITTER * np.abs(velocity))
+
+    def ground_at(self, since: float) -> tuple[float, float]:
+        """The point of the ground behind the sighting nearest to that moment; NaN if there is none near it."""
+        n = np.abs(self.since - since).argmin()
+        x, y, w = np.linalg.solve(self.matrices[:, [0, 1, 3], n], [self.pixels[n].real, self.pixels[n].imag, 1])
+        return (x / w, y / w) if abs(self.since[n] - since) < 0.15 * since else (np.nan, np.nan)
 
     def misses(self, arcs: Arcs) -> NDArray[np.complex128]:
         x, y, z = arcs.at(self.since)
@@ -137,12 +144,13 @@ class _Guesses:
         return Arcs(self.theta[:, None, :, None] + NUDGE * np.eye(13, 14, k=1)[..., None, None])
 
     def wrong_side(self, arcs: Arcs) -> Array:
-        """In deviations of 5 cm, how far a netted ball is over the tape, or any other under it."""
-        return np.asarray(np.maximum(arcs.clearance() * np.where(self.netted, 1, -1)[:, None], 0) / 0.05)
+        """In deviations of 5 cm, how far a netted ball is over the tape, or another under it without going wide."""
+        wrong = np.maximum(arcs.clearance() * np.where(self.netted, 1, -1)[:, None], 0) / 0.05
+        return np.asarray(wrong * (np.abs(self.theta[IMPACT][0]) < NET_POST)[:, None])
 
 
-def _first_guesses(feet: Array, feet_error: float, overhead: bool) -> _Guesses:
-    """Each unknown's prior, as a mean and a deviation. Guesses start at the means, but for their flight times."""
+def _first_guesses(track: _Track, feet: Array, feet_error: float, overhead: bool) -> _Guesses:
+    """Each unknown's prior, as a mean and a deviation. Guesses start at the means, but for their impacts."""
     forward, reach = -np.copysign(1, feet[1]), np.hypot(feet_error, 0.4 if overhead else 0.9)
     height = (2.7, 0.25) if overhead else (1.05, 0.4)
     start = [(feet[0], reach), (feet[1] + 0.4 * forward, np.hypot(feet_error, 0.6)), height]
@@ -152,6 +160,10 @@ def _first_guesses(feet: Array, feet_error: float, overhead: bool) -> _Guesses:
     mean, deviation = np.transpose([ground] * len(TO_GROUND) + [net] * len(TO_NET))
     theta = mean.copy()
     theta[LOG_SECONDS] = np.log(TO_GROUND + TO_NET)
+    for k, seconds in enumerate(TO_GROUND):  # if the ball lands then, it lands where it is then seen
+        x, y = track.ground_at(seconds)
+        if abs(x) < 3 * NET_POST and abs(y) < 20 and (y * forward > 0 or abs(x) > NET_POST):
+            theta[IMPACT][:2, k] = x, y
     return _Guesses(theta, mean, deviation, np.arange(theta.shape[1]) >= len(TO_GROUND))
 
 

@@ -54,7 +54,7 @@ def working_format(video: Video) -> tuple[tuple[int, int], float]:
 
 
 def court_views(
-    frames: Iterable[Frame], fps: float, skipped: Callable[[ValueError], object] = lambda why: None
+    frames: Iterable[Frame], fps: float, skipped: Callable[[str], object] = lambda why: None
 ) -> Iterator[Stretch]:
     """The stretches that show a court. `skipped` is told why each other one was not taken for a court."""
     for take, followed in itertools.groupby(follow_camera(frames), lambda frame: frame.take):
@@ -65,7 +65,7 @@ def court_views(
             try:
                 court = find_court(background.rgb())
             except ValueError as why:
-                skipped(why)
+                skipped(str(why))
                 continue
             numbers = np.array([frame.number for frame in run])
             times = filming_times(numbers) / fps
@@ -82,7 +82,7 @@ def filming_times(numbers: NDArray[np.int64]) -> Floats:
     [2.0, 3.2, 4.4, 5.6, 6.8, 8.0, 9.2, 10.4]
     """
     smooth = np.convolve(np.pad(numbers, 2, mode="reflect", reflect_type="odd"), np.ones(5) / 5, "valid")
-    return np.clip(smooth, numbers - 0.45, numbers + 0.45)
+    return np.asarray(np.clip(smooth, numbers - 0.45, numbers + 0.45))
 
 
 def _runs(take: Iterable[Followed], fps: float) -> Iterator[list[Followed]]:
@@ -103,7 +103,8 @@ def _runs(take: Iterable[Followed], fps: float) -> Iterator[list[Followed]]:
 def _drift(first: Followed, last: Followed) -> float:
     height, width = first.frame.luma.shape
     corners = np.array([(0, 0), (width, 0), (0, height), (width, height)])
-    return float(np.abs(transform(np.linalg.solve(first.to_first, last.to_first), corners) - corners).max() / width)
+    moved = transform(np.linalg.inv(first.to_first) @ last.to_first, corners) - corners
+    return float(np.abs(moved).max() / width)
 
 
 def _mosaic(run: list[Followed]) -> tuple[Floats, Frame]:

@@ -1,0 +1,143 @@
+"""Watching joined to telling: a clip or a table of points goes in, and a commentary comes out for each point."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minicomm.files.subtitles import Caption
+from minicomm.files.video import open_video
+from minicomm.tennis.point import Attributes, Hand
+from minicomm.tennis.scene import Scene
+from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
+from minicomm.tennis.watch.model import VisionModel, load_vision_model
+from minicomm.tennis.watch.pipeline import watch
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+READING_TIME = 1.5  # seconds for which a clause stays on screen, if the point lasts long enough
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to commentate. The models that are left out are those that come with minicomm."""
+
+    commentator: Commentator | None = None
+    vision: VisionModel | None = None
+    players: tuple[str, str] | None = None  # P1 and P2: the server first or, where no serve is seen, the near player
+    near_hand: Hand = "right"
+    far_hand: Hand = "right"
+    seed: int | None = None  # varies the wording; without it, the same point always gets the same words
+    folder_fps: float = 30.0  # the rate of a folder of frames
+
+
+@dataclass(frozen=True)
+class Commentary:
+    """One point's words, and what they rest on. A table's row has no `size` or `scene`."""
+
+    input: str
+    text: str
+    attributes: Attributes
+    warnings: tuple[str, ...] = ()
+    size: tuple[int, int] | None = None
+    scene: Scene | None = None
+
+    def record(self) -> dict[str, Any]:
+        """As `minicomm tennis commentate --json` prints it."""
+        record: dict[str, Any] = {"input": self.input, "commentary": self.text, "attributes": asdict(self.attributes)}
+        if scene := self.scene:
+            ball = np.column_stack([scene.times, scene.ball.round(1)])
+            record |= {"size": self.size, "start": scene.times[0], "end": scene.times[-1], "ending": scene.point.ending}
+            record |= {"shots": list(map(asdict, scene.point.shots)), "bounces": list(map(asdict, scene.point.bounces))}
+            record |= {"ball": ball[~np.isnan(ball[:, 1])].tolist(), "warnings": self.warnings}
+        return {key: _rounded(value) for key, value in record.items()}
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why an input gave no commentary, or no more."""
+
+    input: str
+    error: Exception
+
+
+def commentate(source: str | Path, options: Options | None = None) -> Iterator[Commentary]:
+    """The commentary of each point in a clip, a folder of frames or a points table.
+
+    Raises ValueError or OSError if the source cannot be read, or shows no point.
+    """
+    options = options or Options()
+    commentator = options.commentator or load_commentator()
+    rng = None if options.seed is None else np.random.default_rng(options.seed)
+    if is_table(source):
+        for row in read_points(source):
+            text = wording(commentator.clauses(row.attributes, rng), row.attributes, options.players)
+            yield Commentary(str(source), text, row.attributes)
+        return
+
+    video, vision = open_video(source, options.folder_fps), options.vision or load_vision_model()
+    for number, watched in enumerate(watch(video, vision, {"near": options.near_hand, "far": options.far_hand})):
+        attributes, warnings = watched.scene.point.attributes, watched.warnings
+        clauses = commentator.clauses(attributes, rng)
+        captions = _captions([name_players(clause, attributes, options.players) for clause in clauses], watched.scene)
+        if options.players and not attributes.serve_seen:
+            warnings += (f"no serve is seen, so {options.players[0]} is taken to be the near player",)
+        elif options.players and number:
+            warnings += (f"{options.players[0]} is taken to serve in every point",)
+        text = wording(clauses, attributes, options.players)
+        yield Commentary(str(source), text, attributes, warnings, video.size, replace(watched.scene, captions=captions))
+
+
+def commentate_many(
+    sources: Iterable[str | Path], options: Options | None = None, executor: Executor | None = None
+) -> Iterator[Commentary | Failure]:
+    """The commentaries of all the sources, in order. One that fails gives a Failure, and the rest go on.
+
+    With an `executor`, such as a pool of processes or a Dask client's, the sources are shared out among its workers.
+    """
+    if executor is None:
+        for source in sources:
+            yield from _guarded(source, options)
+        return
+    jobs = [(source, executor.submit(_listed, source, options)) for source in sources]
+    try:
+        for source, job in jobs:
+            error = job.exception()  # such as a worker that ran out of memory
+            yield from [Failure(str(source), error)] if isinstance(error, Exception) else job.result()
+    finally:
+        for _, job in jobs:
+            job.cancel()
+
+
+def is_table(source: str | Path) -> bool:
+    return Path(source).suffix.lower() in TABLE_SUFFIXES
+
+
+def _guarded(source: str | Path, options: Options | None) -> Iterator[Commentary | Failure]:
+    try:
+        yield from commentate(source, options)
+    except (ValueError, OSError) as error:
+        yield Failure(str(source), error)
+
+
+def _listed(source: str | Path, options: Options | None) -> list[Commentary | Failure]:
+    return list(_guarded(source, options))
+
+
+def _captions(clauses: list[str], scene: Scene) -> tuple[Caption, ...]:
+    """Each clause from its shot on, and the last from the last shot, spaced so that they can be read."""
+    shots, end = [shot.time for shot in scene.point.shots], float(scene.times[-1])
+    cues = np.array([*(shots[min(k, len(shots) - 1)] for k in range(len(clauses) - 1)), shots[-1]])
+    pace = min(READING_TIME, (end - shots[0]) / len(clauses)) * np.arange(len(clauses))
+    starts = np.minimum(np.maximum.accumulate(cues - pace), max(end - pace[-1] - READING_TIME, shots[0])) + pace
+    return tuple(map(Caption, starts.tolist(), [*starts[1:].tolist(), end], clauses))
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _rounded(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_rounded, value))
+    return round(float(value), 3) if isinstance(value, float) else value

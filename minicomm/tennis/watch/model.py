@@ -1,0 +1,33 @@
+"""Everything that watching has learned, in one file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from minicomm.files.archive import open_archive, save_archive
+from minicomm.files.samples import sample_path
+from minicomm.tennis.watch.ball import BallModel
+from minicomm.tennis.watch.events import EventModel
+from minicomm.tennis.watch.strokes import StrokeModel
+
+KIND, VERSION = "vision", 1
+
+
+@dataclass(frozen=True)
+class VisionModel:
+    ball: BallModel
+    events: EventModel
+    strokes: StrokeModel
+
+    def save(self, path: str | Path) -> None:
+        arrays = self.ball.arrays("ball.") | self.events.arrays("events.") | self.strokes.arrays("strokes.")
+        save_archive(path, KIND, VERSION, {}, arrays)
+
+
+def load_vision_model(path: str | Path | None = None) -> VisionModel:
+    """A model that `save` wrote, or the one that comes with minicomm."""
+    with open_archive(path or sample_path("models/vision.npz"), KIND, VERSION) as (_, arrays):
+        return VisionModel(
+            BallModel.from_arrays(arrays, "ball."),
+            EventModel.from_arrays(arrays, "events."),
+            StrokeModel.from_arrays(arrays, "strokes."),
+        )

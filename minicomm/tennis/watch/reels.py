@@ -1,0 +1,56 @@
+"""What is kept of a stretch once its frames are let go: a few kilobytes a frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.tennis.watch.ball import Shortlist
+from minicomm.tennis.watch.players import Players, join_players
+from minicomm.tennis.watch.views import Stretch
+from minicomm.vision.homography import Floats
+
+BLINK = 0.25  # seconds that may be missing at a cut that the play runs across, such as a flash or a jolt of the camera
+STRIDE = 2.0  # metres that a player may seem to move meanwhile
+
+
+@dataclass(frozen=True)
+class Reel:
+    """T frames of unbroken play, in the pixels of the working size."""
+
+    numbers: NDArray[np.int64]  # (T,), as in a Stretch
+    times: Floats  # (T,)
+    courts: Floats  # (T, 3, 3)
+    players: Players
+    candidates: Shortlist
+    size: tuple[int, int]
+    takes: tuple[int, int]  # the first and the last
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, stretch: Stretch, players: Players, candidates: Shortlist) -> "Reel":
+        height, width = stretch.frames[0].luma.shape
+        kept = stretch.numbers, stretch.times, stretch.courts, players, candidates
+        return cls(*kept, (width, height), (stretch.take, stretch.take), stretch.court.warnings)
+
+    def runs_on_from(self, earlier: "Reel") -> bool:
+        """Whether the play goes on: it is the same take, or both players stand where the cut left them."""
+        if self.times[0] - earlier.times[-1] > BLINK:
+            return False
+        moved = [self.players[end].positions[0] - earlier.players[end].positions[-1] for end in self.players]
+        return self.takes[0] == earlier.takes[1] or bool(np.linalg.norm(moved, axis=1).max() < STRIDE)
+
+
+def join_reels(reels: Sequence[Reel]) -> Reel:
+    columns = ([getattr(reel.candidates, field.name) for reel in reels] for field in fields(Shortlist))
+    return Reel(
+        numbers=np.concatenate([reel.numbers for reel in reels]),
+        times=np.concatenate([reel.times for reel in reels]),
+        courts=np.concatenate([reel.courts for reel in reels]),
+        players=join_players([reel.players for reel in reels]),
+        candidates=Shortlist(*map(np.concatenate, columns)),
+        size=reels[0].size,
+        takes=(reels[0].takes[0], reels[-1].takes[1]),
+        warnings=tuple(dict.fromkeys(warning for reel in reels for warning in reel.warnings)),
+    )
