@@ -55,10 +55,9 @@ def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
     used = np.flatnonzero(diagonal > 0)
     renumbered = np.zeros(len(gradient), A.indices.dtype)
     renumbered[used] = np.arange(len(used))
-    narrow = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], max(len(used), 1)))
+    narrow = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], len(used)))
     direction = -gradient
-    if len(used):
-        direction[used] = _conjugate_gradients(narrow, curvature, diagonal[used], direction[used])
+    direction[used] = _conjugate_gradients(narrow, curvature, diagonal[used], direction[used])
     return direction
 
 

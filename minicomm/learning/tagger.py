@@ -26,7 +26,7 @@ from minicomm.learning.svm import fit_sharpness, softmax
 
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
 MIN_PILOT_TOKENS = 2000  # fewer hold too few mistakes to calibrate on
-USUAL_SHARPNESS = 2.2  # used then; pilots on names, chunks and events give 1.9 to 2.7
+USUAL_SHARPNESS = 2.2  # used then; pilots on names, chunks and events give 2 to 3
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ TEMPLATES = (
 )
 C_CATEGORY = 0.05
 C_SUBCATEGORY = 0.3
+EAGERNESS = 2  # an event need be only half as likely as none, since a guess right over F1 / 2 of the time adds to F1
 
 
 @dataclass(frozen=True)
@@ -60,14 +61,17 @@ class EventModel:
     def find(self, sentences: Sentences, features: Features) -> list[list[Span]]:
         """The events of each commentary. An event's confidence is the probability of its category."""
         tagging = self.tagger.tag(features)
-        rows = np.flatnonzero(tagging.labels != OUTSIDE)
+        odds = tagging.probabilities * np.where(self.tagger.classes == OUTSIDE, 1, EAGERNESS)
+        best = odds.argmax(axis=1)
+        rows = np.flatnonzero(self.tagger.classes[best] != OUTSIDE)
+        confidences = tagging.probabilities[rows, best[rows]]
         labels = self.subcategories.svm.classes
         scores = self.subcategories.scores(features.keys[rows], features.values) + self.subcategories.svm.bias
-        scores[tagging.labels[rows, None] != categories(labels)] = -np.inf
+        scores[self.tagger.classes[best[rows], None] != categories(labels)] = -np.inf
         owners = np.repeat(np.arange(len(features.lengths)), features.lengths)[rows]
         found: list[list[Span]] = [[] for _ in sentences.tokens]
         for owner, position, label, confidence in zip(
-            owners, features.positions[rows], labels[scores.argmax(axis=1)].tolist(), tagging.confidence[rows].tolist()
+            owners, features.positions[rows], labels[scores.argmax(axis=1)].tolist(), confidences.tolist()
         ):
             token = sentences.tokens[owner][position]
             found[owner].append(Span(label, token.start, token.end, confidence))

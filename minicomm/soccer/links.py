@@ -1,6 +1,8 @@
 """Argument links: an SVM gives each pair of an event and a nearby span one of the four roles, or none.
 
-The paper annotates these links and leaves their detection as future work.
+The paper annotates these links and leaves their detection as future work. In place of a parse, the features read an
+outline of the commentary, which keeps its spans and grammatical words: "Neri apre bene per Galli" is
+"Player Event per Player". In the templates, `e_` marks the event's `Mention` and `c_` the candidate's.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,14 +12,14 @@ import numpy as np
 
 from minicomm.learning.features import Features, window_features
 from minicomm.learning.hashed import HashedSVM, train_hashed
-from minicomm.learning.svm import softmax
 from minicomm.soccer.languages import Token
-from minicomm.soccer.schema import OUTSIDE, Commentary, Link, Span
+from minicomm.soccer.schema import ENTITIES, OUTSIDE, Commentary, Link, Span
 from minicomm.soccer.words import Sentences, Word, covered
 
-BEFORE, AFTER = 8, 5  # candidate spans on each side of an event; over 99% of links fall within them
+BEFORE, AFTER = 8, 5  # candidate spans on each side of an event, which keeps the work linear in the text
 C = 0.05
-LIKELY = 0.3
+MIN_SCORE = -0.25  # below 0, since rival candidates share out the evidence for a role
+SILENT = {f"grammar.{name}" for name in ("article", "article_or_object", "degree", "now", "number", "ordinal")}
 
 
 class Mention(NamedTuple):
@@ -69,22 +71,19 @@ def train_links(sentences: Sentences, corpus: Sequence[Commentary]) -> HashedSVM
 
 
 def find_links(model: HashedSVM, sentences: Sentences, spans: Sequence[Sequence[Span]]) -> list[list[Link]]:
-    """The links among each commentary's spans. The likeliest go first, and an event fills each role once."""
+    """The links among each commentary's spans. The best go first, and an event fills each role once."""
     pairs, features = _pair_features(sentences, spans)
-    probabilities = softmax(SHARP * (model.scores(features.keys, features.values) + model.svm.bias))
-    rows, columns = np.nonzero((probabilities > LIKELY) & (model.svm.classes != OUTSIDE))
+    scores = model.scores(features.keys, features.values) + model.svm.bias
+    rows, columns = np.nonzero((scores > MIN_SCORE) & (model.svm.classes != OUTSIDE))
     links: list[list[Link]] = [[] for _ in spans]
     taken: set[tuple[int, int, int | str]] = set()
-    for best in np.argsort(-probabilities[rows, columns], kind="stable"):
+    for best in np.argsort(-scores[rows, columns], kind="stable"):
         (owner, event, argument), role = pairs[rows[best]], str(model.svm.classes[columns[best]])
-        claims = {(owner, event, role), (owner, event, argument)}
+        claims: set[tuple[int, int, int | str]] = {(owner, event, role), (owner, event, argument)}
         if taken.isdisjoint(claims):
             taken |= claims
             links[owner].append(Link(event, argument, role))
     return [sorted(found, key=lambda link: (link.event, link.role)) for found in links]
-
-
-SHARP = 2.0
 
 
 def _pair_features(
@@ -104,55 +103,46 @@ def _pair_features(
 def _describe_pairs(
     tokens: list[Token], words: list[Word], spans: Sequence[Span]
 ) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """Each event, each of its candidates, and the cells of their row."""
     extents = {i: extent for i, span in enumerate(spans) if (extent := covered(tokens, span))}
     order = sorted(extents, key=lambda i: extents[i].start)
     outline = [_step(word) for word in words]
     for i, extent in extents.items():
-        outline[extent.start : extent.stop] = [_type(spans[i])] + [""] * (len(extent) - 1)
+        outline[extent.start : extent.stop] = [_type(spans[i].label)] + [""] * (len(extent) - 1)
     mentions = {i: _mention(spans[i], extent, words, outline) for i, extent in extents.items()}
     for rank, e in enumerate(order):
         if not spans[e].is_event:
             continue
-        sides = {"<": order[max(rank - BEFORE, 0) : rank][::-1], ">": order[rank + 1 : rank + 1 + AFTER]}
-        for side, other in ("<>", "><"):
-            players = [mentions[i] for i in sides[other][:2] if spans[i].label == "Player"]
-            rival = f"{players[0].marker} {players[0] is mentions[sides[other][0]]}" if players else ""
-            passed: list[str] = []
-            nearer = ""
-            for c in sides[side]:
-                first, second = (c, e) if side == "<" else (e, c)
-                between = outline[extents[first].stop : extents[second].start]
-                steps = [step for step in (between[::-1] if side == "<" else between) if step]
-                kind = _type(spans[c])
-                pair = Pair(
-                    place=f"{side}{kind}{min(passed.count(kind), 3)}",
-                    distance=f"{side}{len(between).bit_length()}",
-                    breaks=f"{min(steps.count('grammar.stop'), 2)}{min(steps.count('grammar.comma'), 2)}",
-                    events=str(min(passed.count("Event"), 2)),
-                    path=" ".join([side, kind, *steps[:6]]),
-                    opening=" ".join(steps[:2]),
-                    closing=" ".join(steps[-2:]),
-                    rival=rival,
-                    nearer=nearer,
-                )
+        left, right = order[max(rank - BEFORE, 0) : rank][::-1], order[rank + 1 : rank + 1 + AFTER]  # nearest first
+        for side, candidates, others in ("<", left, right), (">", right, left):
+            rivals = [mentions[i] for i in others[:2]]
+            for count, c in enumerate(candidates):
+                if side == "<":
+                    between = outline[extents[c].stop : extents[e].start][::-1]
+                else:
+                    between = outline[extents[e].stop : extents[c].start]
+                pair = _pair(side, mentions[c], between, [mentions[i] for i in candidates[:count]], rivals)
                 yield e, c, (*mentions[e], *mentions[c], *pair)
-                passed.append(kind)
-                if kind == "Player":
-                    nearer = mentions[c].marker
 
 
-def _type(span: Span) -> str:
-    return "Event" if span.is_event else span.label
+def _pair(side: str, candidate: Mention, between: list[str], passed: list[Mention], rivals: list[Mention]) -> Pair:
+    """`between` and `passed` run from the event to the candidate. `rivals` stand on the event's other side."""
+    kind, steps = _type(candidate.label), [step for step in between if step]
+    return Pair(
+        place=f"{side}{kind}{min(steps.count(kind), 3)}",
+        distance=f"{side}{len(between).bit_length()}",
+        breaks=f"{min(steps.count('grammar.stop'), 2)}{min(steps.count('grammar.comma'), 2)}",
+        events=str(min(steps.count("Event"), 2)),
+        path=" ".join([side, kind, *steps[:6]]),
+        opening=" ".join(steps[:2]),
+        closing=" ".join(steps[-2:]),
+        rival=next((f"{rank}{rival.marker}" for rank, rival in enumerate(rivals) if rival.label == "Player"), ""),
+        nearer=next((mention.marker for mention in reversed(passed) if mention.label == "Player"), ""),
+    )
 
 
-SILENT = (
-    "grammar.article",
-    "grammar.degree",
-    "grammar.now",
-    "grammar.number",
-    "grammar.ordinal",
-    "grammar.article_or_object",
-)
+def _type(label: str) -> str:
+    return label if label in ENTITIES else "Event"
 
 
 def _step(word: Word) -> str:

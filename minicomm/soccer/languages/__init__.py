@@ -11,10 +11,11 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
 LETTER = r"[^\W_][\u0300-\u036f]*"  # or digit, with any decomposed accents
@@ -22,6 +23,7 @@ PUNCTUATION = r"""\.{2,}|[!?]+|[.,;:()\[\]"'«»“”…–—/&%+-]"""  # anyt
 MINUTE = re.compile(r"\W*(\d{1,3}(?:\s?['′°]?\s?\+\s?\d{1,2}['′]?|\s?['′]|(?=:\s)))(?!\w)[\s:.–—-]*")
 SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": '"', "”": '"'}
 STRETCHED = re.compile(r"(\w)\1{2,}")
+MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
 EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
 
 
@@ -85,7 +87,7 @@ class Language:
         return re.compile(rf"(?<=\w{{3}})(?:{self.ending})$", re.VERBOSE)
 
     @cached_property
-    def _normalise(self) -> Any:
+    def _normalise(self) -> Callable[[str], str]:
         return cache(self.normalise)
 
     @cached_property
@@ -101,13 +103,28 @@ class Language:
         return tuple({key: tuple(names) for key, names in table.items()} for table in (by_word, by_stem))
 
 
+def language_codes() -> list[str]:
+    """The code of every pack."""
+    return sorted(path.name.removesuffix(".toml") for path in files(__name__).iterdir() if path.name.endswith(".toml"))
+
+
 @cache
 def load_language(code: str) -> Language:
     """The pack with this code, such as "it"."""
-    packs = {path.name.removesuffix(".toml"): path for path in files(__name__).iterdir() if path.name.endswith(".toml")}
-    if code not in packs:
-        raise ValueError(f"no language pack {code!r}; there are {', '.join(sorted(packs))}")
-    return Language(code, **tomllib.loads(packs[code].read_text(encoding="utf-8")))
+    if code not in language_codes():
+        raise ValueError(f"no language pack {code!r}; there are {', '.join(language_codes())}")
+    return Language(code, **tomllib.loads((files(__name__) / f"{code}.toml").read_text(encoding="utf-8")))
+
+
+def guess_language(texts: Sequence[str]) -> str | None:
+    """The code of the pack that lists far more of the texts' words than any other, and a good share of them.
+
+    >>> guess_language(["Neri apre per Galli"]), guess_language(["Smith finds the winger"]), guess_language(["Neri!"])
+    ('it', 'en', None)
+    """
+    words = re.findall(r"[^\W\d]+", " ".join(texts[:200]).lower())
+    *others, (listed, code) = sorted((sum(map(load_language(code).lists, words)), code) for code in language_codes())
+    return code if listed > max(MIN_LISTED * len(words), *(1.5 * count for count, _ in others)) else None
 
 
 def leading_minute(text: str) -> str:
