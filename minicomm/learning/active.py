@@ -2,9 +2,10 @@
 
 An annotator's corrections show which words the model gets wrong, so fetch more sentences with those words. Each
 wrong word waits in a queue with the confidence that the model had in its label, and the lowest goes first. Random
-selection and uncertainty sampling (Lewis and Gale 1994) stand beside it.
+selection and uncertainty sampling (Lewis and Gale 1994, weighted by density after Settles and Craven 2008)
+stand beside it.
 
-Shapes: s sentences in the pool, with n tokens in all; a guess's labels and confidence (n,); unseen (s,).
+Shapes: s sentences in the pool, with n tokens in all; word_ids, and a guess's labels and confidence (n,); unseen (s,).
 
 >>> words = ["Neri shoots".split(), "rain again".split(), "Galli shoots wide".split()]
 >>> pool = Pool(words)
@@ -69,6 +70,8 @@ class Pool:
         self.sentences = sentences
         self.lengths = np.array([len(words) for words in sentences], np.intp)
         self.ends = np.cumsum(self.lengths)
+        ids: dict[str, int] = {}
+        self.word_ids = np.array([ids.setdefault(word, len(ids)) for words in sentences for word in words], np.intp)
         first: dict[tuple[str, ...], int] = {}
         self._first_copy = np.array([first.setdefault(tuple(words), i) for i, words in enumerate(sentences)], np.intp)
         self._containing: dict[str, list[int]] = defaultdict(list)
@@ -85,6 +88,11 @@ class Pool:
     def tokens(self, sentence: int) -> slice:
         """Where a sentence lies in a guess."""
         return slice(self.ends[sentence] - self.lengths[sentence], self.ends[sentence])
+
+    def sums(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each sentence's sum of a value for each token."""
+        running = np.append(0.0, np.cumsum(values))
+        return np.asarray(running[self.ends] - running[self.ends - self.lengths])
 
     def blank_guess(self) -> PoolGuess:
         """The guess before any training: nothing labelled, with no confidence."""
@@ -103,7 +111,7 @@ class Pool:
         words, rows = self.sentences[choice.sentence], self.tokens(choice.sentence)
         if len(labels) != len(words):
             raise ValueError(f"expected {len(words)} labels for sentence {choice.sentence}, but got {len(labels)}")
-        wrong = np.flatnonzero(guess.labels[rows] != np.asarray(labels, dtype=str))
+        wrong = np.flatnonzero(guess.labels[rows] != np.asarray(labels, dtype=str)).tolist()
         return Correction(choice, labels, [(words[j], float(guess.confidence[rows][j])) for j in wrong])
 
     def record(self, correction: Correction) -> None:
@@ -135,14 +143,16 @@ def by_error_queue(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice
 
 
 def by_uncertainty(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
-    """The sentence in which the model expects the most errors: the largest sum of 1 - confidence."""
-    doubt = 1 - guess.confidence
+    """The sentence with the most doubt, where a word counts for more the more doubt it causes in the unseen ones."""
+    doubt = (1 - guess.confidence) ** 2  # squared, or many nearly sure tokens would outweigh one real doubt
     if np.ptp(doubt) == 0:  # a model that knows nothing yet would only ask for the longest sentence
         return at_random(pool, guess, rng)
-    unseen, running = np.flatnonzero(pool.unseen), np.append(0, np.cumsum(doubt))
-    expected_errors = running[pool.ends] - running[pool.ends - pool.lengths]
-    sentence = int(unseen[expected_errors[unseen].argmax()])
-    return Choice(sentence, "uncertainty", pool.sentences[sentence][doubt[pool.tokens(sentence)].argmax()])
+    waiting = np.repeat(pool.unseen, pool.lengths)
+    ahead, behind = (np.bincount(pool.word_ids, doubt * side) for side in (waiting, ~waiting))
+    worth = doubt * np.sqrt(ahead / (1 + behind))[pool.word_ids]  # doubt that outlasts labelling is worth less
+    unseen = np.flatnonzero(pool.unseen)
+    sentence = int(unseen[pool.sums(worth)[unseen].argmax()])
+    return Choice(sentence, "uncertainty", pool.sentences[sentence][int(worth[pool.tokens(sentence)].argmax())])
 
 
 STRATEGIES: dict[str, Strategy] = {"error-queue": by_error_queue, "random": at_random, "uncertainty": by_uncertainty}

@@ -113,8 +113,16 @@ def test_uncertainty_agrees_with_a_sum_for_each_sentence(seed):
     rng = np.random.default_rng(seed)
     pool = Pool(sentences := random_pool(rng))
     doubts = [rng.random(len(words)) for words in sentences]
-    guess = PoolGuess(pool.blank_guess().labels, 1 - np.concatenate(doubts))
+    guess = PoolGuess(pool.blank_guess().labels, 1 - np.sqrt(np.concatenate(doubts)))
     for _ in range(20):
-        best = max(np.flatnonzero(pool.unseen), key=lambda i: doubts[i].sum())
-        assert by_uncertainty(pool, guess, rng) == Choice(best, "uncertainty", sentences[best][doubts[best].argmax()])
+        ahead, behind = Counter(), Counter()
+        for i, words in enumerate(sentences):
+            for word, doubt in zip(words, doubts[i]):
+                (ahead if pool.unseen[i] else behind)[word] += doubt
+        worth = [
+            [doubt * (ahead[word] / (1 + behind[word])) ** 0.5 for word, doubt in zip(words, own)]
+            for words, own in zip(sentences, doubts)
+        ]
+        best = np.argmax([sum(own) if unseen else -1 for own, unseen in zip(worth, pool.unseen)])
+        assert by_uncertainty(pool, guess, rng) == Choice(best, "uncertainty", sentences[best][np.argmax(worth[best])])
         pool.skip(best)
