@@ -11,14 +11,16 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("tracks", nargs="+", metavar="TRACK.csv", help="a ball track, in TrackNet's columns")
     parser.add_argument("--fps", type=positive, default=30, help="frames a second (default: 30)")
     parser.add_argument("--height", type=positive, default=720, help="the picture's height in pixels (default: 720)")
+    parser.add_argument("--vision-model", metavar="M", help="a model from `tennis train-vision`")
     parser.add_argument("--json", action="store_true", help="one JSON object for each track")
     parser.set_defaults(run=run_events)
 
 
 def run_events(options: argparse.Namespace) -> int:
-    from minicomm.tennis.watch.events import find_events_in_file, load_event_model
+    from minicomm.tennis.watch.events import find_events_in_file
+    from minicomm.tennis.watch.model import load_vision_model
 
-    model, status = load_event_model(), 0
+    model, status = load_vision_model(options.vision_model).events, 0
     for path in options.tracks:
         try:
             hits, bounces = find_events_in_file(model, path, options.fps, options.height)

@@ -31,15 +31,18 @@ SPREAD = 0.025  # seconds each way over which probabilities are pooled, to find 
 PAUSE = 3.0  # seconds without an event, after which a rally is over
 
 # The log odds of each kind of step.
-IN_ORDER = 1.5
-VOLLEY = -0.5
+IN_ORDER = 0.75
+LATE_LANDING = -0.5  # a lob, but as often a ball that the net has stopped
+VOLLEY = -1.0
 DEAD_BALL = -1.0
-OUT_OF_ORDER = -2.0  # an event between the two was missed
-NEW_RALLY = -6.0  # a ball that is knocked about between points seldom outweighs this; a serve and its bounce do
+OUT_OF_ORDER = -4.0  # an event between the two was missed
+NEW_RALLY = -8.0  # a rally outweighs this; a ball that is knocked about between points seldom does
 
 STEPS = (  # from, to, the least and the most seconds between them, log odds
-    (NEAR_HITS, LANDS_FAR, 0.2, 2.5, IN_ORDER),
-    (FAR_HITS, LANDS_NEAR, 0.2, 2.5, IN_ORDER),
+    (NEAR_HITS, LANDS_FAR, 0.2, 1.3, IN_ORDER),
+    (FAR_HITS, LANDS_NEAR, 0.2, 1.3, IN_ORDER),
+    (NEAR_HITS, LANDS_FAR, 1.3, 2.5, LATE_LANDING),
+    (FAR_HITS, LANDS_NEAR, 1.3, 2.5, LATE_LANDING),
     (LANDS_FAR, FAR_HITS, 0.08, 1.2, IN_ORDER),
     (LANDS_NEAR, NEAR_HITS, 0.08, 1.2, IN_ORDER),
     (NEAR_HITS, FAR_HITS, 0.4, 2.5, VOLLEY),
@@ -94,7 +97,7 @@ def decode(times: Floats, probabilities: Floats) -> list[tuple[int, int]]:
         sources = np.array([*leaders[recent - 1 : recent], *range(recent, j + 1)])  # of the older, only the leader
         scores = (best[sources, :, None] + step_odds(t[j] - t[sources])).reshape(-1, len(KINDS))
         for state in np.flatnonzero(peaks.kinds[j] == KINDS):
-            source, source_state = divmod(scores[:, state].argmax(), len(KINDS))
+            source, source_state = divmod(int(scores[:, state].argmax()), len(KINDS))
             score = scores[:, state].max()
             if IN_PLAY[state] and score <= 0:  # better to begin here
                 best[j, state] = peaks.log_odds[j]
@@ -102,9 +105,10 @@ def decode(times: Floats, probabilities: Floats) -> list[tuple[int, int]]:
                 best[j, state], previous[j, state] = score + peaks.log_odds[j], (sources[source], source_state)
         leaders.append(leaders[-1] if leaders and best[leaders[-1]].max() >= best[j].max() else j)
 
-    events = []
-    peak, state = (leaders[-1], best[leaders[-1]].argmax()) if best.max(initial=0) > 0 else (-1, -1)
+    if best.max(initial=0) <= 0:  # no sequence is better than none
+        return []
+    events, (peak, ending) = [], np.unravel_index(best.argmax(), best.shape)
     while peak >= 0:
-        events.append((int(peaks.samples[peak]), int(KINDS[state])))
-        peak, state = previous[peak, state]
+        events.append((int(peaks.samples[peak]), int(KINDS[ending])))
+        peak, ending = previous[peak, ending]
     return events[::-1]

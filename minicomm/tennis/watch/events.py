@@ -7,6 +7,7 @@ Shapes: times (n,) in seconds, ascending; positions (n, 2) in the pixels of a 72
 unseen; probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BOUNCE of event_order.py.
 """
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,8 +16,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.files.archive import open_archive, save_archive
-from minicomm.files.samples import sample_path
 from minicomm.files.tracks import read_track
 from minicomm.learning.ferns import Ferns
 from minicomm.learning.svm import LinearSVM
@@ -24,8 +23,8 @@ from minicomm.tennis.point import End
 from minicomm.tennis.watch.event_features import HEIGHT, Floats, Sightings, motion_features
 from minicomm.tennis.watch.event_order import BOUNCE, NEAR_HIT, NOTHING, decode
 
-KIND, VERSION = "tennis events", 1
 REACH = 0.035  # seconds: a sample counts as an event if it is this near to one, which is a frame at 30 a second
+RATES, HEIGHTS = (10, 1000), (100, 10_000)  # the limits on a file's frames a second, and pixels
 BATCH = 2048  # samples classified at once, which bounds the memory
 
 
@@ -55,15 +54,6 @@ class EventModel:
         """The inverse of `arrays`."""
         return cls(Ferns.from_arrays(arrays, prefix + "ferns."), LinearSVM.from_arrays(arrays, prefix + "svm."))
 
-    def save(self, path: str | Path) -> None:
-        save_archive(path, KIND, VERSION, {}, self.arrays())
-
-
-def load_event_model(path: str | Path | None = None) -> EventModel:
-    """The model in a file, or the shipped one."""
-    with open_archive(path or sample_path("models/events.npz"), KIND, VERSION) as (_, arrays):
-        return EventModel.from_arrays(arrays)
-
 
 @dataclass(frozen=True)
 class Events:
@@ -90,7 +80,12 @@ def find_events(model: EventModel, times: ArrayLike, positions: ArrayLike) -> Ev
 
 def find_events_in_file(model: EventModel, path: str | Path, fps: float, height: float) -> tuple[list[int], list[int]]:
     """The frame numbers of the hits and of the bounces in a TrackNet CSV, whose pictures are `height` pixels high."""
+    for name, value, (least, most) in (("frame rate", fps, RATES), ("height", height, HEIGHTS)):
+        if not least <= value <= most:
+            raise ValueError(f"{path}: a {name} of {value:g} is outside the limits of {least} to {most}")
     table = read_track(path)
+    if np.mean(table.positions[:, 1] > height) > 0.01:
+        warnings.warn(f"{path}: the ball goes below a picture {height:g} pixels high; is that right?", stacklevel=2)
     events = find_events(model, (table.frames - table.frames[0]) / fps, table.positions * HEIGHT / height)
     return table.frames[list(events.hits)].tolist(), table.frames[list(events.bounces)].tolist()
 

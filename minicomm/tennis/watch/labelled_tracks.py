@@ -85,7 +85,8 @@ def _read_camera(path: Path) -> tuple[float, float]:
 
 def _marked(table: tracks.TrackTable, status: int) -> NDArray[np.int64]:
     """The frames of one kind of event. An event that is marked on several frames in a row is at the first."""
-    return table.frames[np.diff(table.status == status, prepend=False) & (table.status == status)]
+    marked = table.status == status
+    return np.extract(marked & np.diff(marked, prepend=False), table.frames)
 
 
 def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
