@@ -12,7 +12,8 @@ from minicomm.learning.replay import learning_curve, mean_f1
 from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.simulation import event_task
 
-POOL, BUDGET, SNAPSHOT = 600, 124, 44  # commentaries
+POOL, BUDGET, SNAPSHOT = 600, 120, 45  # commentaries
+BATCH_ENDS = (4, 12, 25, 45, 70, 95)  # fewer than the paper's, to finish in seconds
 
 
 def run(out: Path) -> dict[str, float]:
@@ -26,8 +27,11 @@ def run(out: Path) -> dict[str, float]:
         return by_error_queue(pool, guess, rng)
 
     strategies = STRATEGIES | {"error-queue": watched_queue}
-    curves = {name: [learning_curve(*task, np.random.default_rng(0), how, BUDGET)] for name, how in strategies.items()}
-    [whole] = learning_curve(*task, np.random.default_rng(0), at_random, retrain_at=lambda labelled: False)
+    curves = {
+        name: [learning_curve(*task, np.random.default_rng(0), strategy, BUDGET, lambda count: count in BATCH_ENDS)]
+        for name, strategy in strategies.items()
+    }
+    [whole] = learning_curve(*task, np.random.default_rng(0), at_random, retrain_at=lambda count: False)
 
     figure, (queue, *costs) = panels("Active learning on invented Italian commentaries, one seed", 1, 3)
     words = list(queues[SNAPSHOT])[:12]
@@ -38,6 +42,6 @@ def run(out: Path) -> dict[str, float]:
         draw_curves(panel, curves, cost, "f1")
         panel.axhline(whole.f1, color=GREEN, linestyle=":", label=f"all {whole.sentences} labelled")
         panel.set(title=title, ylim=(0, 1))
-    costs[0].legend(loc="lower right")
+    costs[0].legend(loc="upper left", ncols=2)
     save(figure, out / "active.png")
     return {f"{name} F1": mean_f1(seeds, BUDGET) for name, seeds in curves.items()} | {"whole pool F1": whole.f1}

@@ -9,7 +9,8 @@ Shapes: s sentences in the pool, with n tokens in all; word_ids, and a guess's l
 
 >>> words = ["Neri shoots".split(), "rain again".split(), "Galli shoots wide".split()]
 >>> pool = Pool(words)
->>> pool.record(pool.compare(Choice(0), pool.blank_guess(), ["O", "Kick"]))
+>>> shown = pool.part(pool.blank_guess(), 0)
+>>> pool.record(pool.compare(Choice(0), shown, ["O", "Kick"]))
 >>> pool.queue
 {'shoots': 0.0}
 >>> by_error_queue(pool, pool.blank_guess(), np.random.default_rng(0))
@@ -28,7 +29,7 @@ EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain oft
 
 
 class Guess(Protocol):
-    """What a model makes of every token of the pool. Any tagger that can say this will do."""
+    """What a model makes of every token of the pool, or of one sentence. Any tagger that can say this will do."""
 
     @property
     def labels(self) -> NDArray[np.str_]: ...
@@ -38,7 +39,7 @@ class Guess(Protocol):
 
 
 @dataclass(frozen=True)
-class PoolGuess:
+class PlainGuess:
     """The plainest `Guess`."""
 
     labels: NDArray[np.str_]
@@ -89,14 +90,18 @@ class Pool:
         """Where a sentence lies in a guess."""
         return slice(self.ends[sentence] - self.lengths[sentence], self.ends[sentence])
 
+    def part(self, guess: Guess, sentence: int) -> PlainGuess:
+        """One sentence's part of a guess."""
+        return PlainGuess(guess.labels[self.tokens(sentence)], guess.confidence[self.tokens(sentence)])
+
     def sums(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Each sentence's sum of a value for each token."""
         running = np.append(0.0, np.cumsum(values))
         return np.asarray(running[self.ends] - running[self.ends - self.lengths])
 
-    def blank_guess(self) -> PoolGuess:
+    def blank_guess(self) -> PlainGuess:
         """The guess before any training: nothing labelled, with no confidence."""
-        return PoolGuess(np.full(self.lengths.sum(), "O"), np.zeros(self.lengths.sum()))
+        return PlainGuess(np.full(self.lengths.sum(), "O"), np.zeros(self.lengths.sum()))
 
     def unseen_with(self, word: str) -> list[int]:
         """The sentences that this word could still fetch."""
@@ -106,13 +111,13 @@ class Pool:
         """The queue's words that can fetch a sentence: the least confident first, and of equals the oldest."""
         return filter(self.unseen_with, sorted(self.queue, key=self.queue.__getitem__))
 
-    def compare(self, choice: Choice, guess: Guess, labels: Sequence[str]) -> Correction:
-        """Find the errors of a guess: words that it missed, labelled in vain, or gave the wrong label."""
-        words, rows = self.sentences[choice.sentence], self.tokens(choice.sentence)
+    def compare(self, choice: Choice, shown: Guess, labels: Sequence[str]) -> Correction:
+        """Find the errors in the guess for one sentence: words missed, labelled in vain, or given the wrong label."""
+        words = self.sentences[choice.sentence]
         if len(labels) != len(words):
             raise ValueError(f"expected {len(words)} labels for sentence {choice.sentence}, but got {len(labels)}")
-        wrong = np.flatnonzero(guess.labels[rows] != np.asarray(labels, dtype=str)).tolist()
-        return Correction(choice, labels, [(words[j], float(guess.confidence[rows][j])) for j in wrong])
+        wrong = np.flatnonzero(shown.labels != np.asarray(labels, dtype=str)).tolist()
+        return Correction(choice, labels, [(words[j], float(shown.confidence[j])) for j in wrong])
 
     def record(self, correction: Correction) -> None:
         """A word leaves the queue once it has fetched a sentence, and joins again whenever it is wrong again."""
@@ -193,8 +198,8 @@ def active_learning(
     corrections: list[Correction] = []
     for labelled in range(1, budget + 1):
         choice = strategy(pool, guess, rng)
-        labels = correct(choice.sentence, guess.labels[pool.tokens(choice.sentence)].copy())
-        corrections.append(pool.compare(choice, guess, labels))
+        shown = pool.part(guess, choice.sentence)
+        corrections.append(pool.compare(choice, shown, correct(choice.sentence, shown.labels.copy())))
         pool.record(corrections[-1])
         if retrain_at(labelled) or labelled == budget:
             guess = trained = train(corrections)

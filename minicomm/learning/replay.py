@@ -14,7 +14,7 @@ from typing import Self
 
 import numpy as np
 
-from minicomm.learning.active import Correction, PoolGuess, Strategy, active_learning, batch_ends, by_error_queue
+from minicomm.learning.active import Correction, PlainGuess, Strategy, active_learning, batch_ends, by_error_queue
 from minicomm.learning.features import Features
 from minicomm.learning.metrics import chunk_score
 from minicomm.learning.newton import Floats
@@ -48,7 +48,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class _Trained(PoolGuess):
+class _Trained(PlainGuess):
     tagger: Tagger
 
 

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from minicomm.learning.active import STRATEGIES, Choice, Correction, Guess, batch_ends
+from minicomm.learning.active import STRATEGIES, Choice, Correction, Guess, batch_ends, by_uncertainty
 from minicomm.learning.metrics import Score, count_confusions
 from minicomm.soccer.corpus import to_record
 from minicomm.soccer.decisions import Decision, Decisions
@@ -38,7 +38,7 @@ class OutOfDate(ValueError):
 
 @dataclass(frozen=True)
 class Offer:
-    """A pre-annotated commentary, and the guess that it was chosen by."""
+    """A pre-annotated commentary, and the guess that its correction will be compared with."""
 
     commentary: Commentary
     choice: Choice
@@ -81,6 +81,7 @@ class Session:
         self._index = {text: i for i, text in enumerate(distinct)}
         self._model = Suggester(list(distinct.values()), self._language, start)
         self._pool = self._model.pool
+        self._guess: Guess = self._pool.blank_guess()
         self._rebuild_queue()
         self._retrain()
         self.wait()
@@ -99,7 +100,7 @@ class Session:
             commentary = replace(offer.commentary, spans=spans, links=corrected.links)
             labels = self._model.labels(index, commentary)
             errors = tuple(self._pool.compare(offer.choice, offer.guess, labels).errors)
-            score = count_confusions(labels, offer.guess.labels[self._pool.tokens(index)]).score()
+            score = count_confusions(labels, offer.guess.labels).score()
             self._decide(Decision(True, commentary, offer.choice.reason, offer.choice.word, errors, score))
             if batch_ends(len(self.decisions.accepted)):
                 self._retrain()
@@ -171,7 +172,8 @@ class Session:
             raise OutOfDate("That commentary is not in this session's pool. Here is the current one")
         if any(decision.commentary.text == text for decision in self.decisions.made):
             raise OutOfDate("That commentary was already done, perhaps in another tab. Here is the current one")
-        return Offer(self._model.commentaries[self._index[text]], Choice(self._index[text]), self._model.guess)
+        index = self._index[text]
+        return Offer(self._model.commentaries[index], Choice(index), self._model.guess([index]))
 
     def _decide(self, decision: Decision) -> None:
         self.decisions.add(decision)
@@ -200,21 +202,26 @@ class Session:
         except OSError as error:
             path = self.decisions.corpus_path
             self.warning = f"Your work is safe in the journal, but {path} is out of date: {error.strerror}."
-        guess = self._model.guess
         self.offer: Offer | None = None
         if self.decisions.undone:
             latest = next(reversed(self.decisions.undone.values()))
-            self.offer = Offer(latest.commentary, self._choice(latest), guess)
+            choice = self._choice(latest)
+            self.offer = Offer(latest.commentary, choice, self._model.guess([choice.sentence]))
         elif self._pool.unseen.any():
-            choice = self._strategy(self._pool, guess, np.random.default_rng(len(self.decisions.made)))
-            self.offer = Offer(self._model.suggest(choice.sentence), choice, guess)
+            choice = self._strategy(self._pool, self._guess, np.random.default_rng(len(self.decisions.made)))
+            self.offer = Offer(self._model.suggest(choice.sentence), choice, self._model.guess([choice.sentence]))
 
     def _retrain(self) -> None:
         """Learn in the background. Meanwhile the old model serves, and a batch still waiting its turn is dropped."""
         corrected = {self._index[d.commentary.text]: d.commentary for d in self.decisions.accepted}
+        self._training.cancel()
+        self._training = self._trainer.submit(self._learn, corrected)
+
+    def _learn(self, corrected: dict[int, Commentary]) -> None:
         if corrected:
-            self._training.cancel()
-            self._training = self._trainer.submit(self._model.learn, corrected)
+            self._model.learn(corrected)
+        if self._strategy is by_uncertainty:  # the others choose without a guess, which takes as long as training
+            self._guess = self._model.guess(range(len(self._index)))
 
     def _describe(self, offer: Offer) -> dict[str, Any]:
         tokens = self._model.sentences.tokens[offer.choice.sentence]

@@ -5,13 +5,13 @@ that one label each word until the annotator has overruled it on that word. From
 trained on the corrections, for which the error queue is fetching examples of just those words.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minicomm.learning.active import Pool, PoolGuess
+from minicomm.learning.active import Guess, PlainGuess, Pool
 from minicomm.learning.hashed import HashedSVM
 from minicomm.learning.tagger import Tagger
 from minicomm.soccer.entities import find_entities, train_entities
@@ -19,7 +19,7 @@ from minicomm.soccer.events import EventModel, categories, event_features, event
 from minicomm.soccer.extractor import Extractor
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.links import find_links, train_links
-from minicomm.soccer.schema import Commentary, Span
+from minicomm.soccer.schema import OUTSIDE, Commentary, Span
 from minicomm.soccer.words import Sentences, covered, learn_vocabulary
 
 GROWTH = 1.1  # entities and links steer no selection and take longer to learn, so they wait until the corpus grows so
@@ -48,11 +48,9 @@ class Suggester:
         self.commentaries, self.sentences = commentaries, vocabulary.read(texts)
         self.pool = Pool([[token.word for token in tokens] for tokens in self.sentences.tokens])
         self._features = event_features(self.sentences)
-        self._words = [word for words in self.pool.sentences for word in words]
         self._start = start
         self._events: _Events | None = None
         self._arguments: _Arguments | None = None
-        self.guess = self._first_guess = self._guess(start.events) if start else self.pool.blank_guess()
 
     def labels(self, index: int, commentary: Commentary) -> list[str]:
         """The event category of each token, in a labelled copy of the pool's commentary."""
@@ -74,6 +72,18 @@ class Suggester:
         links = find_links(model.links, sentence, [spans])[0] if model else []
         return replace(self.commentaries[index], spans=spans, links=tuple(links))
 
+    def guess(self, indices: Sequence[int]) -> Guess:
+        """The event category of each token of these commentaries, with its confidence."""
+        features, own = self._features.take(indices), self._events
+        first: Guess = PlainGuess(np.full(len(features.keys), OUTSIDE), np.zeros(len(features.keys)))
+        if self._start:
+            first = self._start.events.tagger.tag(features)
+        if not own:
+            return first
+        ours = [not self._start or word in own.words for word in self._words(indices)]
+        last = own.model.tagger.tag(features)
+        return PlainGuess(np.where(ours, last.labels, first.labels), np.where(ours, last.confidence, first.confidence))
+
     def learn(self, corrected: Mapping[int, Commentary]) -> None:
         """Retrain on all the corrections, which are keyed by their index in the pool."""
         self._learn_events(corrected)
@@ -81,19 +91,17 @@ class Suggester:
             self._learn_arguments(corrected)
 
     def _learn_events(self, corrected: Mapping[int, Commentary]) -> None:
-        """Retrain the paper's classifier, and guess the whole pool anew."""
+        """Retrain the paper's classifier and the subcategories."""
         indices = list(corrected)
+        features = self._features.take(indices)
         labels = event_labels(self.sentences.take(indices), list(corrected.values()))
-        model = train_events(self._features.take(indices), labels, self._events.model if self._events else None)
-        rows = self._features.rows(indices)
-        overruled = frozenset(self._words[row] for row in rows[self._first_guess.labels[rows] != categories(labels)])
-        guess, first = self._guess(model), self._first_guess
+        overruled: Iterable[str] = ()
         if self._start:
-            own: NDArray[np.bool_] = np.array([word in overruled for word in self._words])
-            guess = PoolGuess(
-                np.where(own, guess.labels, first.labels), np.where(own, guess.confidence, first.confidence)
+            overruled = compress(
+                self._words(indices), self._start.events.tagger.tag(features).labels != categories(labels)
             )
-        self._events, self.guess = _Events(model, overruled), guess
+        model = train_events(features, labels, self._events.model if self._events else None)
+        self._events = _Events(model, frozenset(overruled))
 
     def _learn_arguments(self, corrected: Mapping[int, Commentary]) -> None:
         """Retrain the entities and, if there is no starting model to supply them, the links."""
@@ -108,9 +116,8 @@ class Suggester:
         links = self._start.links if self._start else train_links(sentences, corpus)
         self._arguments = _Arguments(train_entities(sentences, corpus), frozenset(overruled), links, len(corpus))
 
-    def _guess(self, events: EventModel) -> PoolGuess:
-        tagging = events.tagger.tag(self._features)
-        return PoolGuess(tagging.labels, tagging.confidence)
+    def _words(self, indices: Sequence[int]) -> list[str]:
+        return [word for i in indices for word in self.pool.sentences[i]]
 
     def _hand_over(self, sentence: Sentences, first: list[Span], own: list[Span], words: frozenset[str]) -> list[Span]:
         """Our own spans where they hold one of the words, and the starting model's elsewhere."""

@@ -7,8 +7,8 @@ from minicomm.learning.active import (
     STRATEGIES,
     Choice,
     Correction,
+    PlainGuess,
     Pool,
-    PoolGuess,
     active_learning,
     by_error_queue,
     by_uncertainty,
@@ -32,7 +32,7 @@ def memoriser(sentences):
         seen = [pair for c in corrections for pair in zip(sentences[c.choice.sentence], c.labels)]
         labels, counts = dict(seen), Counter(word for word, _ in seen)
         confidence = [1 - 1 / (2 + counts[word] + int(word[1:]) % 3) for word in tokens]
-        return PoolGuess(np.array([labels.get(word, "O") for word in tokens]), np.array(confidence))
+        return PlainGuess(np.array([labels.get(word, "O") for word in tokens]), np.array(confidence))
 
     return train
 
@@ -94,11 +94,11 @@ def test_the_annotator_sees_the_model_of_the_last_batch(rng):
 
 def test_missed_spurious_and_confused_words_are_errors():
     pool = Pool([["first"], ["missed", "spurious", "confused", "right"]])
-    guess = PoolGuess(np.array(["O", "O", "Kick", "Kick", "Offside"]), np.array([0.1, 0.9, 0.4, 0.6, 0.2]))
-    correction = pool.compare(Choice(1), guess, ["Offside", "O", "Goal", "Offside"])
+    guess = PlainGuess(np.array(["O", "O", "Kick", "Kick", "Offside"]), np.array([0.1, 0.9, 0.4, 0.6, 0.2]))
+    correction = pool.compare(Choice(1), pool.part(guess, 1), ["Offside", "O", "Goal", "Offside"])
     assert correction.errors == [("missed", 0.9), ("spurious", 0.4), ("confused", 0.6)]
     with pytest.raises(ValueError, match="expected 4 labels"):
-        pool.compare(Choice(1), guess, ["O"])
+        pool.compare(Choice(1), pool.part(guess, 1), ["O"])
 
 
 def test_a_skipped_sentence_does_not_use_up_its_word(rng):
@@ -113,7 +113,7 @@ def test_uncertainty_agrees_with_a_sum_for_each_sentence(seed):
     rng = np.random.default_rng(seed)
     pool = Pool(sentences := random_pool(rng))
     doubts = [rng.random(len(words)) for words in sentences]
-    guess = PoolGuess(pool.blank_guess().labels, 1 - np.sqrt(np.concatenate(doubts)))
+    guess = PlainGuess(pool.blank_guess().labels, 1 - np.sqrt(np.concatenate(doubts)))
     for _ in range(20):
         ahead, behind = Counter(), Counter()
         for i, words in enumerate(sentences):

@@ -133,6 +133,13 @@ def test_the_annotator_goes_on_while_the_model_learns_after_each_batch(opened, m
     assert sizes == [*range(2, 25, 2), 34]
 
 
+def test_uncertainty_chooses_by_the_newest_model(tmp_path):
+    with Session(CORPUS, "it", tmp_path, "uncertainty") as opened:
+        assert opened.offer.choice.reason == "random"
+        accept(opened, 5)
+        assert opened.offer.choice.reason == "uncertainty" and opened.state()["offer"]["triggers"]
+
+
 def test_a_failure_to_learn_is_shown(opened, monkeypatch):
     monkeypatch.setattr(suggestions.Suggester, "learn", no_space)
     with pytest.raises(OSError):

@@ -1,0 +1,30 @@
+"""One batch of active learning: retraining, guessing the pool anew, and choosing by the error queue."""
+
+import numpy as np
+
+from minicomm.files.samples import sample_path
+from minicomm.learning.active import Choice, Pool, by_error_queue
+from minicomm.learning.tagger import train_tagger
+from minicomm.soccer.corpus import read_corpus
+from minicomm.soccer.simulation import event_task
+
+SIZE = "one batch, with 1,400 commentaries labelled in a pool of 6,500 (the samples, repeated)"
+
+
+def workload(scale):
+    corpus = read_corpus(sample_path("soccer/it_train.jsonl"))
+    task = event_task(corpus, corpus[:1], "it")[0].take(np.arange(round(6500 * scale)) % len(corpus))
+    labelled = task.take(range(round(1400 * scale)))
+    labels = [label for own in labelled.labels for label in own]
+    pool = Pool([[*words[:-1], str(i)] for i, words in enumerate(task.words)])  # numbered, or copies would be dropped
+
+    def work():
+        guess, rng = train_tagger(labelled.features, labels, task.C).tag(task.features), np.random.default_rng(0)
+        pool.reset()
+        for i, own in enumerate(labelled.labels):
+            pool.record(pool.compare(Choice(i), pool.part(guess, i), own))
+        for _ in range(10):
+            choice = by_error_queue(pool, guess, rng)
+            pool.record(pool.compare(choice, pool.part(guess, choice.sentence), task.labels[choice.sentence]))
+
+    return work
