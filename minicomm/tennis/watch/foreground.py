@@ -14,7 +14,7 @@ from minicomm.vision.registration import halve
 NOISE = 6  # grey levels of difference that mean nothing
 SURE = 15  # grey levels beyond the noise that surely show something else
 STILL = 5  # out of SURE: the weight of a pixel that differs from the background but does not change
-TILE = 16  # pixels that are moved together when the background is aligned with a frame
+TILE = 24  # pixels that are moved together when the background is aligned with a frame
 APART = 2  # masks, between the frames that are compared to tell whether a pixel changes
 
 HALVE = np.diag([0.5, 0.5, 1])

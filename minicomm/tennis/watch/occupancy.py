@@ -58,11 +58,12 @@ def person_scores(mask: Pixels, court: Floats, end: End) -> Floats:
 
     `court` maps metres to the mask's pixels. Four look-ups in the integral image sum a box of any size.
     """
-    integral = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
-    np.cumsum(mask.cumsum(axis=1, dtype=np.int32), axis=0, out=integral[1:, 1:])
     spots = ground(end)
     x, y = transform(court, spots).transpose(2, 0, 1)
     height = stature(court, spots[:, [len(ACROSS) // 2]])
+    mask = mask[: int(np.clip((y + height).max(), 0, len(mask)))]  # the far half needs only the top of the picture
+    integral = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.int32)
+    np.cumsum(mask.cumsum(axis=1, dtype=np.int32), axis=0, out=integral[1:, 1:])
 
     def total(half_width: float, above: float, below: float) -> Floats:
         left, right = ((x + side * height + 1).clip(0, mask.shape[1]).astype(int) for side in (-half_width, half_width))
