@@ -19,11 +19,11 @@ def read_image(path: str | Path) -> NDArray[np.uint8]:
     """The picture, upright, with shape (height, width, 3). Transparency is dropped."""
     with Path(path).open("rb") as file:  # an open file, since imageio would fetch a name that looks like a URL
         try:
-            stored = iio.improps(file, index=0, plugin="pillow")
-            check_size(path, stored.shape[1], stored.shape[0])
-            deep = stored.dtype.itemsize > 1  # 16-bit grey, which Pillow's conversion to RGB would clip
-            file.seek(0)
-            image = iio.imread(file, index=0, plugin="pillow", mode=None if deep else "RGB", rotate=True)
+            with iio.imopen(file, "r", plugin="pillow") as reader:
+                stored = reader.properties(index=0)
+                check_size(path, stored.shape[1], stored.shape[0])
+                deep = stored.dtype.itemsize > 1  # 16-bit grey, which Pillow's conversion to RGB would clip
+                image = reader.read(index=0, mode=None if deep else "RGB", rotate=True)  # type: ignore[call-arg]
         except OSError as error:
             raise ValueError(f"{path}: not a readable picture ({error.__cause__ or error})") from None
     return np.dstack([image // 256] * 3).astype(np.uint8) if deep else image
