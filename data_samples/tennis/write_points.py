@@ -1,4 +1,4 @@
-"""Write points.csv, a synthetic corpus: model-written phrases, assembled over randomly drawn attributes.
+"""Write points.csv, a synthetic corpus: model-written phrases, assembled over attributes drawn at random.
 
     python data_samples/tennis/write_points.py
 
@@ -9,11 +9,19 @@ hitter, {s} a stroke, {to} the serve's direction, and [a|b] a choice.
 
 import csv
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-MATCHES, POINTS_PER_MATCH = 6, 250
+MATCHES = 6
+# A match holds each combination of these once, so that no word goes with a length or an ending by luck. Faults, close
+# calls and part-seen points are thus commoner than in play. "+" marks a close call, and "" an unrecorded ending.
+SERVE_SEEN = (True, True, False)
+SHOTS = ((1, 1), (2, 2), (3, 3), (4, 4), (4, 5), (6, 9), (10, 24))  # least and most
+ENDINGS = ("in", "in", "in", "in+", "out", "out", "out+", "net", "net", "unfinished", "unfinished", "")
+
+UNRECORDED = [{}, {"first_stroke": ""}, {"last_stroke": ""}, {"shots": "", "last_hitter": ""}]
 
 DIRECTIONS = [
     ["down the T", "to the T", "near the centre line"],
@@ -49,7 +57,6 @@ LONG_RALLIES = [
     "the [rally|exchange] [goes on and on|runs to ten shots or more]",
 ]
 
-# Endings, by how the point ends; "+" marks a close call.
 SERVE_ENDINGS = {
     "in": [
         "P1 [serves|hits|delivers|sends|finds] an ace {to}",
@@ -81,7 +88,7 @@ ENDS = "[it ends|the point ends|it is over|the point is over] [when|as]"
 RALLY_ENDINGS = {
     "in": [
         "{P} [hits|plays|strikes|finds|produces|comes up with|lands|delivers] a {s} winner",
-        "{P} [ends it|finishes|takes the point|wins the point|settles it|closes the point] with a {s} winner",
+        "{P} [ends it|finishes|takes the point|wins the point|settles it|decides it] with a {s} winner",
         "{P}'s {s} [is|lands in for|goes for|falls in for] a winner",
         ENDS + " {P} [hits|plays|strikes|finds] a {s} winner",
     ],
@@ -107,6 +114,14 @@ RALLY_ENDINGS = {
         ENDS + " {P} [puts|hits|sends] a {s} into the net",
     ],
 }
+BARE_ENDINGS = {  # for a point whose last hitter or last stroke was not recorded
+    "in": ["a winner [ends|settles] it"],
+    "in+": ["a winner close to the line [ends|settles] it"],
+    "out": ["in the end the ball [goes|lands] out"],
+    "out+": ["in the end the ball [goes|lands] just out"],
+    "net": ["in the end the ball [finds|hits] the net"],
+    "": ["and so the point is decided"],
+}
 UNRECORDED_ENDINGS = ["the last shot is {P}'s {s}", "{P}'s {s} is the [last|final] shot"]
 UNRECORDED_SERVE_ENDINGS = ["P1's serve is the only shot", "nothing follows P1's serve"]
 STILL_IN_PLAY = [
@@ -117,11 +132,10 @@ STILL_IN_PLAY = [
 STOPS = ["the clip [stops|ends] with the ball in play", "the ball is still in play when the clip [stops|ends]"]
 
 
-def draw_point(rng: np.random.Generator, lead_in: int) -> dict:
-    """One point's attributes. Faults, close calls and part-seen points are commoner than in a match, to be learned."""
-    serve_seen, finished = rng.random() > 0.22, rng.random() > 0.16
-    shots = int(rng.choice([1, 2, 3, 4 + rng.geometric(0.22) - 1], p=[0.17, 0.2, 0.13, 0.5]))
-    ending = str(rng.choice(["in", "out", "net"], p=[0.42, 0.33, 0.25])) if finished and rng.random() > 0.06 else ""
+def draw_point(rng: np.random.Generator, serve_seen: bool, length: tuple[int, int], outcome: str, lead_in: int) -> dict:
+    """The attributes of one point of this kind."""
+    shots, finished = int(rng.integers(*length, endpoint=True)), outcome != "unfinished"
+    ending = outcome if finished else ""
     strokes = [str(rng.choice(["forehand", "backhand"])) for _ in range(shots)]
     if serve_seen:
         strokes[0] = "none" if finished else ""
@@ -129,20 +143,20 @@ def draw_point(rng: np.random.Generator, lead_in: int) -> dict:
         "first_stroke": strokes[min(1, shots - 1)] if serve_seen else "",
         "last_stroke": strokes[-1],
         "serve_location": round(rng.uniform(0.02, 0.98), 2) if serve_seen and rng.random() > 0.14 else "",
-        "last_bounce": ending and ("out" if ending == "out" else "in"),
+        "last_bounce": ending and ("out" if "out" in ending else "in"),
         "net": ending and int(ending == "net"),
         "frames": round(lead_in + rng.normal(31, 3, shots).sum()),
         "shots": shots,
         "last_hitter": ("P2", "P1")[shots % 2] if serve_seen else str(rng.choice(["P1", "P2"])),
         "serve_seen": int(serve_seen),
         "finished": int(finished),
-        "close_call": int(ending in ("in", "out") and rng.random() < 0.25),
+        "close_call": int("+" in ending),
     }
 
 
 def outline(point: dict) -> list[list[str]]:
     """The lists that the commentary's clauses come from, in order."""
-    shots, served, finished = point["shots"], point["serve_seen"], point["finished"]
+    shots, served, finished = point["shots"] or 3, point["serve_seen"], point["finished"]
     ending = ("net" if point["net"] else point["last_bounce"]) + "+" * point["close_call"]
     if served and finished and shots == 1:
         return [SERVE_ENDINGS.get(ending, UNRECORDED_SERVE_ENDINGS)]
@@ -154,6 +168,8 @@ def outline(point: dict) -> list[list[str]]:
     if shots >= 4:  # a rally that is seen only in part may not be called short
         few = SHORT_RALLIES if served and finished else FEW_SHOTS
         parts.append(LONG_RALLIES if shots >= 10 else RALLIES if shots >= 6 else few)
+    if finished and not (point["last_hitter"] and point["last_stroke"]):
+        return [*parts, BARE_ENDINGS[ending]]
     if finished:
         return [*parts, RALLY_ENDINGS.get(ending, UNRECORDED_ENDINGS)]
     return [*parts, STOPS if served and shots <= 2 else STILL_IN_PLAY]
@@ -179,13 +195,14 @@ def commentate(point: dict, rng: np.random.Generator) -> str:
 
 def write_points(path: Path) -> None:
     rng, rows = np.random.default_rng(0), []
+    kinds = list(product(SERVE_SEEN, SHOTS, ENDINGS))
     for match in range(MATCHES):
-        for _ in range(POINTS_PER_MATCH):
+        for kind in rng.permutation(len(kinds)):
             point = draw_point(
-                rng, lead_in=15 * match
-            )  # tables differ in how long before the serve they start to count
-            if point["serve_seen"] and point["shots"] >= 3 and rng.random() < 0.05:
-                point["first_stroke"] = ""
+                rng, *kinds[kind], lead_in=15 * match
+            )  # tables differ in when they start to count frames
+            if point["serve_seen"] and point["finished"] and point["shots"] >= 3:
+                point |= UNRECORDED[rng.choice(len(UNRECORDED), p=[0.83, 0.05, 0.02, 0.1])]
             rows.append({"match": f"S{match + 1}", **point, "commentary": commentate(point, rng)})
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")

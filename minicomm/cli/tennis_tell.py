@@ -52,23 +52,16 @@ def naming(path: Path) -> Iterator[None]:
         raise ValueError(f"{path}: {error}") from None
 
 
-def check_output(out: Path, *inputs: Path | None) -> None:
-    from minicomm.files.atomic import check_writable
-
-    check_writable(out)
-    if out.exists() and any(path and out.samefile(path) for path in inputs):
-        raise ValueError(f"{out}: is also an input; name another file to write")
-
-
 def train(options: argparse.Namespace) -> int:
     import numpy as np
 
+    from minicomm.files.atomic import check_writable
     from minicomm.learning.ssvm import SSVMFit
     from minicomm.tennis.tell import Settings, read_points, train_commentator
 
     settings = Settings(options.method, options.embedding, options.loss, options.features)
     rows = read_points(options.points, commentaries=True)
-    check_output(options.out, options.points)
+    check_writable(options.out, keep=[options.points])
     with naming(options.points):
         training = train_commentator(rows, settings, np.random.default_rng(options.seed))
     training.commentator.save(options.out)
@@ -88,12 +81,12 @@ def train(options: argparse.Namespace) -> int:
 def evaluate(options: argparse.Namespace) -> int:
     import numpy as np
 
-    from minicomm.files.atomic import replacing
+    from minicomm.files.atomic import check_writable, replacing
     from minicomm.tennis.tell import evaluate_commentator, load_commentator, read_points
 
     rows, commentator = read_points(options.points, commentaries=True), load_commentator(options.model)
     if options.affinities:
-        check_output(options.affinities, options.points, options.model)
+        check_writable(options.affinities, keep=filter(None, [options.points, options.model]))
     with naming(options.points):
         scores = asdict(evaluate_commentator(commentator, rows))
     affinities = scores.pop("affinities")
@@ -116,7 +109,9 @@ def evaluate(options: argparse.Namespace) -> int:
 
 def study(options: argparse.Namespace) -> int:
     from minicomm.figures.study import draw_study
+    from minicomm.files.atomic import check_writable
     from minicomm.files.text import write_text
+    from minicomm.tennis.sightings import sight_simulated_points
     from minicomm.tennis.tell import read_points
     from minicomm.tennis.tell.study import check_study, run_study
     from minicomm.tennis.tell.study_tables import study_json, study_tables
@@ -125,9 +120,10 @@ def study(options: argparse.Namespace) -> int:
     with naming(options.points):
         check_study(rows)
     options.out.mkdir(parents=True, exist_ok=True)
-    check_output(options.out / "tables.md")
+    check_writable(options.out / "tables.md")
+    sightings = sight_simulated_points(options.clips)
     with naming(options.points):
-        found = run_study(rows, options.seeds, [])
+        found = run_study(rows, options.seeds, sightings)
     write_text(options.out / "results.json", study_json(found))
     write_text(options.out / "tables.md", tables := study_tables(found))
     draw_study(found, options.out)

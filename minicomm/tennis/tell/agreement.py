@@ -21,7 +21,8 @@ DIRECTIONS = {"T": r"\bt\b|centre line", "body": r"body|middle of the box", "wid
 ENDINGS = {  # the first that matches counts: a winner may be hit "at the net" or "out wide"
     "in": r"\b(winner|ace)\b",
     "net": r"\bnet(s|ted)?\b(?!.*\b(long|wide|out|outside)\b)",
-    "out": r"\b(out|outside|long|wide|miss\w*|over-?cook\w*)\b|(in|inside|within) (the |a )?(court|rally)|in the play",
+    "out": r"\b(out|outside|long(?! rally| exchange)|wide|miss\w*|over-?cook\w*)\b"
+    r"|(in|inside|within) (the |a )?(court|rally)|in the play",
 }
 NOT_RETURNED = r"unable|no answer|only (reaches|manages)|difficulty"  # true of an ace and of a return error alike
 
@@ -50,6 +51,8 @@ def disagreements(point: Attributes, clauses: Sequence[str]) -> list[str]:
 
 
 def _ending_agrees(point: Attributes, last: str, only_serve: bool) -> bool:
+    if "serve" in last and "return" not in last:
+        last = re.sub(r"(out[ -])?wide", "", last)  # said of a serve, this is a direction
     true, stated = ending(point), _first_match(ENDINGS, last)
     if true is None:
         return True

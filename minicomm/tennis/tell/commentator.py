@@ -1,5 +1,6 @@
 """A trained commentator: it tells a point in clauses that it has learned, and says how well any commentary fits one."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -36,6 +37,8 @@ class Commentator:
         allowed = self.grounding.allowed(attributes, self.encoder.feature_set)
         steps = len(np.unique(self.grounding.places))  # no allowed path is longer
         tokens = self.model.generate(self.encoder.encode([attributes])[0], allowed, steps, rng)
+        if self.grounding.contradicting(attributes, self.encoder.feature_set)[np.subtract(tokens, 1)].any():
+            warnings.warn("the model has no fitting clause for a point, so its words may be wrong", stacklevel=2)
         return [self.repertoire[token - 1] for token in tokens]
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:

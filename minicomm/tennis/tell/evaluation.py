@@ -1,5 +1,6 @@
 """Scoring a commentator on points that it has not seen (Yan, Mikolajczyk and Kittler 2016, Section V)."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -63,7 +64,8 @@ def evaluate_commentator(
 def _tell(commentator: Teller, point: Attributes) -> list[str]:
     """No clauses, which agree with nothing, if the commentator has no words for the point."""
     try:
-        return commentator.clauses(point)
+        with warnings.catch_warnings(action="ignore"):  # words that may be wrong are what is being counted
+            return commentator.clauses(point)
     except ValueError:
         return []
 

@@ -52,7 +52,7 @@ def facts(attributes: Attributes, feature_set: str) -> dict[str, str | None]:
         found["return"] = a.first_stroke
     if not only_serve:
         found["last stroke"] = None if a.last_stroke == "none" else a.last_stroke
-    if full:
+    if full and not (whole and only_serve):
         length = LENGTHS[max(least for least in LENGTHS if least <= a.shots)] if a.shots else None
         found["shots" if whole else "shots shown"] = length
         found["last hitter"] = a.last_hitter

@@ -2,10 +2,8 @@
 
 The paper's models can say anything of any point. Three things learned here narrow their search:
 
-Doubt. If a term is in n training clauses and a share P of all points have some fact, chance would put the two together
-n P times. A term that goes with the fact far less often than that, or never, speaks against it: "forehand", in a
-closing clause, against a last stroke that is a backhand. A clause is as doubtful as its most doubtful term. Where a
-fact is unknown, a clause that speaks against any of its values would be a guess, and is doubtful too.
+Doubt. The table speaks for or against each clause, given the point's facts (doubts.py). Only the commentaries with
+the least total doubt are allowed, and the model chooses among them.
 
 The unseen. A clause that belongs to the start or the end of its commentaries is barred if the clip lacks that part.
 
@@ -15,7 +13,7 @@ N clauses, numbered from 1 as in Z; M (fact, value) pairs, such as ("ending", "n
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,18 +21,15 @@ from numpy.typing import NDArray
 
 from minicomm.learning.captioner import STOP
 from minicomm.tennis.point import Attributes
-from minicomm.tennis.tell.clauses import terms, words
+from minicomm.tennis.tell.clauses import words
+from minicomm.tennis.tell.doubts import CLOSING, GUESS, Pair, count_doubts
 from minicomm.tennis.tell.features import facts
-from minicomm.tennis.tell.table import MAX_CLAUSES, PointRow
+from minicomm.tennis.tell.table import PointRow
 
 Mask = NDArray[np.bool_]
-Pair = tuple[str, str | None]  # a fact and its value, which is None if unknown
 
-RARER = 3  # a term speaks against a fact if they meet this many times less often than chance: tables have some slips
-LEEWAY = 1.0  # meetings: if chance would give no more than this, their absence shows nothing
-GUESS = 2.0  # the most doubt for stating what is unknown, or for breaking off: either is better than a contradiction
+STRONG = 1.0  # the doubt at which a clause is taken to contradict a fact
 BOUND = 0.9  # a word belongs to a part of the point if this share of its uses are there
-CLOSING = MAX_CLAUSES  # the place of a clause that usually ends its commentary
 
 
 @dataclass(frozen=True)
@@ -57,17 +52,24 @@ class Grounding:
 
     def doubt(self, attributes: Attributes, feature_set: str) -> NDArray[np.float64]:
         """(N,): the evidence against each clause for this point; infinite if it tells of a part that was not seen."""
-        own = facts(attributes, feature_set).items()
-        total = self.doubts[:, [pair in own for pair in self.pairs]].sum(axis=1)
         unseen = (self.needs_serve & (not attributes.serve_seen)) | (self.needs_ending & (not attributes.finished))
-        if attributes.shots and not attributes.finished:  # the second clause tells of the second shot, and so on
+        if attributes.shots and not (attributes.serve_seen and attributes.finished):
+            # The second clause tells of a second shot, and so on: it cannot stand if there are fewer.
             unseen |= (self.places >= attributes.shots) & (self.places != CLOSING)
-        return np.where(unseen, np.inf, total)
+        return np.where(unseen, np.inf, self._columns(facts(attributes, feature_set).items()).sum(axis=1))
+
+    def contradicting(self, attributes: Attributes, feature_set: str) -> Mask:
+        """(N,): the clauses against which a known fact speaks strongly."""
+        known = [pair for pair in facts(attributes, feature_set).items() if pair[1]]
+        return np.asarray((self._columns(known) >= STRONG).any(axis=1))
+
+    def _columns(self, pairs: Collection[Pair]) -> NDArray[np.float64]:
+        return self.doubts[:, [pair in pairs for pair in self.pairs]]
 
     def allowed(self, attributes: Attributes, feature_set: str) -> Mask:
         """(N + 1, N + 1): whether token b may follow token a. Every path through it has the least total doubt."""
         doubt = self.doubt(attributes, feature_set)
-        stopping = np.where(self.closes, 0, np.inf if attributes.finished else GUESS)
+        stopping = np.where(self.closes, 0, np.inf if attributes.finished else GUESS)  # a clip may break off anywhere
         allowed = np.zeros((len(doubt) + 1,) * 2, bool)
         onward = np.full(len(doubt), np.inf)  # the least doubt from each clause to the end; filled from the last place
         for place in np.unique(self.places)[::-1]:
@@ -87,7 +89,6 @@ class Grounding:
 class _Use:
     """One clause in one commentary."""
 
-    clause: str
     index: int
     last: bool
     point: Attributes
@@ -107,9 +108,9 @@ def fit_grounding(rows: Sequence[PointRow], clauses: Sequence[str], feature_set:
     uses: dict[str, list[_Use]] = {clause: [] for clause in clauses}
     for row in rows:
         for index, clause in enumerate(said := row.clauses):
-            uses[clause].append(_Use(clause, index, index == len(said) - 1, row.attributes))
+            uses[clause].append(_Use(index, index == len(said) - 1, row.attributes))
     places = [Counter(CLOSING if use.last else use.index for use in own).most_common(1)[0][0] for own in uses.values()]
-    doubts = _count_doubts(rows, uses, places, feature_set)
+    doubts = count_doubts(rows, dict(zip(clauses, places)), feature_set)
     return Grounding(
         tuple(doubts),
         np.column_stack(list(doubts.values())),
@@ -119,39 +120,6 @@ def fit_grounding(rows: Sequence[PointRow], clauses: Sequence[str], feature_set:
         needs_serve=_bound_to(uses, lambda use: use.tells_serve, lambda use: not use.point.serve_seen),
         needs_ending=_bound_to(uses, lambda use: use.tells_ending, lambda use: not use.point.finished),
     )
-
-
-def _count_doubts(
-    rows: Sequence[PointRow], uses: dict[str, list[_Use]], places: Sequence[int], feature_set: str
-) -> dict[Pair, NDArray[np.float64]]:
-    """For each fact and value, the doubt of each clause."""
-    # "forehand" means the last stroke in a closing clause and the return in another, so the two are counted apart.
-    numbers: dict[tuple[bool, str], int] = {}
-    own_terms = {
-        clause: [numbers.setdefault((place == CLOSING, term), len(numbers)) for term in terms(clause)]
-        for clause, place in zip(uses, places)
-    }
-    points: dict[str, Counter[str | None]] = defaultdict(Counter)  # by fact and value
-    meetings: dict[Pair, NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(numbers)))  # of each term with a pair
-    for row in rows:
-        said = [term for clause in row.clauses for term in own_terms[clause]]
-        for fact, value in facts(row.attributes, feature_set).items():
-            points[fact][value] += 1
-            meetings[fact, value][said] += 1
-
-    def against(fact: str, value: str, among: Sequence[str | None]) -> NDArray[np.float64]:
-        share = points[fact][value] / sum(points[fact][each] for each in among)
-        expected, met = share * sum(meetings[fact, each] for each in among), meetings[fact, value]
-        # The root allows for sampling noise. Squared, many weak doubts weigh less than one strong doubt.
-        by_term = np.log((expected + 1) / (RARER * (met + np.sqrt(met)) + LEEWAY + 1)).clip(0) ** 2
-        return np.array([by_term[own].max() for own in own_terms.values()])
-
-    doubts: dict[Pair, NDArray[np.float64]] = {}
-    for fact, values in points.items():
-        if recorded := [value for value in values if value]:
-            doubts |= {(fact, value): against(fact, value, list(values)) for value in recorded}
-            doubts[fact, None] = np.max([against(fact, value, recorded) for value in recorded], axis=0).clip(max=GUESS)
-    return doubts
 
 
 def _bound_to(uses: dict[str, list[_Use]], tells: Callable[[_Use], bool], lacks: Callable[[_Use], bool]) -> Mask:

@@ -47,7 +47,7 @@ class Sighting:
             elif detected is None:
                 seen[name] = None
             elif name in RANGES:
-                seen[name] = min(max(own + detected - true, RANGES[name][0]), RANGES[name][1])
+                seen[name] = min(max(detected + (own - true), RANGES[name][0]), RANGES[name][1])
             else:
                 seen[name] = next(value for value in OPPOSITES[name] if value != own)
         return Attributes(**seen)

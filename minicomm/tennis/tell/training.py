@@ -31,7 +31,7 @@ MAX_CHAIN_DIMENSIONS = 700  # of the embedding; each cutting plane holds its squ
 VALIDATION_SHARE = 1 / 6  # the paper validates on one match of six
 C_GRID = [10.0**power for power in range(1, 6)]
 GAP = 0.04  # of the primal; closing it further changes ranks less than another validation match would
-WORTHWHILE = 0.9  # the next C costs twice the time: it is tried only if this one cut the mean rank to this share
+WORTHWHILE = 0.8  # the next C takes three times as long: it is tried only if this one cut the mean rank to this share
 
 
 @dataclass(frozen=True)
