@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from minicomm.files.tables import HEADER_WITHIN, column_name, read_table, split_rows
+from minicomm.files.tables import HEADER_WITHIN, column_name, split_rows
 from minicomm.files.text import read_text
 
 HEADINGS = {
@@ -28,46 +28,43 @@ def read_entries(path: str | Path) -> list[Entry]:
         separators = SEPARATORS
     else:
         separators = "\t" if 2 * sum("\t" in line for _, line in lines) > len(lines) else ""
-    top = "\n".join(line for _, line in lines[:HEADER_WITHIN])
-    samples = {separator: [cells for _, cells in split_rows(path, top, separator)] for separator in separators}
-    if heading := _text_heading(samples):
-        return _under_header(path, heading)
-    if separator := _steady_separator(samples):
-        return _longest_column(path, text, separator)
-    return [(f"line {number}", {"text": line}) for number, line in lines]
+    if not separators:
+        return [(f"line {number}", {"text": line}) for number, line in lines]
+    top = "\n".join(text.lstrip("\n").split("\n", HEADER_WITHIN)[:HEADER_WITHIN])
+    separator = max(separators, key=lambda mark: _fit([cells for _, cells in split_rows(path, top, mark)]))
+    return _table_entries(path, list(split_rows(path, text, separator)), separator)
 
 
-def _text_heading(samples: dict[str, list[list[str]]]) -> str | None:
-    """The text column's name. The widest row that has one is the header: a title may be such a word, too."""
-    rows = sorted((cells for rows in samples.values() for cells in rows), key=len, reverse=True)
-    return next((name for cells in rows for name in HEADINGS["text"] if name in map(column_name, cells)), None)
+def _fit(rows: list[list[str]]) -> tuple[bool, bool]:
+    """Whether a separator gives a header of several columns, and whether it cuts most rows into as many cells."""
+    width, count = max(Counter(map(len, rows)).items(), key=lambda item: item[1], default=(0, 0))
+    return any("text" in _columns(cells) and len(cells) > 1 for cells in rows), width > 1 and 2 * count > len(rows)
 
 
-def _under_header(path: str | Path, heading: str) -> list[Entry]:
-    entries = []
-    for row in read_table(path, [heading]):
-        entry = {key: row.cells[name] for key, names in HEADINGS.items() for name in names[::-1] if name in row.cells}
-        if entry["text"]:
-            entries.append((f"row {row.number}", entry))
-    return entries
+def _columns(cells: list[str]) -> dict[str, int]:
+    """Which of the cells are headings, and of what."""
+    names = list(map(column_name, cells))
+    return {key: names.index(name) for key, known in HEADINGS.items() for name in known[::-1] if name in names}
 
 
-def _steady_separator(samples: dict[str, list[list[str]]]) -> str | None:
-    """The first separator that cuts most rows into the same number of cells, two or more."""
-    for separator, rows in samples.items():
-        for width, count in Counter(map(len, rows)).most_common(1):
-            if width > 1 and 2 * count > len(rows):
-                return separator
-    return None
-
-
-def _longest_column(path: str | Path, text: str, separator: str) -> list[Entry]:
-    rows = list(split_rows(path, text, separator))
+def _table_entries(path: str | Path, rows: list[tuple[int, list[str]]], separator: str) -> list[Entry]:
+    if not rows:
+        return []
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
+    headers = [row for row in rows[:HEADER_WITHIN] if "text" in _columns(row[1]) and len(row[1]) >= min(width, 2)]
+    if headers:  # a title may be a heading's word too, so take the row that has the most
+        first, header = max(headers, key=lambda row: (len(_columns(row[1])), sum(map(bool, row[1]))))
+        rows = [(number, cells) for number, cells in rows if number > first and cells != header]
+        width, columns = len(header), _columns(header)
+    else:
+        columns = {"text": max(range(width), key=lambda j: sum(len(cells[j]) for _, cells in rows if j < len(cells)))}
+    entries = []
     for number, cells in rows:
         if any(cells[width:]):
             raise ValueError(
                 f"{path}: row {number} has more cells than the others; quote text that holds {separator!r}"
             )
-    column = max(range(width), key=lambda j: sum(len(cells[j]) for _, cells in rows if j < len(cells)))
-    return [(f"row {number}", {"text": cells[column]}) for number, cells in rows if any(cells[column : column + 1])]
+        entry = {key: cells[j] for key, j in columns.items() if j < len(cells)}
+        if entry.get("text"):
+            entries.append((f"row {number}", entry))
+    return entries

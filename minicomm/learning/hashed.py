@@ -21,7 +21,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from minicomm.learning.features import Keys
-from minicomm.learning.newton import Floats
+from minicomm.learning.newton import Floats, Matrix
 from minicomm.learning.svm import LinearSVM, train_svm
 
 SLOT_BITS = 22  # 300,000 features then fill 7% of the slots, and collisions cost no measurable accuracy
@@ -42,7 +42,7 @@ class HashedSVM:
 
     def scores(self, keys: Keys, values: Floats) -> Floats:
         """Each row's score for each class, without the bias. Features that training never saw add nothing."""
-        return np.asarray(_design_matrix(self._columns, len(self.slots), keys, values) @ self.svm.weights)
+        return np.asarray(_fill(self._columns, len(self.slots), keys, values) @ self.svm.weights)
 
     def compact(self) -> Self:
         """A copy that stores in a tenth of the space: weights are rounded, and features left with none are dropped."""
@@ -67,14 +67,19 @@ def train_hashed(keys: Keys, values: Floats, y: ArrayLike, C: float = 1.0, start
     classes = np.unique(y)
     if len(classes) == 1:  # nothing to tell apart yet, as at the start of active learning
         return HashedSVM(np.zeros(0, np.uint32), LinearSVM(classes, np.zeros((0, 1)), np.ones(1), 0.0, True))
-    slots, counts = np.unique(_slots_of(keys), return_counts=True)
-    if len(slots) > MAX_FEATURES:
-        slots = slots[counts > np.sort(counts)[-MAX_FEATURES - 1]]
-    X = _design_matrix(_column_table(slots), len(slots), keys, values)
+    slots, X = design_matrix(keys, values)
     if start is None:
         return HashedSVM(slots, train_svm(X, y, C))
     weights = np.pad(start.svm.weights, ((1, 0), (0, 0)))[start._columns[slots]]
     return HashedSVM(slots, train_svm(X, y, C, start=replace(start.svm, weights=weights)))
+
+
+def design_matrix(keys: Keys, values: Floats) -> tuple[Keys, Matrix]:
+    """The slots that these rows fill, and the rows as a sparse matrix with a column for each."""
+    slots, counts = np.unique(_slots_of(keys), return_counts=True)
+    if len(slots) > MAX_FEATURES:
+        slots = slots[counts > np.sort(counts)[-MAX_FEATURES - 1]]
+    return slots, _fill(_column_table(slots), len(slots), keys, values)
 
 
 def _slots_of(keys: Keys) -> Keys:
@@ -88,7 +93,7 @@ def _column_table(slots: Keys) -> NDArray[np.int32]:
     return table
 
 
-def _design_matrix(table: NDArray[np.int32], width: int, keys: Keys, values: Floats) -> "sparse.csr_array[np.float64]":
+def _fill(table: NDArray[np.int32], width: int, keys: Keys, values: Floats) -> Matrix:
     columns = table.take(_slots_of(keys))
     known = columns > 0
     row_starts = np.append(0, np.cumsum(known.sum(axis=1))).astype(np.int32)

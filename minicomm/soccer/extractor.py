@@ -65,10 +65,15 @@ def train_extractor(corpus: Sequence[Commentary], language: str, unlabelled: Ite
     if not any(sentences.tokens):
         raise ValueError("expected commentaries with some words to learn from")
     events = train_events(event_features(sentences), event_labels(sentences, corpus))
+    # In capitals a name is harder to tell from a rare word, so the entities also learn from some shouted copies.
+    shouted = [
+        replace(item, text=item.text.upper()) for item in corpus[::4] if len(item.text.upper()) == len(item.text)
+    ]
+    entities = train_entities(vocabulary.read(item.text for item in [*shouted, *corpus]), [*shouted, *corpus])
     return Extractor(
         vocabulary,
         EventModel(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
-        Tagger(train_entities(sentences, corpus).classifier.compact()),
+        Tagger(entities.classifier.compact()),
         train_links(sentences, corpus).compact(),
     )
 

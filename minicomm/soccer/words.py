@@ -16,13 +16,16 @@ from minicomm.soccer.schema import Span
 
 WORD_CLASSES = 60
 NAME = "NAME"
+SURNAME = "name.surname"  # the class of common surnames that are ordinary words too
 
 
 class Word(NamedTuple):
-    """The columns that templates can name. Only `form` and `shape` depend on capitals, so shouting changes little."""
+    """The columns that templates can name. Those from `word` on hide a name, and hardly depend on capitals."""
 
     form: str  # the normal form
+    tail: str  # its last two letters
     shape: str  # of its capitals, as they would be if it were not shouted
+    case: str  # that shape, whether it is shouted, and whether the language pack lists it
     word: str  # the normal form, or NAME
     stem: str
     ending: str
@@ -52,21 +55,22 @@ class Vocabulary:
 
     def describe(self, form: str, written: str) -> Word:
         """A capitalised word is taken for a name unless it is known as an ordinary word."""
-        classes = self.language.classes_of(form)
+        classes, listed = self.language.classes_of(form), self.language.lists(form)
+        is_ordinary = listed or form in self.clusters
+        if classes == (SURNAME,):  # it says no more than that, so treat it as any unknown word
+            classes, listed, is_ordinary = (), False, False
+        is_listed_name = listed and classes[0].startswith("name.")
+        is_name = is_listed_name or (written[0].isupper() and not is_ordinary)
+        calm = shape((written.title() if is_name else form) if written.isupper() else written)
+        spelling = form, form[-2:], calm, f"{calm} {written.isupper()} {listed}"
+        if is_listed_name or (is_name and not classes):
+            kind = classes[0] if classes else NAME
+            return Word(*spelling, NAME, NAME, NAME, NAME, NAME, kind, kind, NAME, NAME)
         stem, ending = self.language.split(form)
-        listed = self.language.lists(form)
-        ordinary = form in self.clusters or listed
-        is_name = written[0].isupper() and not ordinary
-        is_name = is_name or (listed and classes[0].startswith("name."))
-        case = shape((written.title() if is_name else form) if written.isupper() else written)
-        if listed and classes[0].startswith("name."):
-            return Word(form, case, NAME, NAME, NAME, NAME, NAME, classes[0], classes[0], NAME, NAME)
-        if is_name and not classes:
-            return Word(form, case, NAME, NAME, NAME, NAME, NAME, NAME, NAME, NAME, NAME)
         kind = classes[0] if classes else "-" + ending
         group = kind if kind.startswith("grammar.") else kind.partition(".")[0]
         cluster = str(self.clusters.get(form, "-" + ending))
-        return Word(form, case, form, stem, ending, form[:4], form[-3:], kind, " ".join(classes), group, cluster)
+        return Word(*spelling, form, stem, ending, form[:4], form[-3:], kind, " ".join(classes), group, cluster)
 
 
 @dataclass(frozen=True)

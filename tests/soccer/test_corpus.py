@@ -1,0 +1,119 @@
+import json
+from collections import Counter
+
+import pytest
+
+from minicomm.files.samples import sample_path
+from minicomm.soccer import Commentary, Link, Span, read_commentaries, read_corpus, write_corpus
+
+TEXTS = ["Neri apre, poi Galli tira; alto", 'Il "gol" non arriva', "Piove sul campo di gioco"]
+
+
+def record(*spans, links=()):
+    return json.dumps(
+        {
+            "text": "Neri apre per Galli",
+            "entities": [dict(zip(("id", "label", "start_offset", "end_offset"), span)) for span in spans],
+            "relations": [dict(zip(("from_id", "to_id", "type"), link)) for link in links],
+        }
+    )
+
+
+def test_a_corpus_survives_writing_with_offsets_in_code_points(tmp_path):
+    spans = (Span("Player", 2, 6), Span("Kick.Shot", 7, 11))
+    corpus = [Commentary("😀 Neri tira\u2028", spans, (Link(1, 0, "ARG0"),), "A-B", "45+2"), Commentary("")]
+    write_corpus(tmp_path / "c.jsonl", corpus)
+    assert read_corpus(tmp_path / "c.jsonl") == corpus
+    assert corpus[0].words(spans[0]) == "Neri"
+
+
+def test_ids_need_not_be_positions(tmp_path):
+    (tmp_path / "c").write_text(record((70, "Kick.Pass", 5, 9), (31, "Player", 0, 4), links=[(70, 31, "ARG0")]))
+    assert read_corpus(tmp_path / "c")[0].links == (Link(0, 1, "ARG0"),)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        (record((0, "Player", 0, 6), (1, "Goal", 5, 9)), "overlap"),
+        (record((0, "Player", 14, 20)), "outside the text"),
+        (record((0, "Player", -1, 4)), "outside the text"),
+        (record((0, "Dive", 0, 4)), "unknown label 'Dive'"),
+        (record((0, "Player", "0", 4)), "'start_offset', holding a whole number"),
+        (record((0, "Player", 0, 4), (0, "Goal", 5, 9)), "same id"),
+        (record((0, "Goal", 5, 9), links=[(0, 7, "ARG0")]), "leads to no span"),
+        (record((0, "Player", 0, 4), (1, "Goal", 5, 9), links=[(0, 1, "ARG0")]), "must join an event"),
+        (record((0, "Player", 0, 4), (1, "Goal", 5, 9), links=[(1, 0, "ARG9")]), "unknown role"),
+        ('{"text": "no labels"}', "expected 'entities'"),
+        ('{"text": "\\ud83d", "entities": []}', "half of an emoji"),
+        (record()[:-9], "not a JSON object"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_line_is_refused_by_its_number(tmp_path, line, message):
+    (tmp_path / "c.jsonl").write_text(f"{record()}\n\n{line}\n")
+    with pytest.raises(ValueError, match=f"c.jsonl: line 3: .*{message}"):
+        read_corpus(tmp_path / "c.jsonl")
+
+
+def table(separator, *rows):
+    quoted = ['"' + text.replace('"', '""') + '"' for text in TEXTS]
+    return [row.replace("|", separator) for row in rows] + [f"{i}{separator}{text}" for i, text in enumerate(quoted)]
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [
+        ("a.txt", ["", *TEXTS, " "]),
+        ("a.txt", [json.dumps({"text": text}) for text in TEXTS]),
+        ("a.txt", [f"C-{i}\t{text}\t20:30" for i, text in enumerate(TEXTS)]),
+        ("a.csv", table(",", "minute|text")),
+        ("a.csv", table(",")),
+        ("a.csv", table(";")),
+        ("a.csv", ["text", *(line[2:] for line in table(","))]),
+        ("a.csv", [line[2:] for line in table(",")]),
+        ("A.CSV", table(";", "Cronaca", "", "Minuto|TESTO", "|", "9|")),
+        ("a.tsv", table("\t", "|Commentary")),
+    ],
+)
+def test_unlabelled_text_as_people_save_it(tmp_path, name, lines):
+    (tmp_path / name).write_bytes(("\ufeff" + "\r\n".join(lines)).encode())
+    assert [commentary.text for commentary in read_commentaries(tmp_path / name)] == TEXTS
+
+
+def test_the_minute_comes_from_its_column_or_from_the_text(tmp_path):
+    (tmp_path / "a.csv").write_text("text,match,min\nGol,A-B,12\n45'+2 Fine,A-B,\n")
+    assert [(item.match, item.minute) for item in read_commentaries(tmp_path / "a.csv")] == [
+        ("A-B", "12"),
+        ("A-B", "45+2"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", "\n", "holds no commentaries"),
+        ("a.txt", "gol " * 6000, "line 1: longer than the limit"),
+        ("a.csv", "1,Gol\n2,Fallo\n3,Tiro, alto\n", "row 3 has more cells"),
+    ],
+    ids=["empty", "long", "unquoted"],
+)
+def test_bad_unlabelled_text_is_refused(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(ValueError, match=message):
+        read_commentaries(tmp_path / name)
+
+
+def test_the_samples_are_valid_and_share_no_match_or_text():
+    corpora = [
+        read_corpus(sample_path(f"soccer/{name}.jsonl")) for name in ("it_train", "it_test", "it_broadcast", "en")
+    ]
+    assert [len(corpus) for corpus in corpora] == [1508, 303, 172, 210]
+    assert max(Counter(item.text for corpus in corpora for item in corpus).values()) == 1
+    assert max(Counter(match for corpus in corpora for match in {item.match for item in corpus}).values()) == 1
+
+
+def test_real_files_as_they_were_saved(data):
+    first, second, italian = map(read_commentaries, sorted((data / "soccer/as_saved").iterdir()))
+    assert [item.text for item in italian] == [item.text for item in read_corpus(data / "soccer/it_written.jsonl")]
+    assert (len(first), len(second), first[0].minute) == (72, 49, "2.16pm")
