@@ -4,6 +4,8 @@
 its work at `scale` times the paper's size, and `SIZE` says what that size is. A module has either or both.
 """
 
+import importlib
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -17,3 +19,15 @@ class Case:
     peers: dict[str, Callable[[], Any]]  # by name; the fastest is the one to match
     check: Callable[[Any, Any], None]
     repeats: int = 9
+
+    def verify(self):
+        ours = self.ours()
+        for peer in self.peers.values():
+            self.check(ours, peer())
+
+
+def modules_with(function):
+    """The modules that define this function, by name."""
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    modules = {name: importlib.import_module(f"{__name__}.{name}") for name in names}
+    return {name: module for name, module in modules.items() if hasattr(module, function)}

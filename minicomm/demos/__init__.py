@@ -1,5 +1,32 @@
 """One short script for each method and each paper.
 
 A demo is a module whose docstring's first line says what it shows, and whose `run(out)` draws `out/<name>.png` and
-returns its headline figures by name.
+returns its headline results by name.
 """
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from pathlib import Path
+
+__all__ = ["PAPERS", "describe_demo", "demo_names", "run_demo"]
+
+PAPERS = ("tennis", "soccer")
+
+
+def demo_names() -> list[str]:
+    """The two papers, then the methods."""
+    return [*PAPERS, *sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name not in PAPERS)]
+
+
+def describe_demo(name: str) -> str:
+    return str(importlib.import_module(f"{__name__}.{name}").__doc__).split("\n")[0]
+
+
+def run_demo(name: str, out: str | Path) -> Mapping[str, float | str]:
+    """Run one demo, which draws into the folder `out`."""
+    if name not in demo_names():
+        raise ValueError(f"there is no demo named {name!r}; there are {', '.join(demo_names())}")
+    Path(out).mkdir(parents=True, exist_ok=True)
+    results: Mapping[str, float | str] = importlib.import_module(f"{__name__}.{name}").run(Path(out))
+    return results

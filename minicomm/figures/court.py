@@ -58,11 +58,9 @@ def draw_court(panel: Axes, court: Court) -> None:
 def check_overlay(out: str | Path, images: Sequence[str | Path]) -> None:
     """Refuse an overlay that cannot be written, before any court is looked for."""
     out = Path(out)
-    check_writable(out)
+    check_writable(out, keep=images)
     if out.suffix.lower() not in OVERLAY_SUFFIXES:
         raise ValueError(f"{out}: an overlay's name must end in one of {' '.join(OVERLAY_SUFFIXES)}")
-    if out.exists() and any(Path(image).exists() and out.samefile(image) for image in images):
-        raise ValueError(f"{out}: the overlay would replace one of its own pictures")
     if len(images) > MAX_OVERLAYS:
         raise ValueError(f"{out}: an overlay holds up to {MAX_OVERLAYS} pictures, not {len(images)}")
 

@@ -54,18 +54,16 @@ def warp(image: Pixels, to_image: Floats, shape: tuple[int, ...], tile: int = TI
 
 def median_background(frames: Sequence[Pixels] | Pixels, to_mosaic: Floats, shape: tuple[int, int]) -> Pixels:
     """The median of the aligned grey frames at each pixel, over those that see it; 0 where none does."""
-    aligned, parity = [], np.zeros((), bool)
+    aligned, white_next = [], np.array(len(frames) % 2 == 0)
     for frame, H in zip(frames, to_mosaic):
         warped, within = warp(frame, np.linalg.inv(H), shape)
         if not within.all():
             # Frames that do not see a spot vote black and white in turn, which leaves the median to those that do.
-            votes, missing = (
-                a.repeat(TILE, 0).repeat(TILE, 1)[: shape[0], : shape[1]] for a in (parity | within, ~within)
-            )
-            warped = np.where(missing, votes * np.uint8(255), warped)
-            parity = parity ^ ~within
+            missing = ~within.repeat(TILE, 0).repeat(TILE, 1)[: shape[0], : shape[1]]
+            warped = np.where(missing, white_next * np.uint8(255), warped)
+            white_next = white_next ^ missing
         aligned.append(warped)
-    return _sorted(aligned)[len(aligned) // 2]
+    return _sorted(aligned)[(len(aligned) - 1) // 2]
 
 
 def _sorted(pictures: list[Pixels]) -> list[Pixels]:

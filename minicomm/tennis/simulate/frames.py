@@ -28,7 +28,7 @@ SUBPIXELS = 4  # the pan moves in steps of a quarter of a pixel
 
 
 def render(simulation: Simulation, fps: float = 30.0) -> Iterator[Pixels]:
-    """RGB pictures of the simulation's size. Picture i shows the time i / fps."""
+    """RGB pictures of the simulation's size. The shutter of picture i closes at the time i / fps."""
     rng = np.random.default_rng(simulation.scenery)
     (width, height), margin = simulation.size, math.ceil(simulation.pan_reach) + 1
     wide_view = Camera(np.array([[1, 0, margin], [0, 1, 0], [0, 0, 1]]) @ simulation.tripod.matrix)
@@ -62,7 +62,7 @@ def _moving_marks(
     """The shadows, and the things that cast them: for each part, its mark in each frame."""
     camera, exposure = simulation.camera(times), rng.uniform(*EXPOSURES)
     to_ground = np.array([(1, 0, 0), (0, 1, 0), (rng.uniform(-0.5, 0.5), rng.uniform(-0.3, 0.3), 0)])  # along the light
-    opened, closed = simulation.ball(times - exposure / 2), simulation.ball(times + exposure / 2)
+    opened, closed = simulation.ball(times - exposure), simulation.ball(times)
     bodies = [[_blurred(mark) for mark in marks(camera, opened, closed, RADIUS, BALL)]]
     shadows = [marks(camera, opened @ to_ground, closed @ to_ground, RADIUS, BLACK, opacity=0.08)]
     for joints in simulation.joints(times):

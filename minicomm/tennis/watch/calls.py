@@ -17,6 +17,7 @@ from minicomm.tennis.watch.flight import RADIUS, Flight, fit_flight
 from minicomm.vision.homography import Floats
 
 MISFIT = 5.0  # pixels between a fitted flight and the track, beyond which it does not fit
+COMES_BACK = 1.0  # seconds within which a ball that was hit is seen in flight
 RUNS_ON = 0.17  # seconds after a shot in which the ball must have left its old path
 NET_EVIDENCE = 6.0  # log likelihood
 EDGE = RADIUS + 0.04  # metres past a line at which a ball still touches it; the court is fitted to the paint's middle
@@ -61,12 +62,17 @@ def call_point(footage: Footage, camera: Camera, rally: Sequence[Shot], until: f
 
 
 def _missed(footage: Footage, camera: Camera, before: Shot, shot: Shot, until: float) -> bool:
-    """Whether the flight of the shot before runs on unchanged through this one: a missed swing, or a bounce."""
+    """Whether a last shot was a missed swing: no ball comes back, or the flight before runs on through it."""
+    back = _flight(footage, camera, shot, until)
+    if (back is None or back.residual > 5 * MISFIT) and until - shot.time > COMES_BACK:
+        return True
+    if back and back.seen and back.impact[1] / _feet(footage, shot.end, shot.time)[1] > 1:  # it lands behind him
+        return True
     if not (flight := _flight(footage, camera, before, until)) or flight.time > shot.time + RUNS_ON:
         return False
     times = footage.players[shot.end].times
     wait = 2 * RUNS_ON if flight.netted else 0  # at first, a volley is much like a ball that drops from the net
-    after = (np.abs(times - shot.time - wait - 1.5 * RUNS_ON) < RUNS_ON) & ~np.isnan(footage.ball[:, 0])
+    after = (np.abs(times - shot.time - wait - 1.3 * RUNS_ON) < RUNS_ON) & ~np.isnan(footage.ball[:, 0])
     misses = Camera(camera.matrix[after]).project(flight.at(times[after])) - footage.ball[after]
     return len(misses) > 2 and bool(np.median(np.hypot(*misses.T)) < MISFIT)
 

@@ -26,6 +26,7 @@ HOPELESS = -7.0  # log odds that no order of play makes up for
 SWING_WEIGHT = 0.6  # below 1, since the swing's SVM has seen the ball too
 SERVE = 4.5  # log odds for a clear serve
 OPENING = 0.1  # seconds: clips are often trimmed to the serve, whose turn then cannot be seen
+UNSEEN_TURN = -1.5  # the log odds that stand for that turn
 NEW_RALLY = -1.0
 REPLY = 2.2  # log odds for a shot in turn: most shots are answered
 QUICKEST = 60.0  # metres a second, from one player to the other
@@ -58,18 +59,17 @@ def _candidates(footage: Footage, events: Floats, strokes: StrokeModel, end: End
     found = []
     for t in peaks:
         time, position = float(player.times[t]), player.positions[t]
-        total = float(odds[t] + SWING_WEIGHT * _logit(np.array(strokes.shot_probability(footage, time, end))))
+        total = float(odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(footage, time, end)))
         found.append(Candidate(time, end, position, total, serve=False))
-        if stands_to_serve(player, time):
-            serve = strokes.stroke_probabilities(footage, time, end, may_serve=True)["serve"]
-            if time - player.times[0] < OPENING:
-                total = max(total, 0.0)
-            if serve > 0.5:
-                found.append(Candidate(time, end, position, total + SERVE * serve, serve=True))
+        if not stands_to_serve(player, time):
+            continue
+        if (serve := strokes.stroke_probabilities(footage, time, end, may_serve=True)["serve"]) > 0.5:
+            unseen = max(UNSEEN_TURN - float(_logit(turn[t])), 0) if time - player.times[0] < OPENING else 0
+            found.append(Candidate(time, end, position, total + unseen + SERVE * serve, serve=True))
     return found
 
 
-def _logit(p: Floats) -> Floats:
+def _logit(p: Floats | float) -> Floats:
     odds: Floats = np.log((p + FAINTEST) / (1 - p + FAINTEST))
     return odds
 

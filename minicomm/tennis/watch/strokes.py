@@ -9,6 +9,7 @@ Source: Yan, Mikolajczyk and Kittler (2016), section III-A. Linear SVMs read the
 A serve and an overhead are one movement, so they are told apart by where the player stands, and how still.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
@@ -31,6 +32,8 @@ CLEAR = 0.3  # seconds from a player's own shots, beyond which a cube is no shot
 WAITING = 1.0  # and beyond which it holds no part of a swing: such cubes teach that to wait is not to serve
 IDLE_STEP = 0.25  # seconds between the cubes that are learnt as no shot
 OVERHEAD_ODDS = 0.2  # the SVM weighs its classes equally, but where no serve is possible an overarm stroke is rare
+DOUBT = 0.1  # the overarm SVM separates its few examples perfectly, and so is surer than it should be
+HEIGHT_ODDS = 4.0  # log odds for a ball met overhead, or against a low one: too few serves are labelled to learn it
 SERVE_DEPTH = 2.5  # metres from the baseline that a server's feet may seem to be
 SERVE_WIDTH = 3.5  # metres from the centre mark; in singles he stands within about 2, and the receiver near 4
 SERVE_SWAY = 1.2  # metres that a server may move across the court in the second before contact
@@ -51,8 +54,10 @@ class StrokeModel:
 
     def stroke_probabilities(self, footage: Footage, time: float, end: End, may_serve: bool) -> dict[Stroke, float]:
         """The probability of each stroke, given that he does hit it. `may_serve` is false if a rally is under way."""
-        features = _stroke_features(cut_cube(footage, time, end))
-        overarm, forehand = _probability(self.overarm, features), _probability(self.forehand, features)
+        cube = cut_cube(footage, time, end)
+        overarm, forehand = (_probability(svm, _stroke_features(cube)) for svm in (self.overarm, self.forehand))
+        overarm = min(max(overarm, DOUBT), 1 - DOUBT)
+        overarm /= overarm + (1 - overarm) * math.exp(-HEIGHT_ODDS * contact(cube)[1])
         serving = may_serve and stands_to_serve(footage.players[end], time)
         weights: dict[Stroke, float] = {
             "serve": overarm if serving else 0.0,

@@ -1,0 +1,78 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from minicomm.files.samples import sample_path
+from minicomm.files.video import open_video
+from minicomm.tennis import Failure, commentate, commentate_many
+
+ACE = sample_path("tennis/ace.mp4")
+
+
+@pytest.fixture
+def table(tmp_path):
+    lines = sample_path("tennis/points.csv").read_text(encoding="utf-8").split("\n")
+    (tmp_path / "points.csv").write_text("\n".join(lines[:4]), encoding="utf-8")
+    return tmp_path / "points.csv"
+
+
+def test_a_clip_gives_json_subtitles_and_an_overlay(minicomm, tmp_path):
+    outputs = "--overlay", tmp_path / "seen.mp4", "--subtitles", tmp_path / "said.srt"
+    status, out, _ = minicomm("tennis", "commentate", ACE, "--json", "--players", "<b>Ada", "Bea", *outputs)
+    record, truth = json.loads(out), json.loads(ACE.with_suffix(".shots.json").read_text())
+    assert status == 0 and (record["size"], record["ending"]) == ([1280, 720], "in")
+    assert [(shot["end"], shot["stroke"]) for shot in record["shots"]] == [("far", "serve")]
+    assert record["bounces"][0]["position"] == pytest.approx(truth["bounces"][0]["position"], abs=0.2)
+    assert record["start"] <= record["ball"][0][0] < record["shots"][0]["time"] < record["ball"][-1][0] <= record["end"]
+    assert "<b>Ada" in record["commentary"] and "P1" not in record["commentary"]
+
+    subtitles = (tmp_path / "said.srt").read_text(encoding="utf-8")
+    assert subtitles.startswith("1\n00:00:01,") and "Ada" in subtitles and "<b>" not in subtitles
+    pairs = zip(open_video(ACE).pictures(), open_video(tmp_path / "seen.mp4").pictures(), strict=True)
+    assert min(np.mean(np.abs(a[::8, ::8] / 1 - b[::8, ::8]) > 40) for a, b in pairs) > 0.005
+
+
+def test_one_bad_input_stops_no_other_in_processes(minicomm, table, tmp_path):
+    (tmp_path / "bad.mp4").write_text("no video")
+    inputs = tmp_path / "bad.mp4", table, tmp_path / "absent.mp4"
+    status, out, err = minicomm("tennis", "commentate", *inputs, "--json", "--jobs", 2)
+    records = [json.loads(line) for line in out.splitlines()]
+    assert [record["input"] for record in records] == [str(inputs[k]) for k in (0, 1, 1, 1, 2)]
+    assert ["error" in record for record in records] == [True, False, False, False, True]
+    assert status == 1 and len(err.splitlines()) == 2
+    assert out == minicomm("tennis", "commentate", *inputs, "--json")[1]
+
+
+def test_a_dask_cluster_is_an_executor_like_any_other(table, tmp_path):
+    distributed = pytest.importorskip("distributed", reason="needs the `peers` extra")
+    local = {"n_workers": 1, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster) as client:
+        failure, ace, *rows = commentate_many([tmp_path / "absent.mp4", ACE, table], executor=client.get_executor())
+    assert isinstance(failure, Failure) and (ace.attributes.shots, ace.scene.point.ending) == (1, "in")
+    assert rows == list(commentate(table))
+
+
+@pytest.mark.parametrize(
+    "options, why",
+    [
+        (["--overlay", "clip.mp4"], "is also an input"),
+        (["--overlay", "seen.png"], "must end in"),
+        (["--overlay", "nowhere/seen.mp4"], "folder does not exist"),
+        (["--subtitles", "said.vtt"], "must end in .srt"),
+        (["clip.mp4", "--subtitles", "said.srt"], "one clip"),
+        (["--vision-model", sample_path("models/commentator.npz")], "'vision' is needed"),
+    ],
+)
+def test_a_bad_option_is_refused_before_any_work(minicomm, tmp_path, monkeypatch, options, why):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(ACE, "clip.mp4")
+    status, out, err = minicomm("tennis", "commentate", "clip.mp4", *options)
+    assert (status, out, err.count("\n")) == (1, "", 1) and why in err
+    assert [path.name for path in tmp_path.iterdir()] == ["clip.mp4"]
+
+
+def test_training_names_what_its_folder_lacks(minicomm, tmp_path):
+    status, _, err = minicomm("tennis", "train-vision", tmp_path, "--out", tmp_path / "m.npz")
+    assert status == 1 and "holds no labelled" in err and not any(tmp_path.iterdir())

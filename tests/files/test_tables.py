@@ -1,0 +1,41 @@
+import pytest
+
+from minicomm.files.tables import parse_flag, parse_number, read_table
+
+
+def read(tmp_path, content):
+    (tmp_path / "t.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+    rows = read_table(tmp_path / "t.csv", ["serve_speed", "net"])
+    return [(row.read("serve_speed", parse_number), row.read("net", parse_flag)) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "serve_speed,net\n0.5,1\n,0\n",
+        "\ufeffServe Speed;NET\r\n0,5;yes\r\n;FALSE\r\n",
+        "Final, day 2\n\nnet\tserve-speed\n\nTRUE\t0.5\n\t\nno\t\n",
+        ',serve_speed, net,\n0, "0,5", 1,\n,serve_speed,net,\n1,,0,',
+    ],
+)
+def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
+    assert read(tmp_path, content) == [(0.5, True), (None, False)]
+
+
+@pytest.mark.parametrize(
+    "content, why",
+    [
+        ("", "the file is empty"),
+        ("serve_speed\n1\n", "no column named net"),
+        ("net,serve_speed,Net\n", "two columns are named net"),
+        ("Title\nserve_speed,net\n\nnan,1\n", "row 4, column serve_speed: 'nan' is not a number"),
+        ("serve_speed,net\n1,maybe\n", "row 2, column net"),
+        ("serve_speed,net\n0,5,1\n", "row 2 has more cells"),
+        ("serve_speed,net\n1\n", "row 2 has 1 cells"),
+        ("serve_speed,net\né,1\n".encode("latin-1"), "not UTF-8"),
+        ("serve_speed,net\n".encode("utf-16-le"), "not UTF-8"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_cause(tmp_path, content, why):
+    with pytest.raises(ValueError, match=f"t.csv: {why}"):
+        read(tmp_path, content)

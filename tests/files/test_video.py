@@ -1,0 +1,137 @@
+import subprocess
+
+import imageio.v3 as iio
+import imageio_ffmpeg
+import numpy as np
+import pytest
+
+from minicomm.files import images, video
+from minicomm.files.images import read_image
+from minicomm.files.video import open_video, write_video
+
+
+def ffmpeg(*arguments):
+    subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", "-y", *map(str, arguments)], check=True)
+
+
+def counting(count, shape=(32, 48, 3)):
+    """Frame k is a flat grey of 20 + 4k, so that a decoded frame says which it is."""
+    return [np.full(shape, 20 + 4 * k, np.uint8) for k in range(count)]
+
+
+def numbers(pictures):
+    return [round((picture.mean() - 20) / 4) for picture in pictures]
+
+
+@pytest.mark.parametrize("suffix", video.VIDEO_SUFFIXES)
+@pytest.mark.parametrize("fps", [25, 29.97, 60])
+def test_every_frame_comes_back_once_in_each_container(tmp_path, suffix, fps):
+    write_video(tmp_path / f"clip{suffix}", counting(40), fps, crf=5)
+    clip = open_video(tmp_path / f"clip{suffix}")
+    assert (clip.size, clip.fps) == ((48, 32), fps)
+    assert numbers(clip.pictures()) == list(range(40))
+
+
+@pytest.mark.parametrize("step", [2, 3])
+def test_thinning_keeps_the_frame_filmed_at_each_tick(tmp_path, step):
+    write_video(tmp_path / "clip.mp4", counting(36), 30 * step, crf=5)
+    frames = open_video(tmp_path / "clip.mp4").frames((48, 32), 30)
+    assert numbers(frame.rgb() for frame in frames) == list(range(0, 36, step))
+
+
+def test_a_frame_has_the_colours_that_were_written(tmp_path, rng):
+    colour = rng.integers(30, 225, 3, dtype=np.uint8)
+    write_video(tmp_path / "clip.mp4", [np.tile(colour, (32, 48, 1))] * 2, 25, crf=5)
+    frame = next(open_video(tmp_path / "clip.mp4").frames((96, 64), 25))
+    assert frame.luma.shape == (64, 96) and np.abs(frame.rgb().astype(int) - colour).max() <= 3
+
+
+def test_a_variable_rate_is_read_by_its_times(tmp_path):
+    write_video(tmp_path / "even.mp4", counting(50), 25, crf=5)
+    thinned = "-vf", "select='lt(n,20)+not(mod(n,5))'", "-fps_mode", "vfr"
+    ffmpeg("-i", tmp_path / "even.mp4", *thinned, tmp_path / "vfr.mp4")
+    read = numbers(frame.rgb() for frame in open_video(tmp_path / "vfr.mp4").frames((48, 32), 25))
+    assert np.abs(np.subtract(read[:45], [*range(20), *np.repeat([20, 25, 30, 35, 40], 5)])).max() <= 1
+
+
+def test_a_phones_rotation_is_applied(tmp_path):
+    write_video(tmp_path / "flat.mp4", counting(3), 25)
+    ffmpeg("-display_rotation", 90, "-i", tmp_path / "flat.mp4", "-c", "copy", tmp_path / "turned.mp4")
+    clip = open_video(tmp_path / "turned.mp4")
+    assert clip.size == (32, 48) and next(clip.pictures()).shape == (48, 32, 3)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_longer_sound_adds_no_frames_and_no_warning(tmp_path):
+    write_video(tmp_path / "mute.mp4", counting(10), 25, crf=5)
+    ffmpeg("-i", tmp_path / "mute.mp4", "-f", "lavfi", "-i", "sine=d=3", "-c:v", "copy", tmp_path / "loud.mp4")
+    assert numbers(open_video(tmp_path / "loud.mp4").pictures()) == list(range(10))
+
+
+@pytest.mark.parametrize("name, options", [("half.mkv", []), ("half.mp4", ["-movflags", "faststart"])])
+def test_a_file_cut_short_is_named_in_a_warning(tmp_path, rng, name, options):
+    write_video(tmp_path / "whole.mp4", rng.integers(256, size=(60, 64, 64, 3), dtype=np.uint8), 25)
+    ffmpeg("-i", tmp_path / "whole.mp4", "-c", "copy", *options, path := tmp_path / name)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.warns(UserWarning, match=f"{name}: the file is cut short"):
+        assert 10 < len(list(open_video(path).pictures())) < 50
+
+
+@pytest.mark.parametrize("content", [b"", b"no video at all", bytes(range(256)) * 20])
+def test_other_files_are_refused(tmp_path, content):
+    (tmp_path / "clip.mp4").write_bytes(content)
+    with pytest.raises(ValueError, match="clip.mp4: not a video"):
+        open_video(tmp_path / "clip.mp4")
+
+
+def test_sound_alone_is_refused(tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "sine=d=1", tmp_path / "sound.mp4")
+    with pytest.raises(ValueError, match="not a video"):
+        open_video(tmp_path / "sound.mp4")
+
+
+@pytest.mark.parametrize("name", ["-dash.mp4", "rtsp:final 2%d.mp4"])
+def test_a_name_is_only_ever_a_local_file(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError):
+        open_video(name)
+    write_video(name, counting(3), 25, crf=5)
+    assert numbers(open_video(name).pictures()) == [0, 1, 2]
+
+
+def test_an_odd_size_is_written_and_a_failure_leaves_nothing(tmp_path):
+    write_video(tmp_path / "odd.mp4", counting(3, (31, 47, 3)), 25)
+    assert open_video(tmp_path / "odd.mp4").size == (48, 32)
+
+    def failing():
+        yield from counting(3)
+        raise ValueError("no more")
+
+    with pytest.raises(ValueError, match="no more"):
+        write_video(tmp_path / "broken.mp4", failing(), 25)
+    assert [path.name for path in tmp_path.iterdir()] == ["odd.mp4"]
+
+
+def test_a_folder_is_read_in_numeric_order_whatever_its_pictures_depth(tmp_path):
+    one, two, ten, eleven = counting(4)
+    iio.imwrite(tmp_path / "1.png", one[..., 0])
+    iio.imwrite(tmp_path / "2.PNG", np.dstack([two, np.full((32, 48), 255, np.uint8)]), extension=".png")
+    iio.imwrite(tmp_path / "10.png", ten[..., 0].astype(np.uint16) * 257)
+    iio.imwrite(tmp_path / "11.jpg", eleven)
+    (tmp_path / "notes.txt").write_text("not a frame")
+    assert numbers(open_video(tmp_path).pictures()) == [0, 1, 2, 3]
+
+    iio.imwrite(tmp_path / "12.png", one[:8])
+    with pytest.raises(ValueError, match="12.png: its size differs from that of 1.png"):
+        list(open_video(tmp_path).pictures())
+
+
+def test_input_past_the_limits_is_refused_unread(tmp_path, monkeypatch):
+    write_video(tmp_path / "long.mp4", counting(14), 1 / 3600)
+    with pytest.raises(ValueError, match="hours long, past the limit of 12"):
+        open_video(tmp_path / "long.mp4")
+    iio.imwrite(tmp_path / "large.png", counting(1)[0])
+    monkeypatch.setattr(images, "MAX_PIXELS", 1000)
+    for read, name in (open_video, "long.mp4"), (read_image, "large.png"):
+        with pytest.raises(ValueError, match="48 x 32 pixels is past the limit"):
+            read(tmp_path / name)

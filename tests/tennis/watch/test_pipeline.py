@@ -1,0 +1,149 @@
+"""Whole clips, rendered by the simulator and spoiled as real ones are, against the simulator's truth."""
+
+import itertools
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from minicomm.files.samples import sample_path
+from minicomm.files.video import open_video, write_video
+from minicomm.tennis.simulate import render, simulate_point
+from minicomm.tennis.simulate.samples import sample_simulation
+from minicomm.tennis.watch import plays as plays_module
+from minicomm.tennis.watch.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.model import load_vision_model
+from minicomm.tennis.watch.pipeline import watch
+from minicomm.tennis.watch.training import fit_vision_model, study
+
+SMALL = 854, 480
+
+
+def short_point(size=SMALL, **options):
+    return simulate_point(np.random.default_rng(4), "out", size=size, **{"shots": 2, **options})
+
+
+def watched(path, truth=None, model=None):
+    hands = {player.end: player.hand for player in truth.players} if truth else {}
+    return list(watch(open_video(path), model or load_vision_model(), hands))
+
+
+def filmed(tmp_path, pictures, fps=25):
+    write_video(tmp_path / "clip.mp4", pictures, fps)
+    return tmp_path / "clip.mp4"
+
+
+def assert_same_play(seen, truth, delay=0.0):
+    assert [(shot.end, shot.stroke) for shot in seen.shots] == [(shot.end, shot.stroke) for shot in truth.shots]
+    assert np.allclose([shot.time - delay for shot in seen.shots], [shot.time for shot in truth.shots], atol=0.1)
+    assert seen.ending == truth.ending
+    for bounce, true in zip(seen.bounces, truth.bounces):
+        assert np.allclose(bounce.position, true.position, atol=0.35) and bounce.inside == true.inside
+
+
+def assert_ball_followed(scene, truth, filmed_at):
+    true = truth.camera(filmed_at).project(truth.ball(filmed_at))
+    in_play = (filmed_at > truth.point.shots[0].time) & (filmed_at < truth.point.decided)
+    assert np.mean(np.hypot(*(scene.ball - true)[in_play].T) < 6 * truth.size[1] / 720) > 0.85
+
+
+def test_a_sample_clip_is_seen_as_it_was_played():
+    truth = sample_simulation("net")
+    (found,) = watched(sample_path("tennis/net.mp4"), truth)
+    assert_same_play(found.scene.point, truth.point)
+    assert_ball_followed(found.scene, truth, found.scene.times)
+    assert found.scene.point.serve_location == pytest.approx(truth.point.serve_location, abs=0.03)
+    assert found.warnings == ()
+
+
+@pytest.mark.parametrize("size, fps", [((1920, 1080), 25), (SMALL, 60)])
+def test_each_size_and_rate_gives_the_same_point_in_its_own_pixels_and_frames(tmp_path, size, fps):
+    truth = short_point(size)
+    (found,) = watched(filmed(tmp_path, itertools.islice(render(truth, fps), 4 * fps), fps), truth)
+    assert_same_play(found.scene.point, truth.point)
+    assert np.allclose(np.diff(found.scene.times), 1 / fps)
+    assert_ball_followed(found.scene, truth, found.scene.times)
+    players = [[shot.player for shot in point.shots] for point in (found.scene.point, truth.point)]
+    assert np.allclose(*players, atol=size[0] / 50)
+
+
+def test_repeated_frames_and_black_bars_change_nothing(tmp_path):
+    truth = short_point()
+    pictures = list(render(truth, 25))
+    shown = np.arange(len(pictures) * 6 // 5) * 5 // 6
+    boxed = (np.pad(pictures[k], ((0, 120), (0, 150), (0, 0))) for k in shown)
+    (found,) = watched(filmed(tmp_path, boxed, 30), truth)
+    assert_same_play(found.scene.point, truth.point)
+    assert_ball_followed(found.scene, truth, shown[np.rint(found.scene.times * 30).astype(int)] / 25)
+
+
+def test_title_cards_and_close_ups_are_skipped_and_each_point_is_told(tmp_path):
+    first, second = short_point(), short_point(shots=4, serve_seen=False, finished=False)
+    opening = list(render(first, 25))
+    title = [np.full_like(opening[0], 40)] * 25
+    close_up = [picture[:120, :214].repeat(4, 0).repeat(4, 1)[:, : SMALL[0]] for picture in opening[:25]]
+    one, two = watched(filmed(tmp_path, itertools.chain(title, opening, close_up, render(second, 25))), first)
+    assert_same_play(one.scene.point, first.point, delay=1)
+    assert one.scene.times[0] >= 1 and one.scene.times[-1] <= 1 + len(opening) / 25 < two.scene.times[0]
+    attributes = two.scene.point.attributes
+    assert (attributes.serve_seen, attributes.finished, attributes.shots) == (False, False, len(second.point.shots))
+    assert attributes.first_stroke is attributes.serve_location is attributes.last_bounce is attributes.net is None
+
+
+@pytest.mark.parametrize("kind", ["black", "crowd", "still", "one frame", "nobody hits"])
+def test_no_commentary_is_invented(tmp_path, rng, kind):
+    before_the_serve = list(itertools.islice(render(short_point(), 25), 25))
+    crowd = rng.integers(256, size=(45, 90, 3), dtype=np.uint8).repeat(4, 0).repeat(4, 1)
+    pictures, why = {
+        "black": (np.zeros((25, 90, 160, 3), np.uint8), "no shots seen"),
+        "crowd": ([crowd[:, k : k + 320] for k in range(25)], "no tennis court found"),
+        "still": (before_the_serve[:1] * 25, "no shots seen"),
+        "one frame": (before_the_serve[:1], "no shots seen"),
+        "nobody hits": (before_the_serve, "no shots seen"),
+    }[kind]
+    with pytest.raises(ValueError, match=f"clip.mp4: {why}"):
+        watched(filmed(tmp_path, pictures))
+
+
+@pytest.fixture(scope="module")
+def studied():
+    (clip,) = [clip for clip in load_labelled_clips(sample_path("tennis")) if clip.path.stem == "out"]
+    return study(clip)
+
+
+def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_reels(studied, monkeypatch):
+    model, held = load_vision_model(), []
+    (reel,), join = studied.reels_by(model.ball), plays_module.join_reels
+    monkeypatch.setattr(plays_module, "join_reels", lambda reels: held.append(len(reels)) or join(reels))
+    monkeypatch.setattr(plays_module, "HELD", 25)
+    period = reel.times[-1] + 1 / 30
+
+    def later(delay):
+        players = {end: replace(track, times=track.times + delay) for end, track in reel.players.items()}
+        return replace(reel, times=reel.times + delay, players=players)
+
+    found = list(plays_module.plays((later(k * period) for k in range(8)), model, studied.clip.hands))
+    assert len(found) == 8 and max(held) <= 5
+    for k, play in enumerate(found):
+        assert_same_play(play.point, sample_simulation("out").point, delay=k * period)
+
+
+def test_a_model_trained_on_one_clip_watches_another(studied, tmp_path):
+    fit_vision_model([studied], load_vision_model().events).save(tmp_path / "m.npz")
+    truth = sample_simulation("ace")
+    (found,) = watched(sample_path("tennis/ace.mp4"), truth, load_vision_model(tmp_path / "m.npz"))
+    assert_same_play(found.scene.point, truth.point)
+
+
+@pytest.mark.parametrize(
+    "name, endings, shots",
+    [("hard_ao_djokovic_murray", ["in", "unfinished"], [1, 3]), ("hard_ao_servefault", ["out"], [1])],
+)
+def test_real_hard_cases(data, name, endings, shots):
+    points = [found.scene.point for found in watched(data / f"tennis/clips/hard_cases/{name}.mp4")]
+    assert [point.ending for point in points] == endings and [len(point.shots) for point in points] == shots
+
+
+def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
+    warnings = " ".join(watched(data / "tennis/clips/hard_cases/amateur_doubles_lowangle.mp4")[0].warnings)
+    assert "doubles" in warnings and "camera is low" in warnings
