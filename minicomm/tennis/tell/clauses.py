@@ -17,6 +17,7 @@ from itertools import pairwise
 from minicomm.tennis.point import Attributes
 
 PLAYER = re.compile(r"\b[Pp]([12])\b")
+KEEPS_CAPITAL = re.compile(r".[A-Z0-9]")  # "P1" and "ACE", but not "Ace"
 BY_END = ("the near player", "the far player")
 
 
@@ -24,7 +25,7 @@ def split_clauses(commentary: str) -> list[str]:
     """The parts between commas, without the sentence's capital and full stop."""
     text = " ".join(unicodedata.normalize("NFC", commentary).replace("’", "'").split())
     clauses = [part.strip(" .") for part in text.split(",") if words(part)]
-    if clauses and clauses[0][1:2] == clauses[0][1:2].lower() and not PLAYER.match(clauses[0]):
+    if clauses and not KEEPS_CAPITAL.match(clauses[0]):
         clauses[0] = clauses[0][0].lower() + clauses[0][1:]
     return clauses
 

@@ -18,7 +18,8 @@ from minicomm.tennis.tell.features import facts
 from minicomm.tennis.tell.table import THIRDS, PointRow
 
 RIDGE = 0.3  # beside TF-IDF vectors of unit length
-SURE = 0.6  # the least predicted share for a value to be filled in
+SURE, GAIN = 0.6, 0.1  # a value is filled in if its predicted share is this high, and this far above its usual share
+MIN_EXAMPLES = 5  # of each value; with fewer, the regression could not tell that value from the others
 
 SERVES = {name: {"serve_location": THIRDS[name.lower()]} for name in ("T", "body", "wide")}
 ENDINGS = {
@@ -33,14 +34,15 @@ def complete(rows: Sequence[PointRow]) -> list[PointRow]:
     rows = list(rows)
     for fact, (clause, fillings) in FILLINGS.items():
         values = [facts(row.attributes, "paper").get(fact, "") for row in rows]  # "" where the point has no such fact
-        recorded, empty = [i for i, value in enumerate(values) if value], [i for i, v in enumerate(values) if v is None]
-        if not recorded or not empty:
+        recorded = [i for i, value in enumerate(values) if value]
+        empty = [i for i, value in enumerate(values) if value is None]
+        if not empty or min(map(values.count, fillings)) < MIN_EXAMPLES:
             continue
         bags = [terms(row.clauses[clause]) for row in rows]
         X = fit_tfidf(bags).transform(bags)
         Y = np.array([[values[i] == name for name in fillings] for i in recorded], dtype=float)
         for i, shares in zip(empty, _ridge_predict(X[recorded], Y, X[empty])):
-            if shares.max() >= SURE:
+            if shares.max() >= max(SURE, Y[:, shares.argmax()].mean() + GAIN):
                 filling = list(fillings.values())[shares.argmax()]
                 rows[i] = replace(rows[i], attributes=replace(rows[i].attributes, **filling))
     return rows

@@ -25,7 +25,8 @@ from minicomm.tennis.tell.table import PointRow
 
 METHODS = ("lstm", "ssvm")
 MIN_POINTS = 10  # fewer leave nothing to validate on
-MAX_POINTS, MAX_DISTINCT = 20_000, 5_000  # points and distinct clauses; decoding holds a table of clause pairs
+MAX_POINTS = 5_000  # some 25 matches; their TF-IDF vectors are held as one dense matrix
+MAX_DISTINCT = 5_000  # clauses; decoding holds a table of their pairs
 MAX_CHAIN_WORK = 3e9  # points x distinct clauses^2, the cost of one Viterbi pass
 MAX_CHAIN_DIMENSIONS = 700  # of the embedding; each cutting plane holds its square
 VALIDATION_SHARE = 1 / 6  # the paper validates on one match of six
@@ -129,7 +130,7 @@ def validate_epochs(rows: Sequence[PointRow], settings: Settings, rng: np.random
 
 
 def validate_C(rows: Sequence[PointRow], settings: Settings) -> dict[float, float]:
-    """The structured SVM's mean validation rank, searching both ways, for each power of ten until it stops falling."""
+    """The structured SVM's mean validation rank, searching both ways, for each power of ten while it falls fast."""
     training, held_out = split_validation(rows)
     corpus = Corpus(training, settings)
     problem, ranks = corpus.problem(), dict[float, float]()

@@ -99,6 +99,12 @@ def test_hidden_cells_are_filled_from_the_words_and_silent_ones_are_not(corpus):
     assert [row.attributes.net for row in filled[:300]] == [row.attributes.net for row in rows[:300]]
 
 
+def test_one_recorded_ending_does_not_fill_the_others():
+    rows = [PointRow(Attributes(last_bounce="in"), "", "P1 hits a winner.")] * 9
+    rows.append(PointRow(Attributes(), "", "P1 hits a forehand out."))
+    assert complete(rows) == rows
+
+
 def test_validation_is_a_whole_match_or_else_the_last_rows(corpus):
     kept, held_out = training.split_validation(corpus)
     assert len(kept) == 1260 and not {row.match for row in kept} & {row.match for row in held_out}
@@ -117,7 +123,7 @@ def test_C_is_the_best_on_validation(corpus, monkeypatch):
         (9, "ace {}", {}, "takes 10 to"),
         (12, "", {}, "needs a commentary"),
         (12, "ace", {}, "nothing to learn"),
-        (5001, "ace {}", {}, "distinct clauses"),
+        (2600, "serve {0}, ace {0}", {}, "distinct clauses"),
         (2000, "ace {}", {"method": "ssvm"}, "too many for the structured SVM"),
         (800, "ace {}", {"method": "ssvm", "embedding": "tfidf"}, "embed by cca"),
         (12, "ace", {"method": "ssvm", "loss": "nll"}, "only the Euclidean"),
