@@ -18,14 +18,15 @@ from minicomm.vision.homography import Floats
 
 MISFIT = 5.0  # pixels between a fitted flight and the track, beyond which it does not fit
 COMES_BACK = 1.0  # seconds within which a ball that was hit is seen in flight
-RUNS_ON = 0.17  # seconds after a shot in which the ball must have left its old path
-NET_EVIDENCE = 6.0  # log likelihood
+RUNS_ON = 0.17  # seconds; twice this after a shot, the ball has left its old path, even at the far end
+NET_EVIDENCE = 15.0  # log likelihood; a ball that is seen to drop from the net gives 50 or more
 EDGE = RADIUS + 0.04  # metres past a line at which a ball still touches it; the court is fitted to the paint's middle
 COURT_ERROR = 0.04  # metres by which the fitted lines may be off, added to each landing's own error
 CLOSE = 2.0  # deviations from a line, within which a call is close
 # How far out a ball must be, in deviations, by the number of shots that follow it. After three, it was good.
 CLEARLY_OUT = (0.0, 1.5, 8.0)
 FORECAST_OUT = 3.0, 1.0  # deviations and metres more, for a ball that the clip leaves in the air
+WILDEST_SERVE, SLOWEST_SERVE = 3.0, 1.2  # metres past the service line, and seconds to the bounce
 ARM, SPRINT = 1.8, 5.0  # metres that a player reaches with his racket, and metres a second that he runs
 HIGHEST_REACH = 3.2  # metres
 LATE = 0.35  # seconds after the forecast second bounce, beyond which a shot was played at a dead ball
@@ -38,6 +39,8 @@ def call_point(footage: Footage, camera: Camera, rally: Sequence[Shot], until: f
     while len(shots) > 1 and _missed(footage, camera, shots[-2], shots[-1], until):
         shots.pop()
     flights = _flights(footage, camera, shots, until)
+    if shots[0].stroke == "serve" and flights[0] and not _flies_as_a_serve(flights[0]):
+        shots, flights = shots[1:], flights[1:]  # a ball on its way from the near player passes over his head too
     if not any(flights):
         return None
     ending: Ending = "unfinished"
@@ -61,6 +64,11 @@ def call_point(footage: Footage, camera: Camera, rally: Sequence[Shot], until: f
     return Point(tuple(shots), tuple(bounces), ending, min(decided, until), location)
 
 
+def _flies_as_a_serve(flight: Flight) -> bool:
+    wild = abs(flight.impact[1]) > SERVICE_LINE + WILDEST_SERVE or flight.time - flight.hit_time > SLOWEST_SERVE
+    return not (wild and flight.seen)
+
+
 def _missed(footage: Footage, camera: Camera, before: Shot, shot: Shot, until: float) -> bool:
     """Whether a last shot was a missed swing: no ball comes back, or the flight before runs on through it."""
     back = _flight(footage, camera, shot, until)
@@ -71,10 +79,10 @@ def _missed(footage: Footage, camera: Camera, before: Shot, shot: Shot, until: f
     if not (flight := _flight(footage, camera, before, until)) or flight.time > shot.time + RUNS_ON:
         return False
     times = footage.players[shot.end].times
-    wait = 2 * RUNS_ON if flight.netted else 0  # at first, a volley is much like a ball that drops from the net
-    after = (np.abs(times - shot.time - wait - 1.3 * RUNS_ON) < RUNS_ON) & ~np.isnan(footage.ball[:, 0])
+    wait = 3 * RUNS_ON if flight.netted else 0  # at first, a volley is much like a ball that drops from the net
+    after = (np.abs(times - shot.time - wait - 2 * RUNS_ON) < RUNS_ON / 2) & ~np.isnan(footage.ball[:, 0])
     misses = Camera(camera.matrix[after]).project(flight.at(times[after])) - footage.ball[after]
-    return len(misses) > 2 and bool(np.median(np.hypot(*misses.T)) < MISFIT)
+    return len(misses) > 1 and bool(np.median(np.hypot(*misses.T)) < MISFIT)
 
 
 def _flights(footage: Footage, camera: Camera, shots: list[Shot], until: float) -> list[Flight | None]:
@@ -101,7 +109,7 @@ def _outcome(
     if len(replies) >= len(CLEARLY_OUT):
         return "unfinished", until
     if flight.netted:
-        sure = flight.net_evidence > NET_EVIDENCE * (1 + 4 * len(replies)) and flight.seen > 2
+        sure = flight.net_evidence > NET_EVIDENCE * (1 + 2 * len(replies)) and flight.seen > 3
         return ("net", flight.time) if sure else ("unfinished", until)
     out = _deviations_out(footage, shot, flight)
     if not flight.seen:

@@ -22,6 +22,7 @@ MOMENTS = np.linspace(-0.33, 0.33, 12)  # seconds from the contact: the forward 
 CELLS = 3, 4, 4  # along time, height and width
 BALL_SPAN = 2.8  # player heights along the side of the ball's bins: wider than a crop, to see it come and go
 CONTACT = 0.06  # seconds: the deviation of the weights with which the ball's places are averaged into one
+OVERHEAD = 0.8  # player heights above the middle of his body: his raised hand
 REACH = 1.6  # player heights from the middle of the body, beyond which a ball is not the one he hits
 
 
@@ -91,6 +92,17 @@ def contact(cube: Cube) -> Floats:
     weights = np.exp(-((t / CONTACT) ** 2) / 2) * (np.hypot(down, right) < REACH)
     overhead = np.minimum(-down - 0.6, 0.55 - abs(right))  # above the head, and not out to one side
     return np.asarray(np.tanh([right / 0.3, overhead / 0.2]) @ weights / (weights.sum() + 0.02))
+
+
+def from_above(cube: Cube) -> float:
+    """Whether the ball comes down to the racket from over his head, as a toss or a lob does: 1, -1, or 0 if unseen."""
+    t, down, right = cube.ball.T
+    arriving = (t > -2 * CONTACT) & (t <= 0)
+    if not arriving.any():
+        return 0.0
+    above = float(np.tanh(np.mean((-down - abs(right) / 2 - OVERHEAD)[arriving]) / 0.15))
+    falls = down[arriving][-1] > down[arriving][0]  # one that has left the near player rises over his head too
+    return above if falls else min(above, 0.0)
 
 
 def _from_body(player: PlayerTrack, time: float, frames: ArrayLike, pixels: Floats) -> Floats:

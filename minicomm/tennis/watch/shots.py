@@ -28,7 +28,7 @@ SERVE = 4.5  # log odds for a clear serve
 OPENING = 0.1  # seconds: clips are often trimmed to the serve, whose turn then cannot be seen
 UNSEEN_TURN = -1.5  # the log odds that stand for that turn
 NEW_RALLY = -1.0
-REPLY = 2.2  # log odds for a shot in turn: most shots are answered
+REPLY = 3.0  # log odds for a shot in turn: most shots are answered
 QUICKEST = 60.0  # metres a second, from one player to the other
 USUAL_GAP, LONGEST_GAP = 2.2, 4.5  # seconds between shots; the odds fall from the first to the second, a very high lob
 
@@ -60,7 +60,8 @@ def _candidates(footage: Footage, events: Floats, strokes: StrokeModel, end: End
     for t in peaks:
         time, position = float(player.times[t]), player.positions[t]
         total = float(odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(footage, time, end)))
-        found.append(Candidate(time, end, position, total, serve=False))
+        if t >= 2:  # any sooner, and a ball already on its way would look the same
+            found.append(Candidate(time, end, position, total, serve=False))
         if not stands_to_serve(player, time):
             continue
         if (serve := strokes.stroke_probabilities(footage, time, end, may_serve=True)["serve"]) > 0.5:
@@ -112,7 +113,7 @@ def reply_odds(before: Candidate, shot: Candidate) -> float:
     gap = shot.time - before.time
     if shot.serve or shot.end == before.end or gap < max(np.hypot(*(shot.position - before.position)) / QUICKEST, 0.3):
         return -np.inf
-    return float(np.interp(gap, (USUAL_GAP, LONGEST_GAP), (REPLY, -REPLY)))
+    return float(np.interp(gap, (USUAL_GAP, LONGEST_GAP), (REPLY, -2)))
 
 
 def _shot(footage: Footage, strokes: StrokeModel, candidate: Candidate) -> Shot:

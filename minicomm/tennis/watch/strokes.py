@@ -20,7 +20,7 @@ from minicomm.files.archive import Arrays
 from minicomm.learning.svm import LinearSVM, train_svm
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Shot, Stroke
-from minicomm.tennis.watch.cubes import Cube, Footage, contact, cut_cube, describe
+from minicomm.tennis.watch.cubes import Cube, Footage, contact, cut_cube, describe, from_above
 from minicomm.tennis.watch.players import PlayerTrack
 from minicomm.vision.homography import Floats
 
@@ -33,7 +33,7 @@ WAITING = 1.0  # and beyond which it holds no part of a swing: such cubes teach 
 IDLE_STEP = 0.25  # seconds between the cubes that are learnt as no shot
 OVERHEAD_ODDS = 0.2  # the SVM weighs its classes equally, but where no serve is possible an overarm stroke is rare
 DOUBT = 0.1  # the overarm SVM separates its few examples perfectly, and so is surer than it should be
-HEIGHT_ODDS = 4.0  # log odds for a ball met overhead, or against a low one: too few serves are labelled to learn it
+HEIGHT_ODDS = 3.5  # log odds for a ball from above, or against a low one: too few serves are labelled to learn it
 SERVE_DEPTH = 2.5  # metres from the baseline that a server's feet may seem to be
 SERVE_WIDTH = 3.5  # metres from the centre mark; in singles he stands within about 2, and the receiver near 4
 SERVE_SWAY = 1.2  # metres that a server may move across the court in the second before contact
@@ -55,9 +55,9 @@ class StrokeModel:
     def stroke_probabilities(self, footage: Footage, time: float, end: End, may_serve: bool) -> dict[Stroke, float]:
         """The probability of each stroke, given that he does hit it. `may_serve` is false if a rally is under way."""
         cube = cut_cube(footage, time, end)
-        overarm, forehand = (_probability(svm, _stroke_features(cube)) for svm in (self.overarm, self.forehand))
-        overarm = min(max(overarm, DOUBT), 1 - DOUBT)
-        overarm /= overarm + (1 - overarm) * math.exp(-HEIGHT_ODDS * contact(cube)[1])
+        forehand = _probability(self.forehand, _stroke_features(cube))
+        overarm = min(max(_probability(self.overarm, _stroke_features(cube.without_ball())), DOUBT), 1 - DOUBT)
+        overarm /= overarm + (1 - overarm) * math.exp(-HEIGHT_ODDS * from_above(cube))
         serving = may_serve and stands_to_serve(footage.players[end], time)
         weights: dict[Stroke, float] = {
             "serve": overarm if serving else 0.0,
