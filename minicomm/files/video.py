@@ -15,8 +15,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BufferedReader
 from pathlib import Path
-from typing import IO
+from typing import IO, cast
 
 import imageio_ffmpeg
 import numpy as np
@@ -29,7 +30,8 @@ Pixels = NDArray[np.uint8]
 Warn = Callable[[str], object]
 
 MAX_HOURS = 12  # longer than any tennis match
-READ_AHEAD = 48  # frames that ffmpeg may decode while the caller works
+BATCH_BYTES = 12_000_000  # frames are read several at a time: large blocks of memory are much cheaper to get
+READ_AHEAD = 6  # batches that ffmpeg may decode while the caller works
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mkv", ".mov", ".avi", ".ts")  # the usual containers for H.264
 
@@ -84,11 +86,11 @@ class Video:
             with _ffmpeg([*source, *output], log) as process:
                 assert process.stdin and process.stdout
                 fed = feeder.submit(_feed, process.stdin, self._read_stills())
-                ahead = deque(reader.submit(process.stdout.read, frame_bytes) for _ in range(READ_AHEAD))
+                ahead = deque(reader.submit(_read_batch, process.stdout, frame_bytes) for _ in range(READ_AHEAD))
                 try:
-                    while len(raw := ahead.popleft().result()) == frame_bytes:
-                        ahead.append(reader.submit(process.stdout.read, frame_bytes))
-                        yield np.frombuffer(raw, np.uint8)
+                    while len(batch := ahead.popleft().result()):
+                        ahead.append(reader.submit(_read_batch, process.stdout, frame_bytes))
+                        yield from batch
                 finally:
                     process.kill()
                     reader.shutdown(cancel_futures=True)
@@ -174,6 +176,12 @@ def _local(path: Path) -> str:
 
 def _raw_input(size: tuple[int, int], fps: float) -> list[str]:
     return ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", f"{size[0]}x{size[1]}", "-r", str(fps), "-i", "-"]
+
+
+def _read_batch(pipe: IO[bytes], frame_bytes: int) -> Pixels:
+    """The next few whole frames, one to a row; none at the end."""
+    batch = np.empty((max(BATCH_BYTES // frame_bytes, 1), frame_bytes), np.uint8)
+    return batch[: cast(BufferedReader, pipe).readinto(batch.data) // frame_bytes]
 
 
 def _feed(pipe: IO[bytes], pictures: Iterable[Pixels]) -> None:

@@ -34,7 +34,7 @@ LEVELS = 3  # each half the size of the last, so a patch is caught up to about 8
 SPACING = 4  # patches: the best one in each square of 4 by 4 is kept, which spreads them over the picture
 MIN_TEXTURE = 4.0  # (grey levels a pixel)² in a patch's flattest direction; sensor noise gives about 1
 MAX_STEPS = 5
-SETTLED = 0.05  # pixels: a level ends when the median step is smaller
+SETTLED = 0.08  # pixels: the finest level ends when the median step is smaller, and the coarser ones sooner
 THRESHOLD = 0.5  # pixels: how far a patch may be from where the homography puts it
 MIN_LIKENESS = 0.7  # the correlation below which a patch is hidden or lost
 
@@ -66,16 +66,27 @@ class Keyframe:
         Raises ValueError if there is none, as after a cut.
         """
         points = transform(guess, self.points)
-        for level, shrunken in reversed(list(enumerate(pyramid(image)))):
-            T = self.templates[level]
-            for _ in range(MAX_STEPS):
-                I = patches(shrunken, _to_level(points, level))
-                d = (self.solvers[level] @ (T - I)[:, :, None])[:, :, 0].clip(-2, 2)
-                points += d * 2**level
-                if 2 * np.count_nonzero(np.abs(d).max(axis=1) > SETTLED * 2**level) <= len(d):
-                    break
+        d, I = self._step(0, image, points)
+        if not _settled(d, 0):  # a camera that keeps still, or keeps its pace, is where the guess puts it
+            for level, shrunken in reversed(list(enumerate(pyramid(image)))):
+                for _ in range(MAX_STEPS):
+                    d, I = self._step(level, shrunken, points)
+                    if _settled(d, level):
+                        break
+                    points += d
+        T = self.templates[0]
         found = np.vecdot(T, I) > MIN_LIKENESS * np.sqrt(np.vecdot(T, T) * np.vecdot(I, I))
-        return ransac_homography(self.points[found], points[found], THRESHOLD, rng)
+        return ransac_homography(self.points[found], (points + d)[found], THRESHOLD, rng)
+
+    def _step(self, level: int, shrunken: Pixels, points: Floats) -> tuple[Singles, Singles]:
+        """Each patch's d, in the whole picture's pixels, and I."""
+        I = patches(shrunken, _to_level(points, level))
+        d = (self.solvers[level] @ (self.templates[level] - I)[:, :, None])[:, :, 0]
+        return d.clip(-2, 2) * 2**level, I
+
+
+def _settled(d: Singles, level: int) -> bool:
+    return bool(2 * np.count_nonzero(np.abs(d).max(axis=1) > SETTLED * 4**level) <= len(d))
 
 
 def textured_points(image: Pixels) -> Floats:
@@ -111,9 +122,12 @@ def patches(image: Pixels, centres: Floats) -> Singles:
 def halve(image: Pixels) -> Pixels:
     """The mean of each 2 by 2 pixels."""
     height, width = image.shape[0] // 2 * 2, image.shape[1] // 2 * 2
-    rows = np.add(image[0:height:2, :width], image[1:height:2, :width], dtype=np.uint16)
-    halved: Pixels = ((rows[:, 0::2] + rows[:, 1::2] + 2) >> 2).astype(np.uint8)
-    return halved
+    pairs = np.ascontiguousarray(image[:height, :width]).view(np.uint16)  # two neighbours in each number
+    total = np.full((height // 2, width // 2), 2, np.uint16)  # the 2 rounds to the nearest
+    for rows in pairs[0::2], pairs[1::2]:
+        total += rows & 255
+        total += rows >> 8
+    return (total >> 2).astype(np.uint8)
 
 
 def at_half_size(homography: Floats) -> Floats:
