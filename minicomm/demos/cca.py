@@ -25,7 +25,9 @@ def run(out: Path) -> dict[str, float]:
     same = np.array([[one == other for other in meanings.values()] for one in meanings.values()])
     endings = [meaning[0] for meaning in meanings.values()]
 
-    figure, (before, evidence, after) = panels("Closing clauses before and after CCA (synthetic corpus)", 1, 3)
+    figure, (before, evidence, after) = panels(
+        "Closing clauses before and after CCA (synthetic corpus)", 1, 3, (4.8, 3.3)
+    )
     headline = {}
     for kind, name, panel in ("tfidf", "TF-IDF", before), ("cca", "CCA", after):
         z = fit_embedding(kind, x, commentaries).embed(list(meanings))
@@ -34,7 +36,7 @@ def run(out: Path) -> dict[str, float]:
         nearest = distances.argsort(axis=1)[:, 1 : NEIGHBOURS + 1]
         share = headline[f"neighbours that mean the same, {name}"] = float(np.take_along_axis(same, nearest, 1).mean())
         plane = z @ np.linalg.svd(z, full_matrices=False)[2][:2].T
-        draw_clause_map(panel, f"{name}: {share:.0%} of neighbours mean the same", plane, endings)
+        draw_clause_map(panel, f"{name}: {share:.0%} of neighbours agree", plane, endings)
 
     shuffled = np.random.default_rng(0).permutation(x)
     for features, colour, style, label in (x, BLUE, "o-", "true pairs"), (shuffled, GREY, "x--", "shuffled pairs"):

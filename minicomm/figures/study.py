@@ -16,12 +16,12 @@ LINE_STYLES = ("-", "--", "-.", ":")
 
 def draw_study(study: Study, folder: Path) -> None:
     """Write training.png and clauses.png."""
-    figure, (curves, grid) = panels("Training the LSTM", 1, 2, size=(5.2, 3.6))
+    figure, (curves, grid) = panels("Training the LSTM", 1, 2, size=(5.2, 4.2))
     for number, (name, losses) in enumerate(study.curves.items()):
         style = LINE_STYLES[number % len(LINE_STYLES)]
         curves.plot(np.arange(1, len(losses) + 1), np.divide(losses, losses[0]), style, label=name)
     curves.set(title="Validation loss by epoch", xlabel="epoch", ylabel="loss over the first epoch's")
-    curves.legend(fontsize="small")
+    curves.legend(fontsize="small", loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2)
     figure.colorbar(grid.imshow(study.grid, cmap="cividis", aspect="auto"))
     for (row, column), loss in np.ndenumerate(study.grid):
         grid.text(column, row, f"{loss:.4f}", ha="center", va="center", bbox={"color": "white"})
@@ -42,4 +42,4 @@ def draw_clause_map(panel: Axes, title: str, places: NDArray[np.float64], ending
             across, up = places[np.array(endings) == name].T
             panel.scatter(across, up, s=16, c=colour, marker=marker, alpha=0.7, label=name)
     panel.set(title=title, xlabel="first principal axis", ylabel="second principal axis")
-    panel.legend(title="ending", fontsize="small")
+    panel.legend(title="ending", fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))

@@ -14,7 +14,7 @@ from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.agreement import disagreements
 from minicomm.tennis.tell.table import PointRow
 
-MAX_POINTS = 2_000  # every commentary is scored against every point: this many take an LSTM about two minutes
+MAX_POINTS = 2_000  # every commentary is scored against every point: this many take an LSTM a few minutes
 BLOCK = 50  # points scored between two updates of the progress counter
 
 
