@@ -1,1 +1,19 @@
-"""From pixels to a point: court, players, ball, events and strokes."""
+"""From pixels to a point: court, players, ball, events and strokes. Start reading at pipeline.py."""
+
+from minicomm.tennis.watch.court import Court, find_court
+from minicomm.tennis.watch.events import Events, find_events
+from minicomm.tennis.watch.model import VisionModel, load_vision_model
+from minicomm.tennis.watch.pipeline import Watched, watch
+from minicomm.tennis.watch.training import train_vision_model
+
+__all__ = [
+    "Court",
+    "Events",
+    "VisionModel",
+    "Watched",
+    "find_court",
+    "find_events",
+    "load_vision_model",
+    "train_vision_model",
+    "watch",
+]

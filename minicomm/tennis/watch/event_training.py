@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
 from minicomm.learning.ferns import grow_ferns
 from minicomm.learning.svm import softmax, train_svm
@@ -82,6 +81,7 @@ def calibrate(scores: Floats, kinds: Kinds, weights: Floats) -> tuple[float, Flo
 
     The weights undo the thinning of the rows. A unit Gaussian prior keeps the answer finite on a few tracks.
     """
+    from scipy.optimize import minimize  # slow to load, and watching a clip has no use for it
 
     def cost(guess: Floats) -> float:
         likelihoods = softmax(np.exp(guess[0]) * (scores + guess[1:]))[np.arange(len(kinds)), kinds]
