@@ -53,8 +53,8 @@ def _chosen_model(options: argparse.Namespace, texts: list[str]) -> "Extractor":
     guess = guess_language(texts)
     if options.model:
         model = load_extractor(options.model)
-    elif options.language or guess:
-        model = shipped_extractor(options.language or guess)
+    elif language := options.language or guess:
+        model = shipped_extractor(language)
     else:
         raise ValueError(f"{options.file}: cannot tell its language; give --language it or --language en")
     if guess and guess != (code := model.vocabulary.language.code):

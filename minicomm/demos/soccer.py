@@ -11,7 +11,7 @@ from minicomm.soccer.page import COLOURS, render_page, timeline_places
 from minicomm.soccer.schema import CATEGORIES
 
 EXAMPLES = {
-    "it": "Neri salta Fabbrini e crossa per Galli: il colpo di testa è parato dal portiere del Vallerenza.",
+    "it": "Bassani salta Fabbrini e crossa per Galli: il colpo di testa è parato dal portiere del Vallerenza.",
     "en": "Marlby slips a pass through to Dunmow, who is fouled by Quill. The referee books the defender.",
 }
 

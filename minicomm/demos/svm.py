@@ -40,7 +40,7 @@ def run(out: Path) -> dict[str, float]:
     gaps.semilogy(
         objective - minimise_hinge(X1, t, costs, np.zeros(3), 1e-14)[2], "s-", color=ORANGE, label="true excess"
     )
-    gaps.set(title="The gap bounds the excess", xlabel="Newton steps that set a new lowest gap", ylabel="objective")
+    gaps.set(title="The gap bounds the excess", xlabel="Newton step", ylabel="objective")
 
     odds.plot(1 / (1 + np.exp(-X_test[:600] @ best)), svm.probabilities(X_test[:600])[:, 1], ".", label="new points")
     odds.plot([0, 1], [0, 1], color=GREY, label="truth")

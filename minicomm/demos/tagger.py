@@ -15,7 +15,7 @@ from minicomm.soccer.languages import load_language
 from minicomm.soccer.words import learn_vocabulary
 
 TRAINING = 600  # commentaries
-WORD = "mette"  # "puts": a cross, a clearance, a goal or nothing, by what follows
+WORD = "bandierina"  # "flag": a corner, an offside, or only a place
 
 
 def run(out: Path) -> dict[str, float]:
@@ -40,7 +40,7 @@ def run(out: Path) -> dict[str, float]:
     image = context.imshow(found.probabilities[rows], cmap="Blues", vmin=0, vmax=1, aspect="auto")
     context.plot(np.searchsorted(tagger.classes, truth[rows]), range(len(rows)), "*", color=ORANGE, markersize=11)
     context.set_xticks(range(len(tagger.classes)), tagger.classes, rotation=35, ha="right")
-    context.set_yticks(range(len(rows)), [" ".join(words[i : i + 3]) for i in rows])
+    context.set_yticks(range(len(rows)), [" ".join(words[i - 2 : i + 2]) for i in rows])
     context.set_title("One word, many contexts (★ truth)")
     figure.colorbar(image, label="probability")
 

@@ -32,7 +32,10 @@ def read_entries(path: str | Path) -> list[Entry]:
         return [(f"line {number}", {"text": line}) for number, line in lines]
     top = "\n".join(text.lstrip("\n").split("\n", HEADER_WITHIN)[:HEADER_WITHIN])
     separator = max(separators, key=lambda mark: _fit([cells for _, cells in split_rows(path, top, mark)]))
-    return _table_entries(path, list(split_rows(path, text, separator)), separator)
+    rows = list(split_rows(path, text, separator))
+    if text.count('"') % 2 and (merged := [number for number, cells in rows if "\n" in "".join(cells)]):
+        raise ValueError(f"{path}: row {merged[-1]} runs on into the next lines; is a quotation mark left open?")
+    return _table_entries(path, rows, separator)
 
 
 def _fit(rows: list[list[str]]) -> tuple[bool, bool]:
@@ -52,12 +55,15 @@ def _table_entries(path: str | Path, rows: list[tuple[int, list[str]]], separato
         return []
     width = Counter(len(cells) for _, cells in rows).most_common(1)[0][0]
     headers = [row for row in rows[:HEADER_WITHIN] if "text" in _columns(row[1]) and len(row[1]) >= min(width, 2)]
-    if headers:  # a title may be a heading's word too, so take the row that has the most
-        first, header = max(headers, key=lambda row: (len(_columns(row[1])), sum(map(bool, row[1]))))
+    columns: dict[str, int] = {}
+    if headers or (width > 1 and _columns(rows[0][1])):  # a title may be a heading's word too: take the row with most
+        first, header = max(headers or rows[:1], key=lambda row: (len(_columns(row[1])), sum(map(bool, row[1]))))
         rows = [(number, cells) for number, cells in rows if number > first and cells != header]
         width, columns = len(header), _columns(header)
-    else:
-        columns = {"text": max(range(width), key=lambda j: sum(len(cells[j]) for _, cells in rows if j < len(cells)))}
+    if "text" not in columns:
+        if not (others := [j for j in range(width) if j not in columns.values()]):
+            raise ValueError(f"{path}: no column of text; expected one named {', '.join(HEADINGS['text'])}")
+        columns["text"] = max(others, key=lambda j: sum(len(cells[j]) for _, cells in rows if j < len(cells)))
     entries = []
     for number, cells in rows:
         if any(cells[width:]):

@@ -22,10 +22,10 @@ from scipy import sparse
 Floats: TypeAlias = NDArray[np.float64]
 Matrix: TypeAlias = Any  # (n, d), dense or sparse
 
-MAX_NEWTON_STEPS = 200  # five to twenty are usual
+MAX_NEWTON_STEPS = 200  # five to forty are usual
 MAX_CG_STEPS = 200
-CG_TOLERANCE = 0.2  # residual over gradient: a rough Newton step is enough, since the active rows then change
-DIAGONAL_SHARE = 0.01  # of the Hessian's diagonal in the preconditioner; all of it would overshoot on sparse features
+CG_TOLERANCE = 0.25  # residual over gradient: a rough Newton step is enough, since the active rows then change
+DAMPING = 5e-4  # the preconditioner is 1 + this times a column's sum of squares: it tames only the commonest features
 
 
 def minimise_hinge(X: Matrix, t: Floats, c: Floats, w: Floats, tolerance: float) -> tuple[Floats, float, float]:
@@ -49,21 +49,21 @@ def minimise_hinge(X: Matrix, t: Floats, c: Floats, w: Floats, tolerance: float)
 def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
     """Minus the gradient, divided by the Hessian."""
     if not is_sparse(A):
-        return _conjugate_gradients(A, curvature, curvature @ A**2, -gradient)
+        return _conjugate_gradients(A, curvature, np.sum(A**2, axis=0), -gradient)
     # The Hessian is the identity for every feature that no active row has, so solve only for the others.
-    diagonal = sparse.csr_array((A.data**2, A.indices, A.indptr), shape=A.shape).T @ curvature
-    used = np.flatnonzero(diagonal > 0)
+    squares = sparse.csr_array((A.data**2, A.indices, A.indptr), shape=A.shape).T @ np.ones(A.shape[0])
+    used = np.flatnonzero(squares > 0)
     renumbered = np.zeros(len(gradient), A.indices.dtype)
     renumbered[used] = np.arange(len(used))
     narrow = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], len(used)))
     direction = -gradient
-    direction[used] = _conjugate_gradients(narrow, curvature, diagonal[used], direction[used])
+    direction[used] = _conjugate_gradients(narrow, curvature, squares[used], direction[used])
     return direction
 
 
-def _conjugate_gradients(A: Matrix, curvature: Floats, diagonal: Floats, b: Floats) -> Floats:
-    """Roughly solve (I + A' diag(curvature) A) x = b without forming the matrix. `diagonal` is its second term's."""
-    At, scale = A.T, 1 / (1 + DIAGONAL_SHARE * diagonal)
+def _conjugate_gradients(A: Matrix, curvature: Floats, squares: Floats, b: Floats) -> Floats:
+    """Roughly solve (I + A' diag(curvature) A) x = b without forming the matrix. `squares` are A's, by column."""
+    At, scale = A.T, 1 / (1 + DAMPING * squares)
     x, residual, p = np.zeros_like(b), b.copy(), scale * b
     size, enough = residual @ p, CG_TOLERANCE**2 * (b @ b)
     for _ in range(MAX_CG_STEPS):

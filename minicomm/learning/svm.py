@@ -27,7 +27,7 @@ from scipy import sparse
 from minicomm.learning.newton import Floats, Matrix, is_sparse, minimise_hinge
 
 TOLERANCE = 1e-3  # duality gap over objective: the objective is then proved within 0.1% of its minimum
-ROUGH_TOLERANCE = 0.1  # for the fits to a share of the rows, which only give the next fit its start
+ROUGH_TOLERANCE = 30.0  # for fits that only give the next its start; far from the optimum the gap much overstates
 ROUGH_ROWS = 2000  # the fewest that such a fit is worth making on
 CALIBRATION_ROWS = 5000  # plenty to fit one number
 

@@ -12,7 +12,7 @@ from minicomm.soccer.schema import CATEGORIES, Commentary, Span
 
 COLOURS = dict(zip(CATEGORIES, ("#D55E00", "#0072B2", "#009E73", "#E69F00", "#CC79A7", "#777777")))  # Okabe and Ito's
 ROLE_NAMES = {"ARG0": "by", "ARG1": "on", "ARG2": "for", "ARG3": "from"}
-MINUTE = re.compile(r"(\d{1,3})\W*?(?:\+\s?(\d{1,2}))?\W*")
+MINUTE = re.compile(r"(\d{1,3})(?:[.,]0)?\W*?(?:\+\s?(\d{1,2}))?\W*")
 LEFT, WIDTH, LANE = 140, 720, 22  # of the timeline, in pixels: the names, the axis, one category's height
 
 STYLE = """

@@ -67,6 +67,8 @@ class Vocabulary:
             kind = classes[0] if classes else NAME
             return Word(*spelling, NAME, NAME, NAME, NAME, NAME, kind, kind, NAME, NAME)
         stem, ending = self.language.split(form)
+        if not (classes or is_ordinary) and (meant := self.language.resembles(form)):
+            stem, classes = self.language.split(meant)[0], (self.language.classes_of(meant)[0], "misspelled")
         kind = classes[0] if classes else "-" + ending
         group = kind if kind.startswith("grammar.") else kind.partition(".")[0]
         cluster = str(self.clusters.get(form, "-" + ending))

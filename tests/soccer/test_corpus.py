@@ -69,6 +69,7 @@ def table(separator, *rows):
         ("a.txt", [f"C-{i}\t{text}\t20:30" for i, text in enumerate(TEXTS)]),
         ("a.csv", table(",", "minute|text")),
         ("a.csv", table(",")),
+        ("a.csv", table(",", "minute|what happened")),
         ("a.csv", table(";")),
         ("a.csv", ["text", *(line[2:] for line in table(","))]),
         ("a.csv", [line[2:] for line in table(",")]),
@@ -95,8 +96,10 @@ def test_the_minute_comes_from_its_column_or_from_the_text(tmp_path):
         ("a.txt", "\n", "holds no commentaries"),
         ("a.txt", "gol " * 6000, "line 1: longer than the limit"),
         ("a.csv", "1,Gol\n2,Fallo\n3,Tiro, alto\n", "row 3 has more cells"),
+        ("a.csv", "minute,match\n1,A-B\n", "no column of text"),
+        ("a.txt", '1\tGol\n2\t"Fallo\n3\tTiro\n', "row 2 runs on"),
     ],
-    ids=["empty", "long", "unquoted"],
+    ids=["empty", "long", "unquoted", "no text", "open quote"],
 )
 def test_bad_unlabelled_text_is_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)

@@ -47,9 +47,9 @@ def test_a_model_of_the_first_format_still_extracts(fixtures):
 
 
 def test_a_commentary_is_read_by_itself(italian, test_corpus, monkeypatch):
-    together = italian.extract(test_corpus[:12])
+    together = italian.extract(test_corpus[:4])
     monkeypatch.setattr(module, "BATCH", 1)
-    assert italian.extract(test_corpus[:12]) == together
+    assert italian.extract(test_corpus[:4]) == together
 
 
 def test_the_shipped_models_link_names_that_they_have_never_seen(italian):

@@ -88,6 +88,11 @@ def test_a_pack_lists_normal_forms_only(code):
     assert [word for word in listed if language.normalise(word) != word] == []
 
 
+def test_a_misspelling_resembles_its_word():
+    found = map(load_language("it").resembles, ["traverzone", "punizzione", "concusione", "biblioteca", "tirro"])
+    assert list(found) == ["traversone", "punizione", "conclusione", None, None]
+
+
 def test_an_unknown_language_is_refused():
     with pytest.raises(ValueError, match="no language pack 'xx'; there are en, it"):
         load_language("xx")

@@ -24,6 +24,7 @@ MINUTE = re.compile(r"\W*(\d{1,3}(?:\s?['′°]?\s?\+\s?\d{1,2}['′]?|\s?['′]
 SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": '"', "”": '"'}
 STRETCHED = re.compile(r"(\w)\1{2,}")
 MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
+MISSPELLABLE = range(6, 30)  # letters; a shorter word resembles too many others
 EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
 
 
@@ -78,6 +79,15 @@ class Language:
         by_word, by_stem = self._lexicon
         return by_word.get(word) or by_word.get(without_accents(word)) or by_stem.get(self.split(word)[0], ())
 
+    def resembles(self, word: str) -> str | None:
+        """A listed word of which this may be a misspelling: the two are the same after each loses at most a letter."""
+        return next(filter(None, map(self._by_deletion.get, _deletions(word))), None)
+
+    @cached_property
+    def _by_deletion(self) -> dict[str, str]:
+        inflected = [word for word, names in self._lexicon[0].items() if not names[0].startswith(EXACT_GROUPS)]
+        return {short: word for word in reversed(inflected) for short in _deletions(word)}
+
     @cached_property
     def _token(self) -> re.Pattern[str]:
         return re.compile(f"(?:{self.word.replace('<letter>', f'(?:{LETTER})')})|{PUNCTUATION}", re.VERBOSE)
@@ -119,7 +129,7 @@ def load_language(code: str) -> Language:
 def guess_language(texts: Sequence[str]) -> str | None:
     """The code of the pack that lists far more of the texts' words than any other, and a good share of them.
 
-    >>> guess_language(["Neri apre per Galli"]), guess_language(["Smith finds the winger"]), guess_language(["Neri!"])
+    >>> guess_language(["Neri apre per Galli"]), guess_language(["Smith finds the winger"]), guess_language(["Ahi!"])
     ('it', 'en', None)
     """
     words = re.findall(r"[^\W\d]+", " ".join(texts[:200]).lower())
@@ -135,6 +145,10 @@ def leading_minute(text: str) -> str:
     """
     match = MINUTE.match(text.translate(APOSTROPHES))
     return re.sub(r"[^\d+]", "", match[1]) if match else ""
+
+
+def _deletions(word: str) -> list[str]:
+    return [word, *(word[:i] + word[i + 1 :] for i in range(len(word)))] if len(word) in MISSPELLABLE else []
 
 
 def without_accents(word: str) -> str:
