@@ -68,12 +68,13 @@ def timings(data):
             assert "error" not in json.load(connection.getresponse())
             return time.perf_counter() - began
 
-        idle, busy = [], []
+        with timed("nine commentaries"):
+            idle, busy = [accept() for _ in range(9)], []
         for _ in range(3):
-            idle += [accept() for _ in range(9)]
             with timed("the last of a batch, and retraining"):
                 accept()
                 session.wait()
+            idle += [accept() for _ in range(9)]
         for _ in range(30):
             (busy if session.state()["training"] else idle).append(accept())
         for name, seconds in ("the next commentary", idle), ("the same, while retraining", busy):
@@ -98,7 +99,7 @@ def screenshot(out):
             session.accept(gold[session.offer.commentary.text])
             session.wait()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1280, "height": 740})
+        page = browser.new_page(viewport={"width": 1280, "height": 790})
         page.goto(server.url)
         page.locator(".event .word").first.click()
         page.screenshot(path=out)

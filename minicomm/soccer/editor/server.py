@@ -17,6 +17,7 @@ from minicomm.soccer.corpus import from_record
 from minicomm.soccer.session import OutOfDate, Session
 
 MAX_BODY_BYTES = 1_000_000  # a long commentary with its labels is 5 kB
+SWITCH_SECONDS = 0.0002  # a request waits this long for the training thread, hundreds of times; Python's own is 0.005
 LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, since an SSH tunnel may change it
 PAGE_FILES = {
     "/": ("index.html", "text/html"),
@@ -44,6 +45,15 @@ class EditorServer(socketserver.ThreadingTCPServer):
         except OSError as error:
             raise ValueError(f"cannot listen on port {port} ({error.strerror}); choose another port") from None
         self.url = f"http://127.0.0.1:{self.server_address[1]}/"
+
+    def serve_forever(self, poll_interval: float = 0.5) -> None:
+        """Answer requests until `shutdown` is called."""
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            super().serve_forever(poll_interval)
+        finally:
+            sys.setswitchinterval(usual)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):  # a tab that closes is no error

@@ -7,7 +7,7 @@ export const labelButtons = [...document.querySelectorAll("#palette [data-label]
 const roleHeadings = [...document.querySelectorAll("th[data-role]")];
 
 const buttonOf = (label) => labelButtons.find((button) => button.dataset.label === label);
-const nameOf = (label) => (label.endsWith(".Other") ? null : buttonOf(label)?.firstChild.data.trim()) ?? label;
+const nameOf = (label) => buttonOf(label)?.firstChild.data.trim() ?? label;
 const number = (count) => count.toLocaleString("en");
 
 function element(tag, classes, data, ...children) {
