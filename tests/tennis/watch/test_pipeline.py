@@ -147,3 +147,9 @@ def test_real_hard_cases(data, name, endings, shots):
 def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
     warnings = " ".join(watched(data / "tennis/clips/hard_cases/amateur_doubles_lowangle.mp4")[0].warnings)
     assert "doubles" in warnings and "camera is low" in warnings
+
+
+def test_a_released_model_still_opens_and_watches(studied, fixtures):
+    model = load_vision_model(fixtures / "vision_v1.npz")
+    (play,) = plays_module.plays(studied.reels_by(model.ball), model, studied.clip.hands)
+    assert_same_play(play.point, sample_simulation("out").point)
