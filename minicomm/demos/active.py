@@ -1,4 +1,4 @@
-"""Active learning: the same number of labelled commentaries teaches more when the model chooses them."""
+"""The same number of labelled commentaries teaches more when the model chooses them."""
 
 from pathlib import Path
 
