@@ -1,6 +1,7 @@
 """The `minicomm` command. Each handler imports its work when it runs, which keeps `--help` quick."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -18,7 +19,7 @@ from minicomm.cli import (
     tennis_tell,
     tennis_watch,
 )
-from minicomm.cli.report import describe, warn
+from minicomm.cli.report import describe, show_warnings_plainly
 
 __all__ = ["main"]
 
@@ -46,9 +47,14 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status: 0, 1 for a refused input, or 130 after Ctrl-C."""
-    options = build_parser().parse_args(arguments)
+    parser = build_parser()
+    if "" in (sys.argv[1:] if arguments is None else arguments):  # an option would pass for one that was not given
+        parser.error("an argument is empty")
+    options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal keeps its encoding; a file gets the one that we read
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     with warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        show_warnings_plainly()
         try:
             status: int = options.run(options)
             sys.stdout.flush()
@@ -58,6 +64,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 1
         except (ValueError, OSError) as error:
             print(f"minicomm: {describe(error)}", file=sys.stderr)
+            return 1
+        except MemoryError:
+            print("minicomm: out of memory; try a smaller input", file=sys.stderr)
             return 1
         except KeyboardInterrupt:
             return 130

@@ -23,6 +23,8 @@ def run_demos(options: argparse.Namespace) -> int:
         for name in demo_names():
             print(f"{name:12} {describe_demo(name)}")
         return 0
+    if unknown := [name for name in options.names if name not in demo_names()]:
+        raise ValueError(f"there is no demo named {unknown[0]!r}; there are {', '.join(demo_names())}")
     for name in options.names or PAPERS:
         results = run_demo(name, options.out)
         print(f"{name}: {describe_demo(name)}")

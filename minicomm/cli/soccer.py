@@ -24,7 +24,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help="doccano's JSON Lines; name one twice to weigh it double"
     )
-    parser.add_argument("--language", required=True, metavar="it|en", help="the language pack")
+    parser.add_argument("--language", type=str.lower, required=True, metavar="it|en", help="the language pack")
     parser.add_argument("--unlabelled", nargs="+", default=[], metavar="FILE", help="more text, for word classes")
     parser.add_argument("--out", required=True, metavar="M", help="the model to write")
     parser.set_defaults(run=train)
@@ -39,7 +39,8 @@ def add_commands(commands: Commands) -> None:
 
 def _add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--language", metavar="it|en", help="use its shipped model (default: the text's language)")
+    shipped = "use its shipped model (default: the text's language)"
+    choice.add_argument("--language", type=str.lower, metavar="it|en", help=shipped)
     choice.add_argument("--model", metavar="M", help="use a model from `minicomm soccer train`")
     return choice
 
@@ -72,8 +73,7 @@ def extract(options: argparse.Namespace) -> int:
     from minicomm.soccer.page import render_page
 
     if options.html:
-        check_writable(options.html)
-        _check_distinct(options.html, [options.file])
+        check_writable(options.html, keep=[options.file, options.model])
     items = try_commentaries(options.file)
     readable = [item for item in items if not isinstance(item, ValueError)]
     found = _chosen_model(options, [item.text for item in readable]).extract(readable) if readable else []
@@ -95,8 +95,7 @@ def train(options: argparse.Namespace) -> int:
     from minicomm.soccer.corpus import read_commentaries, read_corpus
     from minicomm.soccer.extractor import train_extractor
 
-    check_writable(options.out)
-    _check_distinct(options.out, options.files + options.unlabelled)
+    check_writable(options.out, keep=options.files + options.unlabelled)
     corpus = [commentary for path in options.files for commentary in read_corpus(path)]
     if not (events := sum(len(commentary.events) for commentary in corpus)):
         raise ValueError(f"{', '.join(options.files)}: no event is labelled, so there is nothing to learn")
@@ -125,10 +124,3 @@ def evaluate(options: argparse.Namespace) -> int:
     else:
         print(list_evaluation(result, "Dice" if options.against else "F1"))
     return 0
-
-
-def _check_distinct(output: str, inputs: list[str]) -> None:
-    from pathlib import Path
-
-    if Path(output).resolve() in (Path(path).resolve() for path in inputs):
-        raise ValueError(f"{output}: is also an input; name another file to write")

@@ -29,7 +29,7 @@ def train(options: argparse.Namespace) -> int:
     from minicomm.files.conll import read_conll
     from minicomm.learning.columns import train_column_tagger
 
-    check_writable(options.out)
+    check_writable(options.out, keep=[options.file])
     sentences = read_conll(options.file).sentences
     labels = [row[-1] for sentence in sentences for row in sentence]
     try:

@@ -86,7 +86,7 @@ def evaluate(options: argparse.Namespace) -> int:
 
     rows, commentator = read_points(options.points, commentaries=True), load_commentator(options.model)
     if options.affinities:
-        check_writable(options.affinities, keep=filter(None, [options.points, options.model]))
+        check_writable(options.affinities, keep=[options.points, options.model])
     with naming(options.points):
         scores = asdict(evaluate_commentator(commentator, rows))
     affinities = scores.pop("affinities")
@@ -120,7 +120,8 @@ def study(options: argparse.Namespace) -> int:
     with naming(options.points):
         check_study(rows)
     options.out.mkdir(parents=True, exist_ok=True)
-    check_writable(options.out / "tables.md")
+    for name in ("results.json", "tables.md"):
+        check_writable(options.out / name, keep=[options.points])
     sightings = sight_simulated_points(options.clips)
     with naming(options.points):
         found = run_study(rows, options.seeds, sightings)

@@ -2,13 +2,17 @@
 
 import argparse
 import os
-from contextlib import nullcontext
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minicomm.cli.report import Commands, count, positive, print_json, report_failure, seed, warn
+from minicomm.cli.report import Commands, count, positive, print_json, report_failure, seed, show_warnings_plainly, warn
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from minicomm.tennis.commentary import Commentary
     from minicomm.tennis.scene import Scene
 
@@ -42,9 +46,6 @@ def add_commands(commands: Commands) -> None:
 def run_commentate(options: argparse.Namespace) -> int:
     # The matrices here are small. Threads of linear algebra would only spin, on the core that the decoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
-
     from minicomm.tennis.commentary import Failure, Options, commentate_many
     from minicomm.tennis.tell import load_commentator
     from minicomm.tennis.watch.model import load_vision_model
@@ -59,9 +60,8 @@ def run_commentate(options: argparse.Namespace) -> int:
         seed=options.sample,
         folder_fps=options.fps,
     )
-    workers = min(options.jobs, len(options.inputs))
     status, scenes = 0, []
-    with ProcessPoolExecutor(workers, get_context("spawn")) if workers > 1 else nullcontext() as executor:
+    with processes(min(options.jobs, len(options.inputs))) as executor:
         for result in commentate_many(options.inputs, settings, executor):
             if isinstance(result, Failure):
                 report_failure(result.input, result.error, options.json)
@@ -75,6 +75,30 @@ def run_commentate(options: argparse.Namespace) -> int:
     return status
 
 
+@contextmanager
+def processes(workers: int) -> Iterator["Executor | None"]:
+    """A pool, if more than one worker is wanted. After Ctrl-C or a closed pipe, its work is dropped at once."""
+    if workers == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    others = set(active_children())
+    with ProcessPoolExecutor(workers, get_context("spawn"), start_worker) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for worker in set(active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to answer
+    show_warnings_plainly()
+
+
 def check_outputs(options: argparse.Namespace) -> None:
     from minicomm.files.atomic import check_writable
     from minicomm.files.video import check_video_name
@@ -84,7 +108,7 @@ def check_outputs(options: argparse.Namespace) -> None:
     if outputs and (len(options.inputs) > 1 or is_table(options.inputs[0])):
         raise ValueError("--overlay and --subtitles need one clip or folder of frames as the input")
     for path in outputs:
-        check_writable(path, keep=options.inputs)
+        check_writable(path, keep=[*options.inputs, options.model, options.vision_model])
     if options.overlay:
         check_video_name(options.overlay)
     if options.subtitles and Path(options.subtitles).suffix.lower() != ".srt":
@@ -119,7 +143,7 @@ def run_train_vision(options: argparse.Namespace) -> int:
     from minicomm.files.atomic import check_writable
     from minicomm.tennis.watch.training import train_vision_model
 
-    check_writable(options.out)
+    check_writable(options.out, keep=[*Path(options.folder).glob("clips/*"), *Path(options.folder).glob("tracks/*/*")])
     train_vision_model(options.folder).save(options.out)
     print(f"wrote {options.out}")
     return 0

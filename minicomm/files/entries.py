@@ -1,10 +1,10 @@
 """The entries of a live blog as people save them: one a line, or a table with a column of text."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
-from minicomm.files.tables import HEADER_WITHIN, column_name, split_rows
-from minicomm.files.text import read_text
+from minicomm.files.tables import HEADER_WITHIN, column_name, first_rows, split_rows
 
 HEADINGS = {
     "text": ("text", "commentary", "comment", "testo", "cronaca", "commento"),
@@ -16,13 +16,12 @@ SEPARATORS = "\t;|,"  # in a tie the first wins, being the least likely inside a
 Entry = tuple[str, dict[str, str]]
 
 
-def read_entries(path: str | Path) -> list[Entry]:
+def split_entries(path: str | Path, text: str) -> list[Entry]:
     """Where each entry stands, such as "row 7", and its `text`, with its `minute` and `match` if columns name them.
 
     A .csv or .tsv file is a table, and so is any file in which most lines hold a tab. Without a header, the text is
     the column of the longest cells. Entries with no text are left out.
     """
-    text = read_text(path)
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if Path(path).suffix.lower() in (".csv", ".tsv"):
         separators = SEPARATORS
@@ -30,18 +29,21 @@ def read_entries(path: str | Path) -> list[Entry]:
         separators = "\t" if 2 * sum("\t" in line for _, line in lines) > len(lines) else ""
     if not separators:
         return [(f"line {number}", {"text": line}) for number, line in lines]
-    top = "\n".join(text.lstrip("\n").split("\n", HEADER_WITHIN)[:HEADER_WITHIN])
-    separator = max(separators, key=lambda mark: _fit([cells for _, cells in split_rows(path, top, mark)]))
-    rows = list(split_rows(path, text, separator))
-    if text.count('"') % 2 and (merged := [number for number, cells in rows if "\n" in "".join(cells)]):
-        raise ValueError(f"{path}: row {merged[-1]} runs on into the next lines; is a quotation mark left open?")
-    return _table_entries(path, rows, separator)
+    separator = max(separators, key=lambda mark: _fit(text, mark))
+    return _table_entries(path, list(split_rows(path, text, separator)), separator)
 
 
-def _fit(rows: list[list[str]]) -> tuple[bool, bool]:
-    """Whether a separator gives a header of several columns, and whether it cuts most rows into as many cells."""
+def _fit(text: str, separator: str) -> tuple[bool, bool]:
+    """Whether a separator gives a header of several columns, and whether it cuts most rows into as many cells.
+
+    A mark that in most lines first stands between a word and a space is punctuation, as in "Tiro, alto".
+    """
+    rows = [cells for _, cells in first_rows(text, separator)]
     width, count = max(Counter(map(len, rows)).items(), key=lambda item: item[1], default=(0, 0))
-    return any("text" in _columns(cells) and len(cells) > 1 for cells in rows), width > 1 and 2 * count > len(rows)
+    after_word = re.findall(rf"^[^{separator}\n]*[^\W\d][{separator}] ", text, re.MULTILINE)
+    punctuation = separator in ",;" and 2 * len(after_word) > text.strip().count("\n") + 1
+    even = width > 1 and 2 * count > len(rows)
+    return any("text" in _columns(cells) and len(cells) > 1 for cells in rows), even and not punctuation
 
 
 def _columns(cells: list[str]) -> dict[str, int]:

@@ -25,5 +25,9 @@ def read_image(path: str | Path) -> NDArray[np.uint8]:
                 deep = stored.dtype.itemsize > 1  # 16-bit grey, which Pillow's conversion to RGB would clip
                 image = reader.read(index=0, mode=None if deep else "RGB", rotate=True)  # type: ignore[call-arg]
         except OSError as error:
-            raise ValueError(f"{path}: not a readable picture ({error.__cause__ or error})") from None
+            if "exceeds limit" in str(error.__cause__):  # Pillow's own, which lies above ours
+                raise ValueError(f"{path}: past the limit of {MAX_PIXELS / 1e6:.0f} million pixels") from None
+            raise ValueError(f"{path}: not a readable picture, or one that is cut short or damaged") from None
+    if image.dtype.kind == "f":
+        raise ValueError(f"{path}: its pixels are fractions, of no known scale; save it with 8 or 16 bits")
     return np.dstack([image // 256] * 3).astype(np.uint8) if deep else image

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import itertools
 import math
 import re
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -12,7 +14,7 @@ from typing import TypeVar
 from minicomm.files.text import read_text
 
 SEPARATORS = ",;\t|"
-HEADER_WITHIN = 30  # lines; a title and some notes may stand above the header
+HEADER_WITHIN = 30  # rows; a title and some notes may stand above the header
 
 T = TypeVar("T")
 
@@ -44,14 +46,47 @@ def column_name(heading: str) -> str:
 
 
 def split_rows(path: str | Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The number and the trimmed cells of each row that is not empty."""
-    number = 0
+    """The number and the trimmed cells of each row that is not empty.
+
+    A quoted cell may hold separators and line breaks. Quotation marks that enclose no whole cell are text:
+
+    >>> list(split_rows("a.csv", '1;"Gol; che gol" \\n2;"Gol" urla', ";"))
+    [(1, ['1', 'Gol; che gol']), (2, ['2', '"Gol" urla'])]
+    """
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    number, start = 1, 0
     try:
-        for number, cells in enumerate(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1):
+        for cells in reader:
+            if not _well_quoted(typed := "".join(lines[start : reader.line_num]).rstrip("\n"), separator):
+                if "\n" in typed:
+                    raise csv.Error("runs on into the next lines")
+                cells = typed.split(separator)
             if any(cell.strip() for cell in cells):
                 yield number, [cell.strip() for cell in cells]
+            number, start = number + 1, reader.line_num
     except csv.Error as error:
-        raise ValueError(f"{path}: row {number + 1}: {error}; is a quotation mark left open?") from None
+        raise ValueError(f"{path}: row {number}: {error}; is a quotation mark left open?") from None
+
+
+def first_rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
+    """The rows in which to look for a header, on trial: a wrong separator gives odd cells, but no refusal."""
+    rows = []
+    with suppress(csv.Error):
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        filled = (row for row in enumerate(reader, 1) if "".join(row[1]).strip())
+        for number, cells in itertools.islice(filled, HEADER_WITHIN):
+            rows.append((number, [cell.strip() for cell in cells]))
+    return rows
+
+
+def _well_quoted(row: str, separator: str) -> bool:
+    """Whether each cell that opens with a quotation mark closes with one, spaces aside."""
+    try:
+        list(csv.reader([row.replace(" ", "")], delimiter=separator, strict=True))
+    except csv.Error:
+        return False
+    return True
 
 
 def read_table(path: str | Path, required: Collection[str]) -> list[Row]:
@@ -73,14 +108,13 @@ def read_table(path: str | Path, required: Collection[str]) -> list[Row]:
 
 
 def _find_header(path: str | Path, text: str, required: Collection[str]) -> tuple[str, int, list[str]]:
-    top = "\n".join(text.split("\n", HEADER_WITHIN)[:HEADER_WITHIN])
     candidates = [
         (separator, number, list(map(column_name, cells)))
         for separator in SEPARATORS
-        for number, cells in split_rows(path, top, separator)
+        for number, cells in first_rows(text, separator)
     ]
     if not candidates:
-        raise ValueError(f"{path}: the file is empty")
+        raise ValueError(f"{path}: {'not a table' if text.strip() else 'the file is empty'}")
     separator, number, columns = max(candidates, key=lambda candidate: len(set(required) & set(candidate[2])))
     if missing := [name for name in required if name not in columns]:
         raise ValueError(f"{path}: no column named {', '.join(missing)}")

@@ -5,12 +5,19 @@ from pathlib import Path
 from minicomm.files.atomic import replacing
 
 MAX_BYTES = 200_000_000  # a season of commentaries is about 5 MB
+SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+DOCUMENT_SUFFIXES = (".docx", ".doc", ".odt", ".pages", ".pdf", ".rtf")
 
 
 def read_text(path: str | Path) -> str:
     """The file's text, without a byte order mark, and with every line ending as "\\n"."""
     path = Path(path)
-    if path.stat().st_size > MAX_BYTES:
+    size = path.stat().st_size
+    if path.suffix.lower() in SPREADSHEET_SUFFIXES:
+        raise ValueError(f"{path}: a spreadsheet; save it as CSV, in UTF-8")
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+        raise ValueError(f"{path}: a formatted document; save it as plain text, in UTF-8")
+    if size > MAX_BYTES:
         raise ValueError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB; split it")
     try:
         text = path.read_text(encoding="utf-8-sig")

@@ -121,6 +121,8 @@ def open_video(path: str | Path, folder_fps: float = 30.0) -> Video:
 
 def _open_clip(path: Path) -> Video:
     path.open("rb").close()  # for the system's own word on a missing or forbidden file
+    if path.suffix.lower() in PICTURE_SUFFIXES:
+        raise ValueError(f"{path}: a single picture, not a video; for a clip's frames, name their folder")
     reader = imageio_ffmpeg.read_frames(_local(path), input_params=["-threads", "1"])
     try:
         header = next(reader)

@@ -1,11 +1,12 @@
 """Commentaries on disk: doccano's relation JSON Lines if labelled; that, plain lines or a table if not."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from minicomm.files.entries import read_entries
+from minicomm.files.entries import split_entries
 from minicomm.files.text import read_text, write_text
 from minicomm.soccer.languages import leading_minute
 from minicomm.soccer.schema import Commentary, Link, Span
@@ -13,12 +14,14 @@ from minicomm.soccer.schema import Commentary, Link, Span
 T = TypeVar("T")
 
 KINDS = {str: "text", int: "a whole number", list: "a list"}
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+JSON_DOCUMENT = re.compile(r"\s*(\[\s*\{|\{ *\n)")
 
 
 def read_corpus(path: str | Path) -> list[Commentary]:
     """Labelled commentaries. A line that breaks the format or the scheme is refused by its number."""
     corpus = []
-    for number, line in _numbered_lines(read_text(path)):
+    for number, line in _json_lines(path, read_text(path)):
         try:
             corpus.append(from_record(_parse(line)))
         except ValueError as error:
@@ -46,13 +49,13 @@ def read_commentaries(path: str | Path) -> list[Commentary]:
 def try_commentaries(path: str | Path) -> list[Commentary | ValueError]:
     """As `read_commentaries`, but a bad commentary leaves its refusal in its place, and the others are still read."""
     text = read_text(path)
-    if Path(path).suffix.lower() in (".jsonl", ".json") or text.lstrip().startswith('{"'):
+    if Path(path).suffix.lower() in (".jsonl", ".json") or JSON_START.match(text):
         found = [
             _attempt(path, f"line {n}", lambda line: _unlabelled(_parse(line)), line)
-            for n, line in _numbered_lines(text)
+            for n, line in _json_lines(path, text)
         ]
     else:
-        found = [_attempt(path, place, _unlabelled, entry) for place, entry in read_entries(path)]
+        found = [_attempt(path, place, _unlabelled, entry) for place, entry in split_entries(path, text)]
     if not found:
         raise ValueError(f"{path}: holds no commentaries")
     return found
@@ -115,7 +118,9 @@ def _attempt(path: str | Path, place: str, read: Callable[[T], Commentary], item
         return ValueError(f"{path}: {place}: {error}")
 
 
-def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+def _json_lines(path: str | Path, text: str) -> Iterator[tuple[int, str]]:
+    if JSON_DOCUMENT.match(text):
+        raise ValueError(f"{path}: a JSON list, or indented JSON; expected JSON Lines, with one object on each line")
     return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
 

@@ -9,14 +9,19 @@ from typing import Any
 import numpy as np
 
 from minicomm.files.subtitles import Caption
-from minicomm.files.video import open_video
+from minicomm.files.text import SPREADSHEET_SUFFIXES
+from minicomm.files.video import Video, open_video
 from minicomm.tennis.point import Attributes, Hand
 from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
+from minicomm.tennis.watch.events import RATES
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
-from minicomm.tennis.watch.pipeline import watch
+from minicomm.tennis.watch.pipeline import Watched, watch
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *SPREADSHEET_SUFFIXES)  # if only to be refused as tables
+MIN_SIDE = 100  # pixels; a court's lines have vanished well before that
+MAX_ASPECT = 6  # long side over short; a phone's or a cinema's picture is under 3
+MIN_FPS, MAX_FPS = RATES  # those at which hits and bounces can be found
 READING_TIME = 1.5  # seconds for which a clause stays on screen, if the point lasts long enough
 
 
@@ -31,6 +36,20 @@ class Options:
     far_hand: Hand = "right"
     seed: int | None = None  # varies the wording; without it, the same point always gets the same words
     folder_fps: float = 30.0  # the rate of a folder of frames
+
+    def __post_init__(self) -> None:
+        for name, hand in (("near_hand", self.near_hand), ("far_hand", self.far_hand)):
+            if hand not in ("left", "right"):
+                raise ValueError(f"expected {name} to be 'left' or 'right', but got {hand!r}")
+        if self.players is not None:
+            names = {name.strip() for name in self.players if isinstance(name, str)} - {""}
+            if isinstance(self.players, str) or not len(self.players) == len(names) == 2:
+                raise ValueError(f"expected two different names for the players, but got {self.players!r}")
+        for model, kind in ((self.commentator, Commentator), (self.vision, VisionModel)):
+            if model is not None and not isinstance(model, kind):
+                raise ValueError(f"expected a loaded {kind.__name__}, but got {model!r:.80}")
+        if not MIN_FPS <= self.folder_fps <= MAX_FPS:
+            raise ValueError(f"expected {MIN_FPS} to {MAX_FPS} frames a second, but got {self.folder_fps:g}")
 
 
 @dataclass(frozen=True)
@@ -66,7 +85,7 @@ class Failure:
 def commentate(source: str | Path, options: Options | None = None) -> Iterator[Commentary]:
     """The commentary of each point in a clip, a folder of frames or a points table.
 
-    Raises ValueError or OSError if the source cannot be read, or shows no point.
+    Raises ValueError or OSError if the source cannot be read, or shows no point; RuntimeError if the fault is ours.
     """
     options = options or Options()
     commentator = options.commentator or load_commentator()
@@ -77,8 +96,9 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
             yield Commentary(str(source), text, row.attributes)
         return
 
-    video, vision = open_video(source, options.folder_fps), options.vision or load_vision_model()
-    for number, watched in enumerate(watch(video, vision, {"near": options.near_hand, "far": options.far_hand})):
+    video = open_video(source, options.folder_fps)
+    _check_watchable(video)
+    for number, watched in enumerate(_watch(video, options)):
         attributes, warnings = watched.scene.point.attributes, watched.warnings
         clauses = commentator.clauses(attributes, rng)
         captions = _captions([name_players(clause, attributes, options.players) for clause in clauses], watched.scene)
@@ -97,6 +117,8 @@ def commentate_many(
 
     With an `executor`, such as a pool of processes or a Dask client's, the sources are shared out among its workers.
     """
+    if isinstance(sources, str | Path):
+        raise ValueError("expected a list of sources, but got one path; put it in a list")
     if executor is None:
         for source in sources:
             yield from _guarded(source, options)
@@ -112,14 +134,37 @@ def commentate_many(
 
 
 def is_table(source: str | Path) -> bool:
-    return Path(source).suffix.lower() in TABLE_SUFFIXES
+    return Path(source).suffix.lower() in TABLE_SUFFIXES and not Path(source).is_dir()
+
+
+def _check_watchable(video: Video) -> None:
+    (width, height), short, long = video.size, min(video.size), max(video.size)
+    if short < MIN_SIDE or long > MAX_ASPECT * short:
+        raise ValueError(f"{video.path}: {width} x {height} pixels is too small or too thin to show a tennis court")
+    if video.fps < MIN_FPS:
+        raise ValueError(
+            f"{video.path}: {video.fps:g} frames a second is too few to follow a ball; {MIN_FPS} are needed"
+        )
+
+
+def _watch(video: Video, options: Options) -> Iterator[Watched]:
+    """The video's points. A refusal begins with the name of a file; any other ValueError is a fault of ours."""
+    vision = options.vision or load_vision_model()
+    try:
+        yield from watch(video, vision, {"near": options.near_hand, "far": options.far_hand})
+    except ValueError as error:
+        if str(error).startswith(tuple(f"{path}: " for path in (video.path, *video.stills))):
+            raise
+        raise RuntimeError(f"{video.path}: watching failed inside minicomm ({error})") from error
 
 
 def _guarded(source: str | Path, options: Options | None) -> Iterator[Commentary | Failure]:
     try:
         yield from commentate(source, options)
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, RuntimeError) as error:
         yield Failure(str(source), error)
+    except Exception as error:  # whatever one source sets off, the others go on
+        yield Failure(str(source), RuntimeError(f"{source}: commentating failed inside minicomm ({error!r})"))
 
 
 def _listed(source: str | Path, options: Options | None) -> list[Commentary | Failure]:

@@ -1,12 +1,14 @@
 import json
 import shutil
+import time
 
 import numpy as np
 import pytest
 
+from minicomm.cli.tennis_watch import processes
 from minicomm.files.samples import sample_path
-from minicomm.files.video import open_video
-from minicomm.tennis import Failure, commentate, commentate_many
+from minicomm.files.video import open_video, write_video
+from minicomm.tennis import Failure, Options, commentate, commentate_many
 
 ACE = sample_path("tennis/ace.mp4")
 
@@ -62,6 +64,9 @@ def test_a_dask_cluster_is_an_executor_like_any_other(table, tmp_path):
         (["--overlay", "nowhere/seen.mp4"], "folder does not exist"),
         (["--subtitles", "said.vtt"], "must end in .srt"),
         (["clip.mp4", "--subtitles", "said.srt"], "one clip"),
+        (["--players", "Ada", "Ada "], "two different names"),
+        (["--players", "Ada", " "], "two different names"),
+        (["--fps", "0,5"], "frames a second, but got 0.5"),
         (["--vision-model", sample_path("models/commentator.npz")], "'vision' is needed"),
     ],
 )
@@ -76,3 +81,61 @@ def test_a_bad_option_is_refused_before_any_work(minicomm, tmp_path, monkeypatch
 def test_training_names_what_its_folder_lacks(minicomm, tmp_path):
     status, _, err = minicomm("tennis", "train-vision", tmp_path, "--out", tmp_path / "m.npz")
     assert status == 1 and "holds no labelled" in err and not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "shape, fps, why",
+    [((36, 64), 30, "64 x 36 pixels is too small"), ((100, 900), 30, "too thin"), ((180, 320), 5, "5 frames a second")],
+)
+def test_a_clip_that_cannot_show_a_point_is_told_why(minicomm, tmp_path, shape, fps, why):
+    write_video(tmp_path / "a.mp4", np.zeros((3, *shape, 3), np.uint8), fps)
+    status, _, err = minicomm("tennis", "commentate", tmp_path / "a.mp4")
+    assert status == 1 and why in err
+
+
+def test_other_kinds_of_input_are_named_once_with_their_cause(minicomm, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "x.csv").mkdir()
+    for name in ("p.xlsx", "f.jpg"):
+        (tmp_path / name).write_bytes(b"\xff")
+    assert minicomm("tennis", "commentate", "./p.xlsx", "f.jpg", "x.csv/")[2].splitlines() == [
+        "minicomm: ./p.xlsx: a spreadsheet; save it as CSV, in UTF-8",
+        "minicomm: f.jpg: a single picture, not a video; for a clip's frames, name their folder",
+        "minicomm: x.csv/: a folder with no pictures in it",
+    ]
+
+
+@pytest.mark.parametrize("fault", [ValueError, IndexError])
+def test_a_fault_of_ours_is_not_blamed_on_the_clip_and_stops_no_other(monkeypatch, table, fault):
+    def watch(*_):
+        raise fault("shapes differ")
+
+    monkeypatch.setattr("minicomm.tennis.commentary.watch", watch)
+    failure, *rows = commentate_many([ACE, table])
+    assert isinstance(failure.error, RuntimeError) and "inside minicomm" in str(failure.error) and len(rows) == 3
+
+
+def test_ctrl_c_does_not_wait_for_the_workers():
+    with pytest.raises(KeyboardInterrupt), processes(2) as pool:
+        job = pool.submit(time.sleep, 60)
+        raise KeyboardInterrupt
+    assert "terminated" in str(job.exception())
+
+
+@pytest.mark.parametrize(
+    "options, why",
+    [
+        ({"near_hand": "Left"}, "near_hand to be 'left' or 'right'"),
+        ({"players": ("Ada",)}, "two different names"),
+        ({"players": "Al"}, "two different names"),
+        ({"commentator": "mine.npz"}, "a loaded Commentator"),
+    ],
+)
+def test_a_wrong_argument_in_python_is_told_what_was_expected(options, why):
+    with pytest.raises(ValueError, match=why):
+        Options(**options)
+
+
+def test_one_path_is_not_taken_for_a_list_of_letters():
+    with pytest.raises(ValueError, match="put it in a list"):
+        next(commentate_many("a.mp4"))

@@ -31,6 +31,8 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
         ("Title\nserve_speed,net\n\nnan,1\n", "row 4, column serve_speed: 'nan' is not a number"),
         ("serve_speed,net\n1,maybe\n", "row 2, column net"),
         ("serve_speed,net\n0,5,1\n", "row 2 has more cells"),
+        ('serve_speed,net,note\n1,1,"wide\n2,0,T\n', "row 2: runs on into the next lines; is a quotation mark"),
+        ('serve_speed,net,note\n1,1,"wide\n2,0,"T, just"\n', "row 2: runs on"),
         ("serve_speed,net\n1\n", "row 2 has 1 cells"),
         ("serve_speed,net\né,1\n".encode("latin-1"), "not UTF-8"),
         ("serve_speed,net\n".encode("utf-16-le"), "not UTF-8"),

@@ -97,9 +97,14 @@ def test_the_minute_comes_from_its_column_or_from_the_text(tmp_path):
         ("a.txt", "gol " * 6000, "line 1: longer than the limit"),
         ("a.csv", "1,Gol\n2,Fallo\n3,Tiro, alto\n", "row 3 has more cells"),
         ("a.csv", "minute,match\n1,A-B\n", "no column of text"),
-        ("a.txt", '1\tGol\n2\t"Fallo\n3\tTiro\n', "row 2 runs on"),
+        ("a.txt", '1\tGol\n2\t"Fallo\n3\tTiro\n', "row 2: runs on"),
+        ("a.csv", 'min,text\n2,"Fallo\n3,Tiro\n4,"Alto, fuori"\n', "row 2: runs on"),
+        ("a.json", json.dumps([{"text": "Gol"}]), "a.json: a JSON list"),
+        ("a.txt", json.dumps({"text": "Gol"}, indent=2), "a.txt: a JSON list, or indented"),
+        ("a.rtf", r"{\rtf1 Gol}", "a.rtf: a formatted document"),
+        ("a.xlsx", "PK", "a.xlsx: a spreadsheet"),
     ],
-    ids=["empty", "long", "unquoted", "no text", "open quote"],
+    ids=["empty", "long", "unquoted", "no text", "open quote", "two quotes", "list", "indented", "rtf", "xlsx"],
 )
 def test_bad_unlabelled_text_is_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
@@ -120,3 +125,16 @@ def test_real_files_as_they_were_saved(data):
     first, second, italian = map(read_commentaries, sorted((data / "soccer/as_saved").iterdir()))
     assert [item.text for item in italian] == [item.text for item in read_corpus(data / "soccer/it_written.jsonl")]
     assert (len(first), len(second), first[0].minute) == (72, 49, "2.16pm")
+
+
+def test_quotation_marks_inside_an_unquoted_cell_stay(tmp_path):
+    (tmp_path / "a.txt").write_text('1\t"Che gol" urla lo stadio\n2\t"Fallo" \n3\t"Su due\nrighe"\n')
+    texts = [commentary.text for commentary in read_commentaries(tmp_path / "a.txt")]
+    assert texts == ['"Che gol" urla lo stadio', "Fallo", "Su due\nrighe"]
+
+
+@pytest.mark.parametrize("layout", ["{}\n{}\n{}", "Testo\n{}\n{}\n{}", '1, "{}"\n2, "{}"\n3, "{}"'])
+def test_a_single_column_is_not_cut_at_its_commas(tmp_path, layout):
+    texts = ["Tiro di Neri, alto", "Cross, Galli non ci arriva", "Fallo di Neri, ammonito"]
+    (tmp_path / "a.csv").write_text(layout.format(*texts))
+    assert [commentary.text for commentary in read_commentaries(tmp_path / "a.csv")] == texts
