@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
-from minicomm.tennis.watch.event_features import Floats
 from minicomm.tennis.watch.event_order import NOTHING
 from minicomm.tennis.watch.event_training import train_event_model
 from minicomm.tennis.watch.events import REACH, EventModel, Events, find_events
 from minicomm.tennis.watch.labelled_tracks import LabelledTrack, load_labelled_tracks, roughened
+from minicomm.vision.arrays import Floats
 
 FOLDS = 7
 TUNED_ON = re.compile(r"game[1256]_|point(0..|1[01].|12[0-5])")  # the method's constants were chosen on these

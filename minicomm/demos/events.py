@@ -3,26 +3,26 @@
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, panels, save
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch.event_order import BOUNCE, FAR_HIT, NEAR_HIT
 from minicomm.tennis.watch.events import find_events
 from minicomm.tennis.watch.model import load_vision_model
+from minicomm.vision.arrays import Floats
 
 FPS = 30
 TOLERANCE = 0.1  # seconds
 
 
-def sharpest_turns(times: NDArray[np.float64], positions: NDArray[np.float64], count: int) -> NDArray[np.float64]:
+def sharpest_turns(times: Floats, positions: Floats, count: int) -> Floats:
     """The baseline, which is even told how many events there are: the times of the highest peaks of acceleration."""
     turn = np.nan_to_num(np.linalg.norm(np.diff(positions, 2, axis=0), axis=1))
     peaks = np.flatnonzero((turn >= np.roll(turn, 1)) & (turn > np.roll(turn, -1)))
     return np.asarray(times[1 + peaks[np.argsort(-turn[peaks])[:count]]])
 
 
-def share_found(true: list[float], found: NDArray[np.float64]) -> float:
+def share_found(true: list[float], found: Floats) -> float:
     return float(np.mean([np.any(np.abs(found - time) <= TOLERANCE) for time in true]))
 
 

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
 from minicomm.learning.svm import train_svm
+from minicomm.vision.arrays import Floats, Singles
 from minicomm.vision.hog import hog
 from minicomm.vision.hog3d import hog3d
 
 FRAMES, SIDE = 8, 32
 
 
-def swing(direction: int, rng: np.random.Generator) -> NDArray[np.float64]:
+def swing(direction: int, rng: np.random.Generator) -> Floats:
     """A cube in which a hanging arm swings right (+1) or left (-1), at a random place, pace and contrast."""
     t, y, x = np.mgrid[:FRAMES, :SIDE, :SIDE].astype(float)
     x, y = x - rng.normal(SIDE / 2, 2), y - rng.normal(5, 2)  # from the shoulder
@@ -23,7 +24,7 @@ def swing(direction: int, rng: np.random.Generator) -> NDArray[np.float64]:
     return np.asarray(rng.choice([-1, 1]) * rng.uniform(0.5, 1) * arm + rng.normal(0, 0.05, arm.shape))
 
 
-def held_out_accuracy(descriptors: list[NDArray[np.float32]], directions: NDArray[np.int_]) -> float:
+def held_out_accuracy(descriptors: list[Singles], directions: NDArray[np.int_]) -> float:
     """Train an SVM on the first half of the swings, and test it on the second."""
     X, half = np.reshape(descriptors, (len(directions), -1)), len(directions) // 2
     return float(np.mean(train_svm(X[:half], directions[:half]).predict(X[half:]) == directions[half:]))

@@ -9,7 +9,8 @@ from minicomm.figures.court import draw_accumulator, draw_court, draw_picture, d
 from minicomm.tennis.geometry import KEYPOINTS, LINES
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.court import court_evidence, find_court
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Floats
+from minicomm.vision.homography import transform
 from minicomm.vision.hough import THETAS
 
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
+from minicomm.vision.arrays import Floats
 from minicomm.vision.kcf import LOST, Tracker
 from minicomm.vision.patch import Box
 
@@ -15,7 +16,7 @@ SIDE = 21  # of the square target, in pixels
 HIDDEN = range(60, 63)  # the frames without it
 
 
-def film(path: NDArray[np.int_], rng: np.random.Generator) -> list[NDArray[np.float64]]:
+def film(path: NDArray[np.int_], rng: np.random.Generator) -> list[Floats]:
     """A patterned square that follows `path` over mottled ground, whose right half lies in shadow."""
     ground = 0.6 + 0.5 * gaussian_filter(rng.normal(size=(140, 240)), 2)
     target = np.kron(rng.uniform(0.3, 1, (7, 7)), np.ones((3, 3)))
@@ -29,7 +30,7 @@ def film(path: NDArray[np.int_], rng: np.random.Generator) -> list[NDArray[np.fl
     return frames
 
 
-def match_pixels(frames: list[NDArray[np.float64]], start: NDArray[np.int_]) -> NDArray[np.int_]:
+def match_pixels(frames: list[Floats], start: NDArray[np.int_]) -> NDArray[np.int_]:
     """The baseline: in each frame, step to the nearby patch that differs least from the first."""
     x, y = start
     template = frames[0][y - SIDE // 2 :, x - SIDE // 2 :][:SIDE, :SIDE]

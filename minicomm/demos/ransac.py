@@ -6,7 +6,8 @@ import numpy as np
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
 from minicomm.tennis.geometry import BASELINE, DOUBLES, KEYPOINTS, LINES
-from minicomm.vision.homography import Floats, fit_homography, transform
+from minicomm.vision.arrays import Floats
+from minicomm.vision.homography import fit_homography, transform
 from minicomm.vision.ransac import ransac_homography
 
 PAIRS, WRONG = 120, 60

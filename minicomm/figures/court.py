@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
 from minicomm.figures.canvas import ORANGE, YELLOW, panels, save
 from minicomm.files.atomic import check_writable
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.watch.court import Court
+from minicomm.vision.arrays import Pixels
 from minicomm.vision.hough import Lines
 from minicomm.vision.ridges import LinePixels
 
@@ -23,7 +23,7 @@ MAX_SHOWN_WIDTH = 1920  # px of a picture that a panel keeps
 POOL = 6  # Hough cells of ρ that are drawn as one, by their maximum, so that a sharp peak survives
 
 
-def draw_picture(panel: Axes, picture: NDArray[np.uint8]) -> None:
+def draw_picture(panel: Axes, picture: Pixels) -> None:
     """Show a picture, and keep whatever is drawn later from widening the view."""
     height, width = picture.shape[:2]
     step = math.ceil(width / MAX_SHOWN_WIDTH)

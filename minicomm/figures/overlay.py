@@ -16,12 +16,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from minicomm.figures.canvas import ORANGE, PURPLE, RED, SKY, YELLOW
-from minicomm.files.video import Pixels, Video, write_video
+from minicomm.files.video import Video, write_video
 from minicomm.progress import progress
-from minicomm.tennis.camera import Array
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.point import Bounce
 from minicomm.tennis.scene import Scene
+from minicomm.vision.arrays import Floats, Pixels
 from minicomm.vision.homography import transform
 
 BLACK, WHITE = "#000000", "#FFFFFF"
@@ -92,21 +92,21 @@ def _stroke(picture: Pixels, segments: ArrayLike, colour: str, width: float) -> 
     picture[y[inside], x[inside]] = np.multiply(to_rgb(colour), 255).round()
 
 
-def _mark_bounce(picture: Pixels, court: Array, bounce: Bounce, metres: float, width: float) -> None:
+def _mark_bounce(picture: Pixels, court: Floats, bounce: Bounce, metres: float, width: float) -> None:
     shape, colour = (RING, WHITE) if bounce.inside else (CROSS, RED)
     mark = transform(court, bounce.position + metres * shape)
     _stroke(picture, mark, BLACK, 2 * width)  # an outline, or red would vanish on clay
     _stroke(picture, mark, colour, width)
 
 
-def _feet(court: Array, boxes: Array) -> Array:
+def _feet(court: Floats, boxes: Floats) -> Floats:
     """Where the players stand, (2, 2) in metres."""
     if not np.isfinite(court).all():
         return np.full((2, 2), np.nan)
     return transform(np.linalg.inv(court).astype(float), np.c_[boxes[:, [0, 2]].mean(axis=1), boxes[:, 3]])
 
 
-def _draw_map(picture: Pixels, feet: Array, bounces: list[Bounce], unit: float) -> None:
+def _draw_map(picture: Pixels, feet: Floats, bounces: list[Bounce], unit: float) -> None:
     """The court from above, in the top right corner."""
     scale = MAP_HEIGHT * picture.shape[0] / (2 * MAP_REACH[1])  # px/m
     (width, height), margin = np.ceil(2 * scale * MAP_REACH).astype(int), round(16 * unit) + 1

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import NDArray
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels, save
+from minicomm.learning.arrays import Floats
 from minicomm.tennis.tell.study import DROPOUTS, UNITS, Study
 
 ENDING_STYLES = {"in": (BLUE, "o"), "out": (ORANGE, "^"), "net": (GREEN, "s"), "unfinished": (GREY, "x")}
@@ -36,7 +36,7 @@ def draw_study(study: Study, folder: Path) -> None:
     save(figure, folder / "clauses.png")
 
 
-def draw_clause_map(panel: Axes, title: str, places: NDArray[np.float64], endings: Sequence[str]) -> None:
+def draw_clause_map(panel: Axes, title: str, places: Floats, endings: Sequence[str]) -> None:
     for name, (colour, marker) in ENDING_STYLES.items():
         if name in endings:
             across, up = places[np.array(endings) == name].T

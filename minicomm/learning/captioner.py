@@ -14,16 +14,14 @@ of Z (N, K), of which row STOP ends a sequence. A sequence is given by its embed
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Flags, Reals
 from minicomm.learning.losses import Loss, euclidean_loss, likelihood_loss, log_softmax, softmax
 from minicomm.learning.lstm import Trace, lstm_backward, lstm_forward
 from minicomm.learning.optimisers import Adam
-
-Array = NDArray[np.floating[Any]]
 
 STOP = 0
 BATCH, RATE = 50, 0.01  # the paper's
@@ -35,22 +33,22 @@ TEMPERATURES = {"euclidean": 0.05, "nll": 1.0}  # in sampling, a token that cost
 
 
 class Weights(NamedTuple):
-    Wx: Array  # (F, H)
-    Wz: Array  # (K, H)
-    W: Array  # (H, 4H)
-    U: Array  # (H, 4H)
-    b: Array  # (4H,)
-    Wp: Array  # (H, N)
-    bp: Array  # (N,)
+    Wx: Reals  # (F, H)
+    Wz: Reals  # (K, H)
+    W: Reals  # (H, 4H)
+    U: Reals  # (H, 4H)
+    b: Reals  # (4H,)
+    Wp: Reals  # (H, N)
+    bp: Reals  # (N,)
 
 
 class Batch(NamedTuple):
-    x: Array  # (B, F)
-    z: Array  # (T, B, K): each sequence, its stop, then zeros
-    real: NDArray[np.bool_]  # (T, B): false on those zeros
+    x: Reals  # (B, F)
+    z: Reals  # (T, B, K): each sequence, its stop, then zeros
+    real: Flags  # (T, B): false on those zeros
 
 
-def make_batch(x: Array, sequences: Sequence[Array], Z: Array) -> Batch:
+def make_batch(x: Reals, sequences: Sequence[Reals], Z: Reals) -> Batch:
     lengths = np.array([len(sequence) + 1 for sequence in sequences])
     z = np.zeros((lengths.max(), len(sequences), Z.shape[1]), Z.dtype)
     for column, sequence in enumerate(sequences):
@@ -58,7 +56,7 @@ def make_batch(x: Array, sequences: Sequence[Array], Z: Array) -> Batch:
     return Batch(x.astype(Z.dtype), z, np.arange(len(z))[:, None] < lengths)
 
 
-def initial_weights(F: int, H: int, Z: Array, rng: np.random.Generator) -> Weights:
+def initial_weights(F: int, H: int, Z: Reals, rng: np.random.Generator) -> Weights:
     """Random matrices that keep their input's scale. x is read only once, so it starts loud and slow to fade."""
     N, K = Z.shape
     Wx, Wz, W, U, Wp = (
@@ -68,14 +66,14 @@ def initial_weights(F: int, H: int, Z: Array, rng: np.random.Generator) -> Weigh
     return Weights(*(w.astype(Z.dtype) for w in (X_GAIN * Wx, Wz, W, U, b, Wp, np.zeros(N))))
 
 
-def _read(weights: Weights, x: Array, previous: Array, keep: Array | float = 1.0) -> Trace:
+def _read(weights: Weights, x: Reals, previous: Reals, keep: Reals | float = 1.0) -> Trace:
     """Feed in x, a zero, and the embeddings `previous` (T - 1, B, K). The states `h[2:]` predict the T tokens."""
     first = (x @ weights.Wx)[None]
     inputs = np.concatenate([first, np.zeros_like(first), previous @ weights.Wz])
     return lstm_forward(weights.W, weights.U, weights.b, inputs * keep)
 
 
-def loss_and_gradients(weights: Weights, batch: Batch, Z: Array, loss: Loss, keep: Array) -> tuple[float, Weights]:
+def loss_and_gradients(weights: Weights, batch: Batch, Z: Reals, loss: Loss, keep: Reals) -> tuple[float, Weights]:
     """The mean over sequences of each one's mean loss, and its gradient.
 
     `keep` (2, T + 1, B, H) is the dropout: factors on the LSTM's inputs and on its outputs.
@@ -99,10 +97,10 @@ def loss_and_gradients(weights: Weights, batch: Batch, Z: Array, loss: Loss, kee
 @dataclass(frozen=True)
 class Captioner:
     weights: Weights
-    Z: Array
+    Z: Reals
     loss: str  # a key of LOSSES
 
-    def losses(self, batch: Batch) -> Array:
+    def losses(self, batch: Batch) -> Reals:
         """Each sequence's mean loss, (B,)."""
         x, z, real = batch
         h = _read(self.weights, x, z[:-1]).h[2:][real]
@@ -110,12 +108,12 @@ class Captioner:
         losses[real] = LOSSES[self.loss](h @ self.weights.Wp + self.weights.bp, z[real], self.Z)[0]
         return np.asarray(losses.sum(axis=0) / real.sum(axis=0))
 
-    def affinities(self, x: Array, sequences: Sequence[Array]) -> Array:
+    def affinities(self, x: Reals, sequences: Sequence[Reals]) -> Reals:
         """Entry i, j is minus the loss of sequence j, given x[i]."""
         batch = make_batch(x, sequences, self.Z)
         return -np.array([self.losses(batch._replace(x=np.tile(row, (len(sequences), 1)))) for row in batch.x])
 
-    def next_costs(self, x: Array, tokens: Sequence[int]) -> Array:
+    def next_costs(self, x: Reals, tokens: Sequence[int]) -> Reals:
         """The loss (N,) that each token would bring if it came after `tokens`.
 
         The Euclidean loss trains only the mean embedding, so there the cheapest token need not be the likeliest.
@@ -126,9 +124,7 @@ class Captioner:
             return -log_softmax(scores)
         return np.asarray(0.5 * ((softmax(scores) @ self.Z - self.Z) ** 2).sum(axis=1))
 
-    def generate(
-        self, x: Array, allowed: NDArray[np.bool_], longest: int, rng: np.random.Generator | None = None
-    ) -> list[int]:
+    def generate(self, x: Reals, allowed: Flags, longest: int, rng: np.random.Generator | None = None) -> list[int]:
         """Take the cheapest token at each step, or with `rng` draw among the cheap ones.
 
         Token b may follow token a if `allowed[a, b]`. Row STOP says which may come first.
@@ -162,12 +158,12 @@ class CaptionerFit:
 
 
 def train_captioner(
-    x: Array,
-    sequences: Sequence[Array],
-    Z: Array,
+    x: Reals,
+    sequences: Sequence[Reals],
+    Z: Reals,
     rng: np.random.Generator,
     recipe: Recipe,
-    validation: tuple[Array, Sequence[Array]] | None = None,
+    validation: tuple[Reals, Sequence[Reals]] | None = None,
 ) -> CaptionerFit:
     """Train by Adam, in float32. With `validation` (its x and sequences), stop early and keep the best epoch."""
     if len(x) != len(sequences) or not len(x) or not np.isfinite(x).all():
@@ -195,7 +191,7 @@ def train_captioner(
 
 
 def _train_epoch(
-    weights: Weights, adam: Adam, data: Batch, Z: Array, recipe: Recipe, rng: np.random.Generator
+    weights: Weights, adam: Adam, data: Batch, Z: Reals, recipe: Recipe, rng: np.random.Generator
 ) -> float:
     order, total = rng.permutation(len(data.x)), 0.0
     for rows in np.array_split(order, -(-len(order) // BATCH)):

@@ -18,10 +18,10 @@ X (n, p) and Y (n, q) are the views; A (p, k) and B (q, k) hold k pairs of direc
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.linalg import cholesky, solve_triangular
 
-Array = NDArray[np.float64]
+from minicomm.learning.arrays import Floats
 
 LEAST_RIDGE = 1e-10  # of a view's mean variance; keeps a singular covariance factorable
 LEAST_CORRELATION = 1e-4  # a pair that agrees less is rounding error: it lies beyond the rank of a view
@@ -29,16 +29,16 @@ LEAST_CORRELATION = 1e-4  # a pair that agrees less is rounding error: it lies b
 
 @dataclass(frozen=True)
 class CCA:
-    x_mean: Array  # (p,)
-    y_mean: Array  # (q,)
-    A: Array  # (p, k)
-    B: Array  # (q, k)
-    correlations: Array  # (k,), descending: those of the training samples' projections
+    x_mean: Floats  # (p,)
+    y_mean: Floats  # (q,)
+    A: Floats  # (p, k)
+    B: Floats  # (q, k)
+    correlations: Floats  # (k,), descending: those of the training samples' projections
 
-    def project_x(self, X: Array) -> Array:
+    def project_x(self, X: Floats) -> Floats:
         return (X - self.x_mean) @ self.A
 
-    def project_y(self, Y: Array) -> Array:
+    def project_y(self, Y: Floats) -> Floats:
         return (Y - self.y_mean) @ self.B
 
 
@@ -72,7 +72,7 @@ def fit_cca(X: ArrayLike, Y: ArrayLike, components: int | None = None, ridge: fl
     return CCA(x_mean, y_mean, A[:, order], B[:, order], correlations[order])
 
 
-def _covariance_factor(centred: Array, ridge: float) -> Array:
+def _covariance_factor(centred: Floats, ridge: float) -> Floats:
     """The lower triangle L with L L' = covariance + ridge."""
     covariance = centred.T @ centred / len(centred)
     mean_variance = covariance.diagonal().mean() or 1.0

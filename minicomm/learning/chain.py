@@ -20,28 +20,26 @@ row STOP says which may come first, and column STOP which may come last.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from minicomm.learning.arrays import Flags, Floats, Reals
 from minicomm.learning.captioner import STOP
 from minicomm.learning.viterbi import viterbi
-
-Array = NDArray[np.floating[Any]]
 
 TEMPERATURE = 0.3  # of the spread of the tokens' scores: the noise that sampling adds to each
 
 
 @dataclass(frozen=True)
 class Chain:
-    Wx: Array
-    Wz: Array
-    Z: Array
-    centre: Array  # (K,): the mean of sum_j zj over the training outputs
+    Wx: Reals
+    Wz: Reals
+    Z: Reals
+    centre: Reals  # (K,): the mean of sum_j zj over the training outputs
 
-    def affinities(self, x: Array, sequences: Sequence[Array]) -> Array:
+    def affinities(self, x: Reals, sequences: Sequence[Reals]) -> Reals:
         """Entry i, j is w . phi(x[i], sequence j) - x[i]' Wx centre. A sequence is its embeddings, so it may be new.
 
         Training only compares outputs for one x, so it leaves each x's level arbitrary. The second term removes that
@@ -51,9 +49,7 @@ class Chain:
         closed = (np.vstack([self.Z[STOP], z, self.Z[STOP]]) for z in sequences)
         return np.asarray(x @ self.Wx @ sums.T + [((z[:-1] @ self.Wz) * z[1:]).sum() for z in closed])
 
-    def generate(
-        self, x: Array, allowed: NDArray[np.bool_], longest: int, rng: np.random.Generator | None = None
-    ) -> list[int]:
+    def generate(self, x: Reals, allowed: Flags, longest: int, rng: np.random.Generator | None = None) -> list[int]:
         """The output with the highest score, or with `rng` the highest after noise is added to each token's."""
         scores = self.Z @ (x @ self.Wx)
         if rng is not None:
@@ -62,7 +58,7 @@ class Chain:
         return _best_outputs(np.tile(scores, (1, longest, 1)), pairs, np.zeros((1, longest)))[0]
 
 
-def _best_outputs(unary: Array, pairs: Array, length_scores: Array) -> list[list[int]]:
+def _best_outputs(unary: Reals, pairs: Reals, length_scores: Reals) -> list[list[int]]:
     """Viterbi over the tokens. The stop is no state: its row and column of `pairs` score starting and stopping."""
     start, stop = pairs[STOP], pairs[:, STOP] + length_scores[:, :, None]
     onward = np.where(np.arange(len(pairs)) == STOP, -np.inf, 0).astype(pairs.dtype)
@@ -72,7 +68,7 @@ def _best_outputs(unary: Array, pairs: Array, length_scores: Array) -> list[list
 class ChainProblem:
     """Training examples, as `train_ssvm` wants them. Rivals are allowed outputs, up to the longest truth."""
 
-    def __init__(self, x: Array, truth: Sequence[list[int]], Z: Array, allowed: NDArray[np.bool_]) -> None:
+    def __init__(self, x: Reals, truth: Sequence[list[int]], Z: Reals, allowed: Flags) -> None:
         if len(x) != len(truth) or not truth or not all(truth) or not np.isfinite(x).all():
             raise ValueError("expected one finite row of x and one output of at least one token for each example")
         self.x, self.truth, self.Z, self.allowed = x, truth, Z, allowed
@@ -83,7 +79,7 @@ class ChainProblem:
         np.fill_diagonal(self.distances, 0)
         self.centre = Z[np.concatenate(truth)].sum(axis=0) / len(truth)
 
-    def chain(self, w: Array) -> Chain:
+    def chain(self, w: Reals) -> Chain:
         """The model that the flat weights stand for."""
         W = w.reshape(-1, self.Z.shape[1])
         return Chain(W[: self.x.shape[1]], W[self.x.shape[1] :], self.Z, self.centre)
@@ -102,10 +98,10 @@ class ChainProblem:
         starts = np.cumsum([0, *map(len, values)], dtype=np.int32)
         return csr_array((np.concatenate(values), np.concatenate(columns), starts), shape=(len(outputs), (F + K) * K))
 
-    def losses(self, outputs: Sequence[list[int]]) -> NDArray[np.float64]:
+    def losses(self, outputs: Sequence[list[int]]) -> Floats:
         return np.asarray(self.distances[self.padded_truth, self._padded(outputs)].sum(axis=1), dtype=float)
 
-    def most_violating(self, w: Array) -> list[list[int]]:
+    def most_violating(self, w: Reals) -> list[list[int]]:
         chain = self.chain(w)
         pairs = np.where(self.allowed, self.Z @ chain.Wz @ self.Z.T, -np.inf)
         scores = self.x @ chain.Wx @ self.Z.T  # (n, N)

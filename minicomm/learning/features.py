@@ -27,6 +27,8 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from minicomm.learning.arrays import Floats, Indices
+
 Keys: TypeAlias = NDArray[np.uint32]
 
 LABEL = "label"  # the column that is not known beforehand
@@ -38,21 +40,21 @@ class Features:
     """The features of some sentences. They depend on no model, so those of a pool are computed once."""
 
     keys: Keys
-    values: NDArray[np.float64]
-    lengths: NDArray[np.intp]
+    values: Floats
+    lengths: Indices
     looks_back: dict[int, list[int]]  # the keys, by position in a row, that still lack the label so many tokens back
 
     @property
-    def starts(self) -> NDArray[np.intp]:
+    def starts(self) -> Indices:
         """The row of each sentence's first token."""
         return np.cumsum(self.lengths) - self.lengths
 
     @property
-    def positions(self) -> NDArray[np.intp]:
+    def positions(self) -> Indices:
         """Each token's position in its sentence."""
         return np.arange(len(self.keys)) - np.repeat(self.starts, self.lengths)
 
-    def rows(self, sentences: ArrayLike) -> NDArray[np.intp]:
+    def rows(self, sentences: ArrayLike) -> Indices:
         """The rows of the tokens of the sentences with these indices, in this order."""
         chosen = np.asarray(sentences, dtype=np.intp)
         lengths = self.lengths[chosen]

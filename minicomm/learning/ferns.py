@@ -24,7 +24,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-Floats = NDArray[np.float64]
+from minicomm.learning.arrays import Floats
+
 Integers = NDArray[np.integer[Any]]
 
 BINS = 16  # a threshold is one of a feature's quantiles; finer ones only fit noise

@@ -14,12 +14,11 @@ True
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.floating[Any]]
+from minicomm.learning.arrays import Reals
 
 STEP = 1e-5  # about the cube root of float64's epsilon, which balances truncation (step^2) and rounding (eps / step)
 TOLERANCE = 1e-6
@@ -35,7 +34,7 @@ class GradientCheck:
 
 
 def check_gradients(
-    loss: Callable[[], float], tensors: Mapping[str, Array], gradients: Mapping[str, Array]
+    loss: Callable[[], float], tensors: Mapping[str, Reals], gradients: Mapping[str, Reals]
 ) -> GradientCheck:
     """Compare `gradients` with those of `loss`, a function that reads `tensors` and has no randomness of its own.
 
@@ -52,7 +51,7 @@ def check_gradients(
     return GradientCheck(errors)
 
 
-def numerical_gradient(loss: Callable[[], float], tensor: Array) -> Array:
+def numerical_gradient(loss: Callable[[], float], tensor: Reals) -> Reals:
     gradient = np.zeros(tensor.shape)
     for k, value in np.ndenumerate(tensor.copy()):
         try:

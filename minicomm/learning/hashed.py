@@ -20,8 +20,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
+from minicomm.learning.arrays import Floats, Matrix
 from minicomm.learning.features import Keys
-from minicomm.learning.newton import Floats, Matrix
 from minicomm.learning.svm import LinearSVM, train_svm
 
 SLOT_BITS = 22  # 300,000 features then fill 7% of the slots, and collisions cost no measurable accuracy

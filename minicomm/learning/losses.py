@@ -13,31 +13,30 @@ a row (the paper's Z is its transpose). Each loss returns its S values, and thei
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
-Loss = Callable[[Array, Array, Array], tuple[Array, Array]]
+from minicomm.learning.arrays import Reals
+
+Loss = Callable[[Reals, Reals, Reals], tuple[Reals, Reals]]
 
 TIE = 1e-5  # squared distances that differ by less are equal: float32's rounding, for embeddings of about unit length
 
 
-def softmax(scores: Array) -> Array:
-    p: Array = scores - scores.max(axis=-1, keepdims=True)
+def softmax(scores: Reals) -> Reals:
+    p: Reals = scores - scores.max(axis=-1, keepdims=True)
     np.exp(p, out=p)
     p /= p.sum(axis=-1, keepdims=True)
     return p
 
 
-def log_softmax(scores: Array) -> Array:
+def log_softmax(scores: Reals) -> Reals:
     shifted = scores - scores.max(axis=-1, keepdims=True)
-    log_p: Array = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+    log_p: Reals = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
     return log_p
 
 
-def euclidean_loss(scores: Array, z: Array, Z: Array) -> tuple[Array, Array]:
+def euclidean_loss(scores: Reals, z: Reals, Z: Reals) -> tuple[Reals, Reals]:
     """Half the squared distance from the expected embedding to the target."""
     p = softmax(scores)
     e = p @ Z
@@ -49,7 +48,7 @@ def euclidean_loss(scores: Array, z: Array, Z: Array) -> tuple[Array, Array]:
     return losses, dp
 
 
-def likelihood_loss(scores: Array, z: Array, Z: Array) -> tuple[Array, Array]:
+def likelihood_loss(scores: Reals, z: Reals, Z: Reals) -> tuple[Reals, Reals]:
     """Minus the log-probability of the token nearest to the target: the mean over them, if several tie."""
     distances = (Z**2).sum(axis=1) - 2 * z @ Z.T  # squared, less |z|^2, which is the same for every token
     nearest = distances <= distances.min(axis=1, keepdims=True) + TIE

@@ -14,26 +14,24 @@ array([0., 1., 2., 3.])
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
+from minicomm.learning.arrays import Reals
 
 
 @dataclass(frozen=True)
 class Trace:
     """All that the forward pass computed, which the backward pass reads again."""
 
-    u: Array  # (T, B, D)
-    gates: Array  # (T, 4, B, H): i, f, o, g
-    c: Array  # (T + 1, B, H)
-    tanh_c: Array  # (T, B, H)
-    h: Array  # (T + 1, B, H)
+    u: Reals  # (T, B, D)
+    gates: Reals  # (T, 4, B, H): i, f, o, g
+    c: Reals  # (T + 1, B, H)
+    tanh_c: Reals  # (T, B, H)
+    h: Reals  # (T + 1, B, H)
 
 
-def lstm_forward(W: Array, U: Array, b: Array, u: Array) -> Trace:
+def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals) -> Trace:
     """Run the layer over the inputs `u`, from a state of zeros. Its outputs are `h[1:]`."""
     (T, B, D), H = u.shape, len(U)
     gates, tanh_c = np.empty((T, 4, B, H), u.dtype), np.empty((T, B, H), u.dtype)
@@ -53,7 +51,7 @@ def lstm_forward(W: Array, U: Array, b: Array, u: Array) -> Trace:
     return Trace(u, gates, c, tanh_c, h)
 
 
-def lstm_backward(W: Array, U: Array, trace: Trace, d_outputs: Array) -> tuple[Array, Array, Array, Array]:
+def lstm_backward(W: Reals, U: Reals, trace: Trace, d_outputs: Reals) -> tuple[Reals, Reals, Reals, Reals]:
     """dW, dU, db and du, given the loss's gradient `d_outputs` (T, B, H) with respect to `h[1:]`."""
     T, B, H = d_outputs.shape
     da = np.empty((T, B, 4, H), d_outputs.dtype)
@@ -77,7 +75,7 @@ def lstm_backward(W: Array, U: Array, trace: Trace, d_outputs: Array) -> tuple[A
     return dW, dU, da_rows.sum(axis=0), (da_rows @ W.T).reshape(trace.u.shape)
 
 
-def _sigmoid_in_place(a: Array) -> None:
+def _sigmoid_in_place(a: Reals) -> None:
     """sigmoid(a) = (1 + tanh(a / 2)) / 2, a form that cannot overflow."""
     a *= 0.5
     np.tanh(a, out=a)

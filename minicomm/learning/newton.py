@@ -13,14 +13,10 @@ Shapes: X (n, d), dense or CSR; t (n,), +1 or -1; c (n,); w (d,); A (active, d).
 ([0.8], 0.4)
 """
 
-from typing import Any, TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats: TypeAlias = NDArray[np.float64]
-Matrix: TypeAlias = Any  # (n, d), dense or sparse
+from minicomm.learning.arrays import Floats, Matrix
 
 MAX_NEWTON_STEPS = 200  # five to forty are usual
 MAX_CG_STEPS = 200

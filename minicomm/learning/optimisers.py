@@ -9,12 +9,10 @@ array([1., 1.])
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
+from minicomm.learning.arrays import Reals
 
 BETA1, BETA2 = 0.9, 0.999  # the paper's: the two running means remember about 10 and 1,000 steps
 EPSILON = 1e-8  # the paper's: a weight with no gradient stays still
@@ -23,12 +21,12 @@ EPSILON = 1e-8  # the paper's: a weight with no gradient stays still
 class Adam:
     """Changes `weights` in place. `rate` is about the most that one step moves one weight."""
 
-    def __init__(self, weights: Sequence[Array], rate: float) -> None:
+    def __init__(self, weights: Sequence[Reals], rate: float) -> None:
         self.weights, self.rate, self.steps = weights, rate, 0
         self.means = [np.zeros_like(w) for w in weights]
         self.squares = [np.zeros_like(w) for w in weights]
 
-    def step(self, gradients: Sequence[Array]) -> None:
+    def step(self, gradients: Sequence[Reals]) -> None:
         self.steps += 1
         for w, gradient, mean, square in zip(self.weights, gradients, self.means, self.squares, strict=True):
             mean += (1 - BETA1) * (gradient - mean)

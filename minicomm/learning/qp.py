@@ -15,9 +15,8 @@ array([0.75, 0.25, 0.  ])
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from minicomm.learning.arrays import Floats
 
 RIDGE = 1e-12  # of G's largest entry: makes the equations solvable when rows of G repeat
 TOLERANCE = 1e-9  # of the gradient's scale: a gradient lower by less is rounding error
@@ -26,12 +25,12 @@ STEPS_PER_ENTRY = 10  # an entry is seldom freed more than twice; the limit only
 
 @dataclass(frozen=True)
 class QPSolution:
-    a: Array  # always feasible
+    a: Floats  # always feasible
     steps: int
     converged: bool
 
 
-def solve_simplex_qp(G: Array, b: Array, start: Array) -> QPSolution:
+def solve_simplex_qp(G: Floats, b: Floats, start: Floats) -> QPSolution:
     """Descend from the feasible point `start`, whose sum is the total. A start near the answer takes few steps."""
     a, total = start.astype(float), start.sum()
     if G.shape != (len(a), len(a)) or b.shape != a.shape or a.min() < 0 or total <= 0:
@@ -56,7 +55,7 @@ def solve_simplex_qp(G: Array, b: Array, start: Array) -> QPSolution:
     return QPSolution(a, limit, converged=False)
 
 
-def _level_point(G: Array, b: Array, total: float) -> Array:
+def _level_point(G: Floats, b: Floats, total: float) -> Floats:
     """The minimum under the sum alone: G a + level = b, sum(a) = total."""
     equations = np.ones((len(b) + 1, len(b) + 1))
     equations[:-1, :-1], equations[-1, -1] = G, 0

@@ -15,9 +15,9 @@ from typing import Self
 import numpy as np
 
 from minicomm.learning.active import Correction, PlainGuess, Strategy, active_learning, batch_ends, by_error_queue
+from minicomm.learning.arrays import Floats
 from minicomm.learning.features import Features
 from minicomm.learning.metrics import chunk_score
-from minicomm.learning.newton import Floats
 from minicomm.learning.tagger import Tagger, Tagging, train_tagger
 
 

@@ -12,7 +12,9 @@ Retrieval(recall_at_1=0.010101010101010102, recall_at_10=0.10101010101010101, me
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from minicomm.learning.arrays import Floats
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Retrieval:
     median_rank: float
 
 
-def true_ranks(affinities: ArrayLike) -> NDArray[np.float64]:
+def true_ranks(affinities: ArrayLike) -> Floats:
     """The rank of each query's true item, from 1."""
     matrix = np.asarray(affinities, dtype=float)
     if matrix.ndim != 2 or len(matrix) != matrix.shape[1] or not matrix.size or not np.isfinite(matrix).all():

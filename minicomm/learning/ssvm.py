@@ -28,12 +28,11 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from minicomm.learning.arrays import Floats, Indices
 from minicomm.learning.qp import solve_simplex_qp
 
-Array = NDArray[np.float64]
 Output = TypeVar("Output")
 
 IDLE_LIMIT = 20  # iterations for which a plane may have no weight before it is dropped
@@ -51,10 +50,10 @@ class Problem(Protocol[Output]):
     def features(self, outputs: Sequence[Output]) -> csr_array:
         """The joint feature map: row i is phi(x_i, outputs[i])."""
 
-    def losses(self, outputs: Sequence[Output]) -> Array:
+    def losses(self, outputs: Sequence[Output]) -> Floats:
         """Entry i is loss(y_i, outputs[i]), which is 0 for the truth."""
 
-    def most_violating(self, w: Array) -> Sequence[Output]:
+    def most_violating(self, w: Floats) -> Sequence[Output]:
         """The loss-augmented decoder: entry i is the y with the highest loss(y_i, y) + w . phi(x_i, y)."""
 
 
@@ -68,7 +67,7 @@ class Iteration:
 
 @dataclass(frozen=True)
 class SSVMFit:
-    w: Array  # the one with the lowest primal
+    w: Floats  # the one with the lowest primal
     history: list[Iteration]
 
     @property
@@ -125,13 +124,13 @@ class _Rivals:
         self.phi, self.losses = vstack([truth] * (size + 1), format="csr"), np.zeros((size + 1) * self.n)
         self.last_used = np.zeros((size + 1) * self.n)
 
-    def highest_plane(self, w: Array) -> tuple[Array, float]:
+    def highest_plane(self, w: Floats) -> tuple[Floats, float]:
         rows = self._rows((self.losses + self.phi @ w).reshape(-1, self.n).argmax(axis=0))
         self.clock += 1
         self.last_used[rows] = self.clock
         return self.true_phi - self.phi[rows].sum(axis=0) / self.n, self.losses[rows].mean()
 
-    def decode(self, w: Array) -> None:
+    def decode(self, w: Floats) -> None:
         """Put each example's most violating output in the place of its longest unused rival."""
         outputs = self.problem.most_violating(w)
         stale = self._rows(1 + self.last_used.reshape(-1, self.n)[1:].argmin(axis=0))
@@ -140,7 +139,7 @@ class _Rivals:
         self.phi = vstack([self.phi, self.problem.features(outputs)], format="csr")[sources]
         self.losses[stale] = self.problem.losses(outputs)
 
-    def _rows(self, slots: NDArray[np.intp]) -> NDArray[np.intp]:
+    def _rows(self, slots: Indices) -> Indices:
         return slots * self.n + np.arange(self.n)
 
 
@@ -152,7 +151,7 @@ class _Planes:
         self.g, self.gram = np.zeros((1, d)), np.zeros((1, 1))
         self.b, self.a, self.idle = np.zeros(1), np.full(1, float(C)), np.zeros(1)
 
-    def add(self, g: Array, b: float) -> None:
+    def add(self, g: Floats, b: float) -> None:
         self.idle[0] = 0
         if self.idle.max() < IDLE_LIMIT:  # make room, in rows that are copies of plane 0
             self.g, self.gram = np.pad(self.g, ((0, IDLE_LIMIT), (0, 0))), np.pad(self.gram, (0, IDLE_LIMIT))
@@ -162,7 +161,7 @@ class _Planes:
         self.g[row], self.b[row], self.idle[row] = g, b, 0
         self.gram[row] = self.gram[:, row] = self.g @ g
 
-    def solve(self, warm: bool) -> tuple[Array, float]:
+    def solve(self, warm: bool) -> tuple[Floats, float]:
         """The new w, and the value of the dual."""
         start = self.a if warm else self.C * (np.arange(len(self.a)) == 0)
         self.a = solve_simplex_qp(self.gram, self.b, start).a

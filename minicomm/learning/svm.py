@@ -24,7 +24,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from minicomm.learning.newton import Floats, Matrix, is_sparse, minimise_hinge
+from minicomm.learning.arrays import Flags, Floats, Matrix
+from minicomm.learning.newton import is_sparse, minimise_hinge
 
 TOLERANCE = 1e-3  # duality gap over objective: the objective is then proved within 0.1% of its minimum
 ROUGH_TOLERANCE = 30.0  # for fits that only give the next its start; far from the optimum the gap much overstates
@@ -124,7 +125,7 @@ def softmax(scores: Floats) -> Floats:
     return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
-def fit_sharpness(scores: Floats, truth: NDArray[np.bool_]) -> float:
+def fit_sharpness(scores: Floats, truth: Flags) -> float:
     """The scale a that makes softmax(a scores) likeliest, given `truth`, which marks each row's class.
 
     As in Platt's method the targets stop short of 0 and 1, which keeps a finite when no row is wrong.

@@ -19,9 +19,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.learning.features import Features, hash_strings, mix
 from minicomm.learning.hashed import HashedSVM, train_hashed
-from minicomm.learning.newton import Floats
 from minicomm.learning.svm import fit_sharpness, softmax
 
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest

@@ -17,15 +17,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+
+from minicomm.learning.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Tfidf:
     vocabulary: tuple[str, ...]
-    idf: NDArray[np.float64]  # (V,)
+    idf: Floats  # (V,)
 
-    def transform(self, documents: Sequence[Sequence[str]]) -> NDArray[np.float64]:
+    def transform(self, documents: Sequence[Sequence[str]]) -> Floats:
         """One row of unit length for each document; a row of zeros if none of its terms is known."""
         columns = {term: column for column, term in enumerate(self.vocabulary)}
         counts = np.zeros((len(documents), len(columns)))

@@ -14,22 +14,20 @@ pairwise (N, N); start (N,). Minus infinity forbids a choice. A chain takes L N^
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.floating[Any]]
+from minicomm.learning.arrays import Reals
 
 
 @dataclass(frozen=True)
 class BestPaths:
     paths: list[list[int]]  # B of them, each of 1 to L states
-    scores: Array  # (B,)
-    best: Array  # (B, L, N): the trellis
+    scores: Reals  # (B,)
+    best: Reals  # (B, L, N): the trellis
 
 
-def viterbi(unary: Array, pairwise: Array, start: Array, stop: Array) -> BestPaths:
+def viterbi(unary: Reals, pairwise: Reals, start: Reals, stop: Reals) -> BestPaths:
     """The path with the highest score in each chain. The sums are taken in the dtype of `pairwise`."""
     if unary.ndim != 3 or (pairwise.shape, start.shape, stop.shape) != (2 * start.shape, unary.shape[2:], unary.shape):
         shapes = ", ".join(str(array.shape) for array in (unary, pairwise, start, stop))
@@ -55,7 +53,7 @@ def viterbi(unary: Array, pairwise: Array, start: Array, stop: Array) -> BestPat
     return BestPaths(paths, scores, best)
 
 
-def _trace_back(best: Array, pairwise: Array, last: int, state: int) -> list[int]:
+def _trace_back(best: Reals, pairwise: Reals, last: int, state: int) -> list[int]:
     """Finding L predecessors again is cheaper than keeping a back-pointer for each of the L N cells."""
     path = [state]
     for j in reversed(range(last)):

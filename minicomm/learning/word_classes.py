@@ -15,8 +15,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
+
+from minicomm.learning.arrays import Floats, Indices
 
 MIN_COUNT = 2
 DIMENSIONS = 50
@@ -45,7 +46,7 @@ def _information(sentences: Sequence[Sequence[str]], words: list[str]) -> "spars
     return sparse.csr_array((np.log(counts.data / expected).clip(0), (counts.row, counts.col)), shape=counts.shape)
 
 
-def _leading_directions(M: "sparse.csr_array[np.float64]", rng: np.random.Generator) -> NDArray[np.float64]:
+def _leading_directions(M: "sparse.csr_array[np.float64]", rng: np.random.Generator) -> Floats:
     """Each row of M in the span of its leading singular vectors, found by subspace iteration, at unit length."""
     basis = rng.normal(size=(M.shape[1], DIMENSIONS))
     for _ in range(5):
@@ -53,18 +54,18 @@ def _leading_directions(M: "sparse.csr_array[np.float64]", rng: np.random.Genera
     return _unit(np.asarray(M @ basis))
 
 
-def _k_means(vectors: NDArray[np.float64], count: int, rng: np.random.Generator) -> NDArray[np.intp]:
+def _k_means(vectors: Floats, count: int, rng: np.random.Generator) -> Indices:
     centres, distance = np.zeros((count, vectors.shape[1])), np.ones(len(vectors))
     for k in range(count):  # k-means++: each centre is likely to start far from those before it
         centres[k] = rng.choice(vectors, p=distance / distance.sum())
         distance = np.minimum(distance, 1 - vectors @ centres[k]).clip(1e-12)
     for _ in range(ROUNDS):
-        nearest: NDArray[np.intp] = (vectors @ centres.T).argmax(axis=1)
+        nearest: Indices = (vectors @ centres.T).argmax(axis=1)
         centres = np.zeros_like(centres)
         np.add.at(centres, nearest, vectors)
         centres = _unit(centres)
     return nearest
 
 
-def _unit(rows: NDArray[np.float64]) -> NDArray[np.float64]:
+def _unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-12))

@@ -16,16 +16,16 @@ Shapes: a camera is (3, 4). A stack (T, 3, 4), one for each frame, is a `Camera`
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from minicomm.vision.arrays import Floats
 
 FOCAL_RANGE = (0.3, 20.0)  # picture widths, from an action camera to a long lens; broadcasts use 1 to 3
 
 
 @dataclass(frozen=True)
 class Camera:
-    matrix: Array  # (..., 3, 4): metres to pixels, scaled so that the third row gives the depth in metres
+    matrix: Floats  # (..., 3, 4): metres to pixels, scaled so that the third row gives the depth in metres
 
     @classmethod
     def looking_at(cls, position: ArrayLike, target: ArrayLike, focal: float, size: tuple[int, int]) -> "Camera":
@@ -50,30 +50,30 @@ class Camera:
         return cls(_centre(size) @ (lens * pose))
 
     @property
-    def homography(self) -> Array:
+    def homography(self) -> Floats:
         """From the ground, in metres, to pixels."""
         return self.matrix[..., [0, 1, 3]]
 
     @property
-    def position(self) -> Array:
+    def position(self) -> Floats:
         """Where the camera stands: the one point that it cannot project."""
         return np.asarray(-np.linalg.solve(self.matrix[..., :3], self.matrix[..., 3:])[..., 0], float)
 
-    def project(self, points: ArrayLike) -> Array:
+    def project(self, points: ArrayLike) -> Floats:
         """The pixels (..., 2) at which `points` (..., 3) are seen."""
         seen = self._apply(points)
         return seen[..., :2] / seen[..., 2:]
 
-    def depth(self, points: ArrayLike) -> Array:
+    def depth(self, points: ArrayLike) -> Floats:
         """How far `points` (..., 3) lie in front of the camera, in metres."""
         return self._apply(points)[..., 2]
 
-    def _apply(self, points: ArrayLike) -> Array:
-        turned: Array = (self.matrix[..., :3] @ np.asarray(points, float)[..., None])[..., 0]
+    def _apply(self, points: ArrayLike) -> Floats:
+        turned: Floats = (self.matrix[..., :3] @ np.asarray(points, float)[..., None])[..., 0]
         return turned + self.matrix[..., 3]
 
 
-def _focal_length(centred: Array, width: int) -> Array:
+def _focal_length(centred: Floats, width: int) -> Floats:
     """Zhang's two constraints, as the real and imaginary parts of one: (x² + y²) / f² + z² = 0.
 
     (x, y, z) is the homography's first column plus i times its second. A view straight down the court turns the
@@ -85,9 +85,9 @@ def _focal_length(centred: Array, width: int) -> Array:
     return np.asarray(np.clip(inverse_square, longest**-2, shortest**-2) ** -0.5)
 
 
-def _centre(size: tuple[int, int]) -> Array:
+def _centre(size: tuple[int, int]) -> Floats:
     return np.array([[1, 0, (size[0] - 1) / 2], [0, 1, (size[1] - 1) / 2], [0, 0, 1]])
 
 
-def _unit(vectors: Array) -> Array:
+def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True))

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from minicomm.files.subtitles import Caption
-from minicomm.tennis.camera import Array
 from minicomm.tennis.point import Point
+from minicomm.vision.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Scene:
     """Pixels are the clip's own, and NaN stands for unseen. The T frames need not come at the clip's rate."""
 
-    times: Array  # (T,) seconds from the clip's start, rising
-    courts: Array  # (T, 3, 3) from metres on the ground to pixels
-    boxes: Array  # (T, 2, 4) the near player, then the far one: left, top, right, bottom
-    ball: Array  # (T, 2)
+    times: Floats  # (T,) seconds from the clip's start, rising
+    courts: Floats  # (T, 3, 3) from metres on the ground to pixels
+    boxes: Floats  # (T, 2, 4) the near player, then the far one: left, top, right, bottom
+    ball: Floats  # (T, 2)
     point: Point
     captions: tuple[Caption, ...] = ()
 

@@ -21,11 +21,8 @@ True
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from minicomm.vision.arrays import Flags, Floats, Indices
 
 NONE = -1
 GROWTH = (2, 3, 5, 7, 7)  # frames on each side of the seed, step by step; a parabola holds for about half a second

@@ -19,20 +19,22 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter
 
+from minicomm.vision.arrays import Singles
+
 CLIP = 0.6  # the paper's 0.2 of a block's norm, as a share of one cell's: a block of 3 x 3 has three times the norm
 NOISE_FLOOR = 0.1  # of the picture's mean energy: added to each cell's, so that flat cells' noise is not blown up
 
 
-def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> NDArray[np.float32]:
+def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> Singles:
     """The normalised histograms of a grey picture. They do not change with its brightness or contrast."""
     histograms = orientation_histograms(image, cell, bins)
     energy = (histograms**2).sum(axis=0)
     nearby = uniform_filter(energy, size=3, mode="nearest") + NOISE_FLOOR * energy.mean()
-    normalised: NDArray[np.float32] = histograms / np.sqrt(nearby + np.finfo(np.float32).tiny)
+    normalised: Singles = histograms / np.sqrt(nearby + np.finfo(np.float32).tiny)
     return np.minimum(normalised, CLIP)
 
 
-def orientation_histograms(image: NDArray[Any], cell: int, bins: int) -> NDArray[np.float32]:
+def orientation_histograms(image: NDArray[Any], cell: int, bins: int) -> Singles:
     """Each cell's votes. Bin b is centred on b · 180° / bins, from the x axis towards the y axis."""
     if image.ndim != 2 or min(image.shape) < cell:
         raise ValueError(f"expected a grey picture of at least {cell} x {cell} pixels, but got shape {image.shape}")
@@ -57,8 +59,8 @@ def orientation_histograms(image: NDArray[Any], cell: int, bins: int) -> NDArray
 
 
 @lru_cache(maxsize=16)
-def _pooling(length: int, cell: int) -> NDArray[np.float32]:
+def _pooling(length: int, cell: int) -> Singles:
     """Entry (c, p) is the share of pixel p's vote that goes to cell c: it is split between the two nearest cells."""
     centres = cell * np.arange(length // cell) + (cell - 1) / 2
-    shares: NDArray[np.float32] = np.maximum(1 - np.abs(np.arange(length) - centres[:, None]) / cell, 0)
+    shares: Singles = np.maximum(1 - np.abs(np.arange(length) - centres[:, None]) / cell, 0)
     return shares.astype(np.float32)

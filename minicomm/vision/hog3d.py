@@ -18,6 +18,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.vision.arrays import Singles
+
 _PHI = (1 + 5**0.5) / 2
 _TINY = 1e-30  # keeps 0 / 0 at 0
 FACES = np.array(
@@ -32,7 +34,7 @@ NEIGHBOUR = 5**0.5 / 3  # the cosine between neighbouring faces: a gradient alon
 NOISE_FLOOR = 0.1  # of the cube's mean energy: added to each cell's, so that empty cells' noise is not blown up
 
 
-def hog3d(cube: NDArray[Any], cells: tuple[int, int, int] = (2, 4, 4)) -> NDArray[np.float32]:
+def hog3d(cube: NDArray[Any], cells: tuple[int, int, int] = (2, 4, 4)) -> Singles:
     """The normalised histogram of each cell, with shape (*cells, 10). `cells` counts along time, height and width."""
     if cube.ndim != 3 or any(size < 2 or size % count for size, count in zip(cube.shape, cells)):
         raise ValueError(f"expected a cube of (frames, height, width) that divides into {cells}, but got {cube.shape}")
@@ -41,18 +43,18 @@ def hog3d(cube: NDArray[Any], cells: tuple[int, int, int] = (2, 4, 4)) -> NDArra
     votes = face_votes(g).reshape(nt, T // nt, ny, H // ny, nx, W // nx, len(FACES))
     histograms = votes.sum(axis=1).sum(axis=2).sum(axis=3)  # over each cell's frames, rows and columns
     energy = (histograms**2).sum(axis=-1, keepdims=True)
-    normalised: NDArray[np.float32] = histograms / np.sqrt(energy + NOISE_FLOOR * energy.mean() + _TINY)
+    normalised: Singles = histograms / np.sqrt(energy + NOISE_FLOOR * energy.mean() + _TINY)
     return normalised
 
 
-def face_votes(g: NDArray[np.float32]) -> NDArray[np.float32]:
+def face_votes(g: Singles) -> Singles:
     """Each gradient's votes for the faces, with shape (..., 10). They have the gradient's length."""
     length = _lengths(g)
     q = np.maximum(np.abs(g @ FACES.T.astype(np.float32)) - NEIGHBOUR * length, 0)  # project, and drop the far faces
-    votes: NDArray[np.float32] = q * (length / (_lengths(q) + _TINY))
+    votes: Singles = q * (length / (_lengths(q) + _TINY))
     return votes
 
 
-def _lengths(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    squared: NDArray[np.float32] = np.einsum("...i,...i->...", vectors, vectors)
+def _lengths(vectors: Singles) -> Singles:
+    squared: Singles = np.einsum("...i,...i->...", vectors, vectors)
     return np.sqrt(squared)[..., None]

@@ -16,9 +16,9 @@ read A h = 0, and the unit h that makes |A h| least is the eigenvector of AᵀA 
 """
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Floats = NDArray[np.float64]
+from minicomm.vision.arrays import Floats
 
 SINGULAR = 1e-12  # in normalised coordinates, where sound values are near 1, this is zero but for rounding
 

@@ -21,9 +21,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Flags, Floats, Indices
 from minicomm.vision.ridges import LinePixels
 
 ANGLES = 360  # cells of half a degree: over 1000 px, a line strays at most 2 px from its cell's
@@ -40,8 +39,8 @@ class Lines:
     theta: Floats  # (L,)
     rho: Floats  # (L,)
     ends: Floats  # (L, 2 ends, 2), of the stretch that the line's pixels cover
-    pixels: NDArray[np.intp]  # (L,), how many belong to each
-    accumulator: NDArray[np.intp]  # (ANGLES, 2 R + 1): votes for θ = THETAS[row] and ρ = column - R
+    pixels: Indices  # (L,), how many belong to each
+    accumulator: Indices  # (ANGLES, 2 R + 1): votes for θ = THETAS[row] and ρ = column - R
 
 
 def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Lines:
@@ -78,17 +77,17 @@ def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Line
     )
 
 
-def _ballots(pixels: LinePixels, R: int) -> NDArray[np.intp]:
+def _ballots(pixels: LinePixels, R: int) -> Indices:
     """The cells that each pixel votes for, (N, 2 SPREAD + 1), as indices into the flattened accumulator."""
     own_row = np.rint(pixels.normals * ANGLES / np.pi).astype(np.intp)
     rows = (np.arange(ANGLES + 1)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % ANGLES  # for each own row
     x, y = pixels.points[:, :1], pixels.points[:, 1:]
     rho = x * np.cos(THETAS)[rows][own_row] + y * np.sin(THETAS)[rows][own_row]
-    cells: NDArray[np.intp] = (rows * (2 * R + 1) + R)[own_row] + np.rint(rho).astype(np.intp)
+    cells: Indices = (rows * (2 * R + 1) + R)[own_row] + np.rint(rho).astype(np.intp)
     return cells
 
 
-def _settle(points: Floats, theta: float, rho: float) -> tuple[float, float, Floats, NDArray[np.bool_]]:
+def _settle(points: Floats, theta: float, rho: float) -> tuple[float, float, Floats, Flags]:
     """Fit a cell's line to the points near it, by total least squares. Returns θ, ρ, its ends and those points."""
     near = np.zeros(len(points), dtype=bool)
     for _ in range(2):  # the first fit finds the far ends of a long line, which its cell misses

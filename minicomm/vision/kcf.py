@@ -24,10 +24,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import irfft2, rfft2
 
+from minicomm.vision.arrays import Singles
 from minicomm.vision.hog import hog
 from minicomm.vision.patch import Box, cut_patch
 
-Real = NDArray[np.float32]
 Spectrum = NDArray[np.complex64]
 
 WINDOW = 2.5  # the patch's size over the box's: the context to learn from, and the room to move in (the paper's)
@@ -43,7 +43,7 @@ LOST = 0.3  # a confidence below this is no sighting
 class Detection:
     box: Box
     confidence: float  # the response's peak: near 1 for the template itself, near 0 for something else
-    response: Real  # f, with no shift at [0, 0]
+    response: Singles  # f, with no shift at [0, 0]
 
 
 class Tracker:
@@ -100,9 +100,9 @@ def train(x_f: Spectrum, y_f: Spectrum) -> Spectrum:
     return y_f / (gaussian_correlation(x_f, x_f) + LAMBDA)
 
 
-def respond(alpha_f: Spectrum, x_f: Spectrum, z_f: Spectrum) -> Real:
+def respond(alpha_f: Spectrum, x_f: Spectrum, z_f: Spectrum) -> Singles:
     """f, the regression's value at each shift of z (Eq. 22)."""
-    f: Real = irfft2(gaussian_correlation(x_f, z_f) * alpha_f)
+    f: Singles = irfft2(gaussian_correlation(x_f, z_f) * alpha_f)
     return f
 
 
@@ -114,14 +114,14 @@ def gaussian_correlation(x_f: Spectrum, z_f: Spectrum) -> Spectrum:
     return k_f
 
 
-def gaussian_label(shape: tuple[int, int], deviation: float) -> Real:
+def gaussian_label(shape: tuple[int, int], deviation: float) -> Singles:
     """y: 1 for no shift, falling with the length of the shift, which wraps round."""
     down, right = (np.fft.fftfreq(length, 1 / length) for length in shape)
-    y: Real = np.exp(-(down[:, None] ** 2 + right**2) / (2 * deviation**2)).astype(np.float32)
+    y: Singles = np.exp(-(down[:, None] ** 2 + right**2) / (2 * deviation**2)).astype(np.float32)
     return y
 
 
-def peak_shift(response: Real) -> tuple[float, float]:
+def peak_shift(response: Singles) -> tuple[float, float]:
     """The shift (down, right) of the highest response, in cells, refined by a parabola through its neighbours."""
     row, column = divmod(int(response.argmax()), response.shape[1])
     return _vertex(response[:, column].tolist(), row), _vertex(response[row].tolist(), column)

@@ -17,11 +17,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from minicomm.vision.homography import Floats, transform
-
-Pixels = NDArray[np.uint8]
+from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.homography import transform
 
 TILE = 8  # pixels: under a zoom of 10%, a tile that is moved whole is out by 0.4 pixels at its edges
 
@@ -36,7 +34,7 @@ def lay_out(to_common: Floats, shape: tuple[int, ...]) -> tuple[Floats, tuple[in
     return np.array([[1, 0, -left], [0, 1, -top], [0, 0, 1]]) @ to_common, (int(rows), int(columns))
 
 
-def warp(image: Pixels, to_image: Floats, shape: tuple[int, ...], tile: int = TILE) -> tuple[Pixels, NDArray[np.bool_]]:
+def warp(image: Pixels, to_image: Floats, shape: tuple[int, ...], tile: int = TILE) -> tuple[Pixels, Flags]:
     """The picture of `shape` whose pixel p is `image` at `to_image` p, and which of its tiles lie within `image`.
 
     Each square tile is moved whole, by a whole number of pixels. For the pans and slight zooms of a camera that is

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.vision.arrays import Singles
+
 
 class Box(NamedTuple):
     """A rectangle by its centre and size, in pixels. The centre of the top left pixel is (0, 0)."""
@@ -26,7 +28,7 @@ class Box(NamedTuple):
     height: float
 
 
-def cut_patch(image: NDArray[Any], box: Box, shape: tuple[int, int]) -> NDArray[np.float32]:
+def cut_patch(image: NDArray[Any], box: Box, shape: tuple[int, int]) -> Singles:
     """The box as a grey patch of `shape` (rows, columns). Past the image's border, the border is repeated."""
     rows, R = _tents(box.y, box.height, shape[0], image.shape[0])
     columns, C = _tents(box.x, box.width, shape[1], image.shape[1])
@@ -37,7 +39,7 @@ def cut_patch(image: NDArray[Any], box: Box, shape: tuple[int, int]) -> NDArray[
     return R @ pixels @ C.T
 
 
-def _tents(centre: float, extent: float, count: int, length: int) -> tuple[slice, NDArray[np.float32]]:
+def _tents(centre: float, extent: float, count: int, length: int) -> tuple[slice, Singles]:
     """The pixels that `count` samples along one axis draw on, and each sample's weights over them."""
     step = float(extent) / count
     radius = max(step, 1.0)

@@ -22,9 +22,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from minicomm.vision.homography import Floats, checked_pairs, denormalise, normalise, pair_equations, solve_equations
+from minicomm.vision.arrays import Flags, Floats
+from minicomm.vision.homography import checked_pairs, denormalise, normalise, pair_equations, solve_equations
 
 FIRST_BATCH = 16  # samples: enough by itself when 71% of the pairs are right
 MAX_BATCH = 128  # samples: more would only overflow the processor's cache
@@ -38,7 +39,7 @@ class Consensus:
     """A homography and the evidence for it."""
 
     homography: Floats  # (3, 3), source to target, fitted to the whole consensus
-    inliers: NDArray[np.bool_]  # (N,), the pairs that it maps to within the threshold
+    inliers: Flags  # (N,), the pairs that it maps to within the threshold
     iterations: int  # samples drawn
 
 
@@ -110,14 +111,14 @@ def triangle_areas(points: Floats) -> Floats:
     return np.abs(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
 
 
-def agreement(homographies: Floats, A: Floats, p: Floats, tolerance: float) -> NDArray[np.bool_]:
+def agreement(homographies: Floats, A: Floats, p: Floats, tolerance: float) -> Flags:
     """Which pairs each homography maps to within the tolerance, (B, N). A h is w times the error: no division."""
     h = homographies.reshape(-1, 9)
     error_u, error_v, allowed = h @ A[0].T, h @ A[1].T, (tolerance * h[:, 6:]) @ p.T
-    agree: NDArray[np.bool_] = error_u**2 + error_v**2 < allowed**2
+    agree: Flags = error_u**2 + error_v**2 < allowed**2
     return agree
 
 
-def require_consensus(inliers: NDArray[np.bool_]) -> None:
+def require_consensus(inliers: Flags) -> None:
     if inliers.sum() < min(5, len(inliers)):
         raise ValueError(f"no homography fits the {len(inliers)} pairs: they disagree, or are repeated or collinear")

@@ -21,13 +21,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Floats, Pixels, Singles
+from minicomm.vision.homography import transform
 from minicomm.vision.ransac import Consensus, ransac_homography
-
-Pixels = NDArray[np.uint8]
-Singles = NDArray[np.float32]
 
 PATCH = 9  # pixels: S
 LEVELS = 3  # each half the size of the last, so a patch is caught up to about 8 pixels from the guess

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Flags, Floats, Pixels
 
 RADIUS = 5  # px round a pixel that tell its direction, to 8° at a stair step; closer lines confuse each other
 MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0
@@ -36,7 +36,7 @@ class LinePixels:
     shape: tuple[int, int]  # the picture's height and width
 
 
-def ridge_mask(grey: NDArray[np.uint8], reach: int, contrast: int) -> NDArray[np.bool_]:
+def ridge_mask(grey: Pixels, reach: int, contrast: int) -> Flags:
     """Where the excess over the pixels `reach` away on both sides peaks, at `contrast` grey levels or more."""
     levels = grey.astype(np.int16)
     down, sideways = _excess_down_columns(levels, reach), _excess_down_columns(levels.T, reach).T
@@ -51,14 +51,14 @@ def _excess_down_columns(levels: NDArray[np.int16], reach: int) -> NDArray[np.in
     return excess
 
 
-def _peaks_down_columns(excess: NDArray[np.int16], least: int) -> NDArray[np.bool_]:
+def _peaks_down_columns(excess: NDArray[np.int16], least: int) -> Flags:
     above, here, below = excess[:-2], excess[1:-1], excess[2:]
     peaks = np.zeros_like(excess, dtype=bool)
     peaks[1:-1] = (here >= least) & (here > above) & (here >= below)
     return peaks
 
 
-def line_pixels(mask: NDArray[np.bool_]) -> LinePixels:
+def line_pixels(mask: Flags) -> LinePixels:
     """The true pixels of a mask of thin lines whose neighbours lie along one direction.
 
     A neighbour at the angle φ counts as the unit vector at 2φ, so that neighbours on opposite sides add up and those at

@@ -17,9 +17,8 @@ Those then lose most of their weight, which lets the next point come forward.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Flags, Floats
 
 SPENT = 0.25  # of its weight is left to a segment that has had its say: it may also belong to a second point
 
@@ -29,7 +28,7 @@ class Pencil:
     """Segments that point at one place."""
 
     point: Floats  # (3,), of unit length
-    members: NDArray[np.bool_]  # (L,)
+    members: Flags  # (L,)
 
 
 def vanishing_points(ends: Floats, weights: Floats, tolerance: float, count: int) -> list[Pencil]:

@@ -19,8 +19,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.tennis.camera import Array
 from minicomm.tennis.geometry import NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
+from minicomm.vision.arrays import Floats
 
 Surface = Literal["hard", "clay", "grass"]
 
@@ -45,11 +45,11 @@ class Impact:
 
 @dataclass(frozen=True)
 class BallPath:
-    times: Array  # (N,) seconds, rising
-    positions: Array  # (N, 3) metres
+    times: Floats  # (N,) seconds, rising
+    positions: Floats  # (N, 3) metres
     impacts: tuple[Impact, ...] = ()
 
-    def at(self, times: ArrayLike) -> Array:
+    def at(self, times: ArrayLike) -> Floats:
         """The positions (..., 3) at any times."""
         return np.stack([np.interp(np.asarray(times, float), self.times, axis) for axis in self.positions.T], axis=-1)
 
@@ -65,15 +65,15 @@ def net_height(x: float) -> float:
     return NET_HEIGHT_AT_CENTRE + (NET_HEIGHT_AT_POST - NET_HEIGHT_AT_CENTRE) * abs(x) / NET_POST
 
 
-def spin_vector(heading: Array, topspin: float, sidespin: float = 0.0) -> Array:
+def spin_vector(heading: Floats, topspin: float, sidespin: float = 0.0) -> Floats:
     """s for a ball sent along `heading`. Topspin dips it, a negative one (slice) floats it, sidespin bends it left."""
     x, y = heading[:2] / np.hypot(*heading[:2])
     return np.array([-y * topspin, x * topspin, sidespin])
 
 
-def aim(start: Array, target: Array, seconds: float, spin: Array) -> Array:
+def aim(start: Floats, target: Floats, seconds: float, spin: Floats) -> Floats:
     """The velocity that reaches `target` after `seconds` in free air: shoot, see the miss, correct, and repeat."""
-    velocity: Array = (target - start) / seconds + (0, 0, GRAVITY * seconds / 2)
+    velocity: Floats = (target - start) / seconds + (0, 0, GRAVITY * seconds / 2)
     steps, axis = math.ceil(seconds / STEP), spin.tolist()
     for _ in range(6):
         state = [*start.tolist(), *velocity.tolist()]
@@ -83,7 +83,7 @@ def aim(start: Array, target: Array, seconds: float, spin: Array) -> Array:
     return velocity
 
 
-def fly(time: float, start: Array, velocity: Array, spin: Array, surface: Surface) -> BallPath:
+def fly(time: float, start: Floats, velocity: Floats, spin: Floats, surface: Surface) -> BallPath:
     """The path of a ball that nobody touches again."""
     state, axis = [*start.tolist(), *velocity.tolist()], spin.tolist()
     times, positions, impacts = [time], [state[:3]], []

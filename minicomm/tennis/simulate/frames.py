@@ -14,11 +14,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from minicomm.tennis.camera import Array, Camera
+from minicomm.tennis.camera import Camera
 from minicomm.tennis.simulate.ball import RADIUS
-from minicomm.tennis.simulate.paint import Colour, Mark, Pixels, figure_marks, marks, paint
+from minicomm.tennis.simulate.paint import Colour, Mark, figure_marks, marks, paint
 from minicomm.tennis.simulate.play import Simulation
 from minicomm.tennis.simulate.stadium import draw_stadium
+from minicomm.vision.arrays import Floats, Pixels
 
 BALL: Colour = (238, 247, 170)  # broadcasts wash the yellow out
 BLACK: Colour = (0, 0, 0)
@@ -57,7 +58,7 @@ def _slide(stadium: Pixels, step: int) -> Pixels:
 
 
 def _moving_marks(
-    rng: np.random.Generator, simulation: Simulation, times: Array
+    rng: np.random.Generator, simulation: Simulation, times: Floats
 ) -> tuple[list[list[Mark]], list[list[Mark]]]:
     """The shadows, and the things that cast them: for each part, its mark in each frame."""
     camera, exposure = simulation.camera(times), rng.uniform(*EXPOSURES)

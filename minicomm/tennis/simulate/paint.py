@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.tennis.camera import Array, Camera
+from minicomm.tennis.camera import Camera
+from minicomm.vision.arrays import Floats, Pixels
 
-Pixels = NDArray[np.uint8]
 Colour = tuple[int, int, int]
 
 SOFTNESS = 1.4  # px over which an edge fades, as through a lens
@@ -65,7 +65,7 @@ def paint(picture: Pixels, mark: Mark, through_net: NDArray[np.floating[Any]] | 
 
 
 def marks(
-    camera: Camera, starts: Array, ends: Array, radius: float, colour: Colour, opacity: float = 1.0
+    camera: Camera, starts: Floats, ends: Floats, radius: float, colour: Colour, opacity: float = 1.0
 ) -> list[Mark]:
     """How a rod of `radius` metres is seen, for each of its positions `starts` and `ends`, both (T, 3)."""
     middles = (starts + ends) / 2
@@ -76,7 +76,7 @@ def marks(
     return [Mark(start, end, size, colour, opacity, depth, behind) for start, end, size, depth, behind in rows]
 
 
-def figure_marks(rng: np.random.Generator, camera: Camera, joints: dict[str, Array]) -> list[list[Mark]]:
+def figure_marks(rng: np.random.Generator, camera: Camera, joints: dict[str, Floats]) -> list[list[Mark]]:
     """A person in random clothes: for each part of the body, its mark in each frame."""
     shirt, shorts = (CLOTHES[index] for index in rng.integers(len(CLOTHES), size=2))
     colours = {"shirt": shirt, "shorts": shorts, "skin": SKINS[rng.integers(len(SKINS))]}

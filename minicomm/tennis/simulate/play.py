@@ -14,12 +14,13 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.tennis.camera import Array, Camera
+from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
 from minicomm.tennis.simulate.ball import BallPath, Surface
 from minicomm.tennis.simulate.player import Player
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
+from minicomm.vision.arrays import Floats
 
 Outcome = Literal["winner", "out", "net", "ace", "fault"]
 
@@ -45,15 +46,15 @@ class Simulation:
     pan_reach: float  # pixels to either side
     scenery: int  # the seed of the stands, the clothes and the sensor's noise
 
-    def ball(self, times: ArrayLike) -> Array:
+    def ball(self, times: ArrayLike) -> Floats:
         """The ball's centre (..., 3), in metres."""
         return self.path.at(np.add(times, self.start))
 
-    def joints(self, times: ArrayLike) -> list[dict[str, Array]]:
+    def joints(self, times: ArrayLike) -> list[dict[str, Floats]]:
         """The near and the far player's joints, each (T, 3) in metres."""
         return [player.joints(np.atleast_1d(np.add(times, self.start))) for player in self.players]
 
-    def pan(self, times: ArrayLike) -> Array:
+    def pan(self, times: ArrayLike) -> Floats:
         """How far the view has slid to the right, in pixels. The operator follows the ball, late and smoothly."""
         lags = np.linspace(0, 2.5, 51)
         weights = np.sin(np.pi * lags / lags[-1]) ** 2
@@ -65,7 +66,7 @@ class Simulation:
         slide = np.multiply.outer(self.pan(times), np.outer([1, 0, 0], self.tripod.matrix[2]))
         return Camera(self.tripod.matrix - slide)
 
-    def frame_times(self, fps: float) -> Array:
+    def frame_times(self, fps: float) -> Floats:
         return np.arange(round(self.duration * fps)) / fps
 
     @cached_property

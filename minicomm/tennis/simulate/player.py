@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minicomm.tennis.camera import Array
 from minicomm.tennis.point import End, Hand, Stroke
+from minicomm.vision.arrays import Floats
 
 # Each row: seconds from contact; racket hand; racket head; other hand; turn of the shoulders (radians); rise (m).
 READY = np.array([0.1, 0.35, 1.0, -0.05, 0.7, 1.25, -0.08, 0.4, 1.05, 0.0, -0.08])
@@ -39,7 +39,7 @@ _SERVE = [
     (0.13, 0.15, 0.7, 1.45, 0.2, 1.1, 1.2, -0.3, 0.0, 1.1, -0.7, 0.05),
     (0.35, -0.25, 0.35, 0.85, -0.6, 0.1, 0.6, -0.4, -0.3, 1.1, -1.0, -0.18),
 ]
-KEY_POSES: dict[Stroke, Array] = {
+KEY_POSES: dict[Stroke, Floats] = {
     "forehand": np.array(_FOREHAND),
     "backhand": np.array(_BACKHAND),
     "serve": np.array(_SERVE),
@@ -57,7 +57,7 @@ class Swing:
     height: float  # of the contact, in metres
     volley: bool = False
 
-    def change(self, times: Array) -> Array:
+    def change(self, times: Floats) -> Floats:
         """What the swing adds to the ready pose, (T, 11)."""
         moments, poses = KEY_POSES[self.stroke][:, 0], KEY_POSES[self.stroke][:, 1:]
         contact = _contact_pose(self.stroke)
@@ -76,16 +76,16 @@ class Player:
     swings: tuple[Swing, ...] = ()
 
     @property
-    def axes(self) -> Array:
+    def axes(self) -> Floats:
         """The signs that turn the player's own axes into the court's."""
         forward = 1.0 if self.end == "near" else -1.0
         return np.array([forward if self.hand == "right" else -forward, forward, 1])
 
-    def stance(self, stroke: Stroke, contact: Array) -> Array:
+    def stance(self, stroke: Stroke, contact: Floats) -> Floats:
         """Where to stand, (x, y), to meet the ball at `contact`."""
         return (contact - self.axes * _contact_pose(stroke)[3:6])[:2]
 
-    def feet(self, times: Array) -> Array:
+    def feet(self, times: Floats) -> Floats:
         """The ground under the player, (T, 3), who speeds up and slows down between waypoints."""
         moments, x, y = np.transpose(self.waypoints)
         numbers = np.arange(len(moments))
@@ -93,7 +93,7 @@ class Player:
         eased = leg + share**2 * (3 - 2 * share)
         return np.stack([np.interp(eased, numbers, x), np.interp(eased, numbers, y), np.zeros(len(times))], axis=1)
 
-    def joints(self, times: Array) -> dict[str, Array]:
+    def joints(self, times: Floats) -> dict[str, Floats]:
         """Each joint's position on the court, (T, 3). Limb 1 is on the racket's side, limb 2 on the other."""
         pose = READY + sum((swing.change(times) for swing in self.swings), np.zeros((len(times), 1)))
         turn, rise = pose[:, 9:10], pose[:, 10:] + 0.025 * np.sin(12 * times)[:, None]  # never still on the toes
@@ -116,7 +116,7 @@ class Player:
         feet = self.feet(times)
         return {name: feet + self.axes * joint for name, joint in own.items()}
 
-    def _gait(self, times: Array) -> tuple[Array, Array]:
+    def _gait(self, times: Floats) -> tuple[Floats, Floats]:
         """The direction of the run (T, 3), of length 1 at a sprint, and the phase of the stride (T, 1)."""
         velocity = self.axes * (self.feet(times + 0.05) - self.feet(times - 0.05)) / 0.1
         run = velocity / np.hypot(np.linalg.norm(velocity, axis=1, keepdims=True), 1.5)
@@ -125,6 +125,6 @@ class Player:
         return run, 2 * np.pi / STRIDE * np.interp(times, grid, covered)[:, None]
 
 
-def _contact_pose(stroke: Stroke) -> Array:
+def _contact_pose(stroke: Stroke) -> Floats:
     poses = KEY_POSES[stroke]
     return np.asarray(poses[np.abs(poses[:, 0]).argmin(), 1:])

@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
-from minicomm.tennis.camera import Array
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
 from minicomm.tennis.point import Stroke
 from minicomm.tennis.simulate.ball import RADIUS, SIDE_WALL, BallPath, Surface, aim, fly, net_height, spin_vector
 from minicomm.tennis.simulate.player import Player, Swing
+from minicomm.vision.arrays import Floats
 
 Fate = Literal["returned", "winner", "out", "net"]
 
@@ -28,7 +28,7 @@ ATTEMPTS = 40  # draws of one shot, before the rally is given up as a dead end
 @dataclass(frozen=True)
 class Contact:
     swing: Swing
-    position: Array
+    position: Floats
 
 
 def play_rally(
@@ -52,7 +52,7 @@ def play_rally(
     return (hitter, opponent, ball) if hitter.end == "near" else (opponent, hitter, ball)
 
 
-def lands_inside(position: Array, start: Array, serve: bool) -> bool:
+def lands_inside(position: Floats, start: Floats, serve: bool) -> bool:
     """Whether a ball hit from `start` is good at `position`: over the net, and for a serve in the box across."""
     side, depth = position[:2] * -np.sign(start[:2])
     if serve:
@@ -102,7 +102,7 @@ def _draw_shot(
     return None
 
 
-def _target(rng: np.random.Generator, fate: Fate, start: Array, serve: bool) -> Array:
+def _target(rng: np.random.Generator, fate: Fate, start: Floats, serve: bool) -> Floats:
     """Where the shot is sent: a spot on the ground, or in the net."""
     across, forward = -np.sign(start[:2])
     left, length = (0.0, SERVICE_LINE) if serve else (-SINGLES, BASELINE)
@@ -178,12 +178,12 @@ def _chase_in_vain(player: Player, path: BallPath) -> Player:
     return _run(player, time + 4.0, np.array([0, np.sign(y) * (BASELINE + 2)]), JOG / 3)
 
 
-def _run(player: Player, time: float, goal: Array, speed: float) -> Player:
+def _run(player: Player, time: float, goal: Floats, speed: float) -> Player:
     """Go as far towards `goal` as `speed` allows by `time`."""
     since, *place = player.waypoints[-1]
     share = min(1.0, speed * (time - since) / max(float(np.linalg.norm(goal - place)), 1e-9))
     return _go(player, time, place + share * (goal - place))
 
 
-def _go(player: Player, time: float, place: Array) -> Player:
+def _go(player: Player, time: float, place: Floats) -> Player:
     return replace(player, waypoints=(*player.waypoints, (time, float(place[0]), float(place[1]))))

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, LINES, NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
 from minicomm.tennis.simulate.ball import BACK_WALL, SIDE_WALL, Surface
-from minicomm.tennis.simulate.paint import Colour, Mark, Pixels, figure_marks, marks, paint
+from minicomm.tennis.simulate.paint import Colour, Mark, figure_marks, marks, paint
 from minicomm.tennis.simulate.player import Player
+from minicomm.vision.arrays import Pixels
 
 Plane = NDArray[np.floating[Any]]  # a number for each pixel, in single precision for speed
 

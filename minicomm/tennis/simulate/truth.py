@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from minicomm.files.text import write_text
 from minicomm.files.video import write_video
 from minicomm.progress import progress
-from minicomm.tennis.camera import Array
 from minicomm.tennis.geometry import KEYPOINTS
 from minicomm.tennis.simulate.frames import render
 from minicomm.tennis.simulate.play import Simulation, simulate_point
+from minicomm.vision.arrays import Floats
 
 VERSION = 1  # of the keys that NAME.shots.json has beyond those of the real labels
 FPS = 30
@@ -24,7 +24,7 @@ HIT, BOUNCE = 1, 2  # and its status codes
 TRUNK = 0.17  # m: half the width of a body
 
 
-def ball_pixels(simulation: Simulation, times: Array) -> tuple[Array, NDArray[np.int_]]:
+def ball_pixels(simulation: Simulation, times: Floats) -> tuple[Floats, NDArray[np.int_]]:
     """Where the ball is in the picture (T, 2), and whether it is VISIBLE, HIDDEN by a player or OUTSIDE (T,)."""
     camera, ball = simulation.camera(times), simulation.ball(times)
     pixels, visibility = camera.project(ball), np.full(len(times), VISIBLE)
@@ -45,7 +45,7 @@ def noisy_track(
     noise: float = 1.5,
     lost: float = 0.1,
     outliers: float = 0.02,
-) -> Array:
+) -> Floats:
     """The ball in each frame (T, 2) as a tracker might report it, with NaN where it has nothing.
 
     `noise` is a deviation in pixels. A share `lost` of the frames is dropped in runs of three, besides those in which

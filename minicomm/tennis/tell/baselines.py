@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import split_clauses
 from minicomm.tennis.tell.embedding import correlate, summed_tfidf
 from minicomm.tennis.tell.table import PointRow
 from minicomm.tennis.tell.training import Corpus, Settings
-
-Array = NDArray[np.float64]
 
 
 class NearestNeighbour:
@@ -24,10 +22,10 @@ class NearestNeighbour:
         distances = np.linalg.norm(self.corpus.x - self.corpus.encoder.encode([attributes]), axis=1)
         return self.rows[int(distances.argmin())].clauses
 
-    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Array:
+    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Floats:
         return _cosines(self._bags(list(map(self.clauses, points))), self._bags(list(map(split_clauses, commentaries))))
 
-    def _bags(self, commentaries: Sequence[Sequence[str]]) -> Array:
+    def _bags(self, commentaries: Sequence[Sequence[str]]) -> Floats:
         return np.array([z.sum(axis=0) for z in self.corpus.embedding.embed_each(commentaries)])
 
 
@@ -43,16 +41,16 @@ class CCAAlone:
     def clauses(self, attributes: Attributes) -> list[str]:
         return self.rows[int(_cosines(self._project_points([attributes]), self.known).argmax())].clauses
 
-    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Array:
+    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Floats:
         return _cosines(self._project_points(points), self._project_words(list(map(split_clauses, commentaries))))
 
-    def _project_points(self, points: Sequence[Attributes]) -> Array:
+    def _project_points(self, points: Sequence[Attributes]) -> Floats:
         return self.cca.project_x(self.encoder.encode(points)) * self.cca.correlations**2
 
-    def _project_words(self, commentaries: Sequence[Sequence[str]]) -> Array:
+    def _project_words(self, commentaries: Sequence[Sequence[str]]) -> Floats:
         return self.cca.project_y(summed_tfidf(self.tfidf, commentaries)) * self.cca.correlations**2
 
 
-def _cosines(a: Array, b: Array) -> Array:
+def _cosines(a: Floats, b: Floats) -> Floats:
     lengths = np.outer(np.linalg.norm(a, axis=1), np.linalg.norm(b, axis=1))
     return a @ b.T / np.where(lengths > 0, lengths, 1.0)

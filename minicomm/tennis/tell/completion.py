@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.learning.tfidf import fit_tfidf
 from minicomm.tennis.tell.clauses import terms
 from minicomm.tennis.tell.features import facts
@@ -48,6 +48,6 @@ def complete(rows: Sequence[PointRow]) -> list[PointRow]:
     return rows
 
 
-def _ridge_predict(X: NDArray[np.float64], Y: NDArray[np.float64], new: NDArray[np.float64]) -> NDArray[np.float64]:
+def _ridge_predict(X: Floats, Y: Floats, new: Floats) -> Floats:
     mean = Y.mean(axis=0)
     return np.asarray(mean + new @ np.linalg.solve(X.T @ X + RIDGE * np.eye(X.shape[1]), X.T @ (Y - mean)))

@@ -14,11 +14,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Flags, Floats
 from minicomm.tennis.tell.clauses import terms
 from minicomm.tennis.tell.features import facts
 from minicomm.tennis.tell.table import MAX_CLAUSES, PointRow
 
-Array = NDArray[np.float64]
 Pair = tuple[str, str | None]
 
 CLOSING = MAX_CLAUSES  # the place of a clause that usually ends its commentary; other places count from 0
@@ -33,9 +33,9 @@ UNTRIED = 0.01  # breaks ties against a term that was never used where the fact 
 USUALLY = 2 / 3
 
 
-def count_doubts(rows: Sequence[PointRow], places: Mapping[str, int], feature_set: str) -> dict[Pair, Array]:
+def count_doubts(rows: Sequence[PointRow], places: Mapping[str, int], feature_set: str) -> dict[Pair, Floats]:
     """For each pair, the doubt (N,) of each clause of `places`, which gives the clauses' usual places."""
-    counts, doubts = _Counts(rows, places, feature_set), dict[Pair, Array]()
+    counts, doubts = _Counts(rows, places, feature_set), dict[Pair, Floats]()
     for fact, values in counts.points.items():
         if not (recorded := [value for value in values if value]):
             continue
@@ -63,8 +63,8 @@ class _Counts:
             for clause, place in places.items()
         ]
         self.points: dict[str, Counter[str | None]] = defaultdict(Counter)
-        self.uses: dict[Pair, Array] = defaultdict(lambda: np.zeros(len(places)))  # (N,)
-        self.meetings: dict[Pair, Array] = defaultdict(lambda: np.zeros(len(numbers)))  # (V,)
+        self.uses: dict[Pair, Floats] = defaultdict(lambda: np.zeros(len(places)))  # (N,)
+        self.meetings: dict[Pair, Floats] = defaultdict(lambda: np.zeros(len(numbers)))  # (V,)
         index = {clause: i for i, clause in enumerate(places)}
         for row in rows:
             said = [index[clause] for clause in row.clauses]
@@ -74,18 +74,18 @@ class _Counts:
                 self.uses[fact, value][said] += 1
                 self.meetings[fact, value][said_terms] += 1
 
-    def against(self, fact: str, value: str, among: Sequence[str | None]) -> Array:
+    def against(self, fact: str, value: str, among: Sequence[str | None]) -> Floats:
         """(N,): the doubt for `value`, judged on the points whose fact has one of the values `among`."""
         P = self.points[fact][value] / sum(self.points[fact][each] for each in among)
         n, met = sum(self.meetings[fact, each] for each in among), self.meetings[fact, value]
         explained = RARER * (met + np.sqrt(met)) + LEEWAY  # the root allows for sampling noise
         return self.worst(np.log((n * P + 1) / (explained + 1)).clip(0) ** 2)  # squared: weak doubts add up to little
 
-    def worst(self, by_term: Array | NDArray[np.bool_]) -> Array:
+    def worst(self, by_term: Floats | Flags) -> Floats:
         return np.array([by_term[own].max() for own in self.own_terms], dtype=float)
 
 
-def _leaves_untold(tells: NDArray[np.bool_], uses: Array, places: NDArray[np.int_]) -> NDArray[np.bool_]:
+def _leaves_untold(tells: Flags, uses: Floats, places: NDArray[np.int_]) -> Flags:
     """The clauses that do not tell a fact, in a place where the table usually does."""
     telling, total = (np.bincount(places, weights) for weights in (uses * tells, uses))
     return np.asarray(~tells & (telling > USUALLY * total)[places])

@@ -11,13 +11,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.learning.cca import CCA, fit_cca
 from minicomm.learning.tfidf import Tfidf, fit_tfidf
 from minicomm.tennis.tell.clauses import terms, words
-
-Array = NDArray[np.float64]
 
 EMBEDDINGS = ("cca", "tfidf", "onehot")
 RIDGE = 0.5  # of the mean variance: there are about as many terms as commentaries, so plain CCA would fit noise
@@ -28,28 +26,28 @@ MIN_USES = 3  # a term in fewer clauses cannot show what it goes with
 class Embedding:
     kind: str
     tfidf: Tfidf
-    projection: Array | None = None  # (V, K - 1), for "cca"
+    projection: Floats | None = None  # (V, K - 1), for "cca"
 
-    def embed(self, clauses: Sequence[str]) -> Array:
+    def embed(self, clauses: Sequence[str]) -> Floats:
         """(len(clauses), K). A clause need not be one of those trained on."""
         vectors = self.tfidf.transform([_bag(clause, self.kind) for clause in clauses])
         if self.projection is not None:
             vectors = vectors @ self.projection
         return np.pad(vectors, ((0, 0), (1, 0)))
 
-    def embed_each(self, commentaries: Sequence[Sequence[str]]) -> list[Array]:
+    def embed_each(self, commentaries: Sequence[Sequence[str]]) -> list[Floats]:
         """One array (clauses, K) for each commentary."""
         z = self.embed([clause for clauses in commentaries for clause in clauses])
         return np.split(z, np.cumsum([len(clauses) for clauses in commentaries])[:-1])
 
-    def token_matrix(self, clauses: Sequence[str]) -> Array:
+    def token_matrix(self, clauses: Sequence[str]) -> Floats:
         """Z (N + 1, K): the stop token, then the clauses."""
         Z = self.embed(["", *clauses])
         Z[0] = np.arange(Z.shape[1]) == 0
         return Z
 
 
-def fit_embedding(kind: str, x: Array, commentaries: Sequence[Sequence[str]]) -> Embedding:
+def fit_embedding(kind: str, x: Floats, commentaries: Sequence[Sequence[str]]) -> Embedding:
     """Learn from the clauses of each commentary, and for "cca" from the features x of its point."""
     if kind != "cca":
         return Embedding(kind, fit_tfidf([_bag(clause, kind) for clauses in commentaries for clause in clauses]))
@@ -59,7 +57,7 @@ def fit_embedding(kind: str, x: Array, commentaries: Sequence[Sequence[str]]) ->
     return Embedding(kind, tfidf, projection / np.sqrt((z**2).sum(axis=1).mean()))  # about unit length, as the others
 
 
-def correlate(x: Array, commentaries: Sequence[Sequence[str]]) -> tuple[Tfidf, CCA]:
+def correlate(x: Floats, commentaries: Sequence[Sequence[str]]) -> tuple[Tfidf, CCA]:
     """CCA between the points' features and their commentaries' summed TF-IDF vectors."""
     tfidf = fit_tfidf([_bag(clause, "cca") for clauses in commentaries for clause in clauses], MIN_USES)
     cca = fit_cca(x, summed_tfidf(tfidf, commentaries), ridge=RIDGE) if tfidf.vocabulary else None
@@ -68,7 +66,7 @@ def correlate(x: Array, commentaries: Sequence[Sequence[str]]) -> tuple[Tfidf, C
     return tfidf, cca
 
 
-def summed_tfidf(tfidf: Tfidf, commentaries: Sequence[Sequence[str]]) -> Array:
+def summed_tfidf(tfidf: Tfidf, commentaries: Sequence[Sequence[str]]) -> Floats:
     vectors = tfidf.transform([_bag(clause, "cca") for clauses in commentaries for clause in clauses])
     return np.add.reduceat(vectors, np.cumsum([0, *map(len, commentaries[:-1])]))
 

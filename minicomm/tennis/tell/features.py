@@ -11,11 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.tennis.point import Attributes, Ending
-
-Array = NDArray[np.float64]
 
 FEATURE_SETS = ("full", "paper")
 SIDES = ("forehand", "backhand", "none")
@@ -59,7 +57,7 @@ def facts(attributes: Attributes, feature_set: str) -> dict[str, str | None]:
     return found
 
 
-def raw_features(attributes: Attributes, feature_set: str) -> Array:
+def raw_features(attributes: Attributes, feature_set: str) -> Floats:
     """Numbers from 0 to 1, with NaN for those of an unknown attribute."""
     a = attributes
     parts: list[Sequence[float]] = [
@@ -80,9 +78,9 @@ class Encoder:
     """Centres the features on the training points. An unknown attribute is then zero: the average point's."""
 
     feature_set: str
-    mean: Array  # (F,); NaN where training saw no variation, so nothing was learned and the feature is always zero
+    mean: Floats  # (F,); NaN where training saw no variation, so nothing was learned and the feature is always zero
 
-    def encode(self, points: Sequence[Attributes]) -> Array:
+    def encode(self, points: Sequence[Attributes]) -> Floats:
         """(n, F + 1): the last column is 1, which lets a linear model learn what holds for every point."""
         raw = np.array([raw_features(attributes, self.feature_set) for attributes in points])
         return np.column_stack([np.nan_to_num(raw - self.mean), np.ones(len(points))])

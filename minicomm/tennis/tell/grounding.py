@@ -19,14 +19,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Flags, Floats
 from minicomm.learning.captioner import STOP
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.doubts import CLOSING, GUESS, Pair, count_doubts
 from minicomm.tennis.tell.features import facts
 from minicomm.tennis.tell.table import PointRow
-
-Mask = NDArray[np.bool_]
 
 STRONG = 1.0  # the doubt at which a clause is taken to contradict a fact
 BOUND = 0.9  # a word belongs to a part of the point if this share of its uses are there
@@ -35,14 +34,14 @@ BOUND = 0.9  # a word belongs to a part of the point if this share of its uses a
 @dataclass(frozen=True)
 class Grounding:
     pairs: tuple[Pair, ...]  # (M,)
-    doubts: NDArray[np.float64]  # (N, M)
+    doubts: Floats  # (N, M)
     places: NDArray[np.int_]  # (N,)
-    opens: Mask  # (N,): has opened a commentary
-    closes: Mask  # (N,): has closed a commentary
-    needs_serve: Mask  # (N,)
-    needs_ending: Mask  # (N,)
+    opens: Flags  # (N,): has opened a commentary
+    closes: Flags  # (N,): has closed a commentary
+    needs_serve: Flags  # (N,)
+    needs_ending: Flags  # (N,)
 
-    def in_order(self) -> Mask:
+    def in_order(self) -> Flags:
         """(N + 1, N + 1): whether token b may follow token a in the commentary of some point."""
         allowed = np.zeros((len(self.places) + 1,) * 2, bool)
         allowed[STOP, 1:] = self.opens
@@ -50,7 +49,7 @@ class Grounding:
         allowed[1:, STOP] = self.closes
         return allowed
 
-    def doubt(self, attributes: Attributes, feature_set: str) -> NDArray[np.float64]:
+    def doubt(self, attributes: Attributes, feature_set: str) -> Floats:
         """(N,): the evidence against each clause for this point; infinite if it tells of a part that was not seen."""
         unseen = (self.needs_serve & (not attributes.serve_seen)) | (self.needs_ending & (not attributes.finished))
         if attributes.shots and not (attributes.serve_seen and attributes.finished):
@@ -58,15 +57,15 @@ class Grounding:
             unseen |= (self.places >= attributes.shots) & (self.places != CLOSING)
         return np.where(unseen, np.inf, self._columns(facts(attributes, feature_set).items()).sum(axis=1))
 
-    def contradicting(self, attributes: Attributes, feature_set: str) -> Mask:
+    def contradicting(self, attributes: Attributes, feature_set: str) -> Flags:
         """(N,): the clauses against which a known fact speaks strongly."""
         known = [pair for pair in facts(attributes, feature_set).items() if pair[1]]
         return np.asarray((self._columns(known) >= STRONG).any(axis=1))
 
-    def _columns(self, pairs: Collection[Pair]) -> NDArray[np.float64]:
+    def _columns(self, pairs: Collection[Pair]) -> Floats:
         return self.doubts[:, [pair in pairs for pair in self.pairs]]
 
-    def allowed(self, attributes: Attributes, feature_set: str) -> Mask:
+    def allowed(self, attributes: Attributes, feature_set: str) -> Flags:
         """(N + 1, N + 1): whether token b may follow token a. Every path through it has the least total doubt."""
         doubt = self.doubt(attributes, feature_set)
         stopping = np.where(self.closes, 0, np.inf if attributes.finished else GUESS)  # a clip may break off anywhere
@@ -122,7 +121,7 @@ def fit_grounding(rows: Sequence[PointRow], clauses: Sequence[str], feature_set:
     )
 
 
-def _bound_to(uses: dict[str, list[_Use]], tells: Callable[[_Use], bool], lacks: Callable[[_Use], bool]) -> Mask:
+def _bound_to(uses: dict[str, list[_Use]], tells: Callable[[_Use], bool], lacks: Callable[[_Use], bool]) -> Flags:
     """The clauses that mostly tell of a part, or have one of its words, and were never said of a point without it."""
     by_word: dict[str, list[bool]] = defaultdict(list)
     for clause, own in uses.items():

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.learning.retrieval import Retrieval
 from minicomm.progress import progress
 from minicomm.tennis.tell.baselines import CCAAlone, NearestNeighbour
@@ -55,8 +55,8 @@ class Study:
     results: list[Result]
     sightings: Sequence[Sighting]
     curves: dict[str, list[float]]  # each LSTM's validation loss by epoch, in its first run
-    grid: NDArray[np.float64]  # (UNITS, DROPOUTS): the default model's least validation loss, a mean over seeds
-    maps: dict[str, NDArray[np.float64]]  # by embedding: (closing clauses, 2), on their first two principal axes
+    grid: Floats  # (UNITS, DROPOUTS): the default model's least validation loss, a mean over seeds
+    maps: dict[str, Floats]  # by embedding: (closing clauses, 2), on their first two principal axes
     endings: list[str]  # how the points of each of those clauses mostly end
 
 
@@ -114,7 +114,7 @@ def _without_doubts(commentator: Commentator) -> Commentator:
     return replace(commentator, grounding=replace(commentator.grounding, doubts=0 * commentator.grounding.doubts))
 
 
-def _grid(rows: Sequence[PointRow], seeds: int) -> NDArray[np.float64]:
+def _grid(rows: Sequence[PointRow], seeds: int) -> Floats:
     losses = [
         min(validate_epochs(rows, Settings(units=units, dropout=dropout), np.random.default_rng(seed)).values())
         for units, dropout, seed in progress(list(product(UNITS, DROPOUTS, range(seeds))), "grid")
@@ -122,7 +122,7 @@ def _grid(rows: Sequence[PointRow], seeds: int) -> NDArray[np.float64]:
     return np.asarray(np.reshape(losses, (len(UNITS), len(DROPOUTS), seeds)).mean(axis=2))
 
 
-def clause_maps(rows: Sequence[PointRow]) -> tuple[dict[str, NDArray[np.float64]], list[str]]:
+def clause_maps(rows: Sequence[PointRow]) -> tuple[dict[str, Floats], list[str]]:
     """The closing clauses of rallies in a plane, before and after CCA, and the ending that each mostly goes with."""
     endings: dict[str, Counter[str]] = {}
     for row in rows:

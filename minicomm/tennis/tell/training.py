@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from minicomm.learning.arrays import Floats
 from minicomm.learning.captioner import LOSSES, Captioner, CaptionerFit, Recipe, train_captioner
 from minicomm.learning.chain import Chain, ChainProblem
 from minicomm.learning.retrieval import true_ranks
@@ -18,7 +19,7 @@ from minicomm.progress import progress
 from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.commentator import Commentator
 from minicomm.tennis.tell.completion import complete
-from minicomm.tennis.tell.embedding import EMBEDDINGS, Array, fit_embedding
+from minicomm.tennis.tell.embedding import EMBEDDINGS, fit_embedding
 from minicomm.tennis.tell.features import FEATURE_SETS, fit_encoder
 from minicomm.tennis.tell.grounding import fit_grounding
 from minicomm.tennis.tell.table import PointRow
@@ -81,7 +82,7 @@ class Corpus:
         """Rivals keep the clauses' order. Otherwise one could repeat any well-scored clause, and no w would be safe."""
         return ChainProblem(self.x, self.tokens, self.Z, self.grounding.in_order())
 
-    def arrays(self, rows: Sequence[PointRow]) -> tuple[Array, list[Array]]:
+    def arrays(self, rows: Sequence[PointRow]) -> tuple[Floats, list[Floats]]:
         """x and the embedded commentaries, for points held out of training."""
         x = self.encoder.encode([row.attributes for row in rows])
         return x, self.embedding.embed_each([row.clauses for row in rows])

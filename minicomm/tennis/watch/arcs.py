@@ -14,8 +14,8 @@ Shapes: the 13 unknowns θ, and x, y, z, run along the first axis. The other axe
 
 import numpy as np
 
-from minicomm.tennis.camera import Array
 from minicomm.tennis.geometry import NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
+from minicomm.vision.arrays import Floats
 
 GRAVITY = 9.81  # m/s²
 AIR = 0.036  # 1/m: k = ρA / 2m, which turns a coefficient of drag or lift into an acceleration over speed²
@@ -31,7 +31,7 @@ START, IMPACT, LOG_SECONDS = slice(0, 3), slice(3, 6), 6
 class Arcs:
     """The path that θ describes. Naming the impact, not the first velocity, makes the answer one of the unknowns."""
 
-    def __init__(self, theta: Array) -> None:
+    def __init__(self, theta: Floats) -> None:
         self.start, self.impact, self.seconds = theta[START], theta[IMPACT], np.exp(theta[LOG_SECONDS])
         drag, topspin, sidespin, kept, restitution, kick = theta[7:]
         chord = self.impact - self.start
@@ -47,7 +47,7 @@ class Arcs:
         slowed = 1 + self.c * self.seconds
         self.rebound = np.array([kept * vx + kick * slowed, kept * vy, -restitution * vz]) / slowed
 
-    def at(self, since: Array) -> Array:
+    def at(self, since: Floats) -> Floats:
         """The ball, (3, ...), at `since` seconds after the hit."""
         position = self._first_arc(np.minimum(since, self.seconds))
         speed = np.linalg.norm(self.rebound, axis=0) + 0.1  # a dead ball must not make c zero
@@ -57,26 +57,26 @@ class Arcs:
         position[2] = np.maximum(position[2], self._hop(np.maximum(-position[2], 0)))
         return position
 
-    def clearance(self) -> Array:
+    def clearance(self) -> Floats:
         """The ball's height over the tape as it reaches the net. Along the court it moves evenly in τ."""
         share = np.clip(self.start[1] / (self.start[1] - self.impact[1]), 0, 1)
         x, _, z = self._first_arc(((1 + self.c * self.seconds) ** share - 1) / self.c)
         return np.asarray(z - np.interp(np.abs(x), (0, NET_POST), (NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST)))
 
-    def _hop(self, sunk: Array) -> Array:
+    def _hop(self, sunk: Floats) -> Floats:
         """The height of a ball that has bounced again, from how far it would have `sunk` without the ground."""
         landing_speed = np.sqrt(self.rebound[2] ** 2 + 2 * GRAVITY * np.abs(self.impact[2]))
         t = (np.sqrt(landing_speed**2 + 2 * GRAVITY * sunk) - landing_speed) / GRAVITY
         return np.asarray(np.maximum(RESTITUTION * landing_speed * t - GRAVITY * t**2 / 2, 0))
 
-    def _first_arc(self, t: Array) -> Array:
+    def _first_arc(self, t: Floats) -> Floats:
         tau, fall = _under_drag(self.c, t)
-        position: Array = self.start + (self.velocity + self.lift * (tau / 2)) * tau
+        position: Floats = self.start + (self.velocity + self.lift * (tau / 2)) * tau
         position[2] -= fall
         return position
 
 
-def _under_drag(c: Array, t: Array) -> tuple[Array, Array]:
+def _under_drag(c: Floats, t: Floats) -> tuple[Floats, Floats]:
     """What t and gt² / 2 become under drag."""
     tau = np.log1p(c * t) / c
     return tau, (t + c * t**2 / 2 - tau) * (GRAVITY / (2 * c))

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minicomm.files.archive import Arrays
 from minicomm.learning.svm import LinearSVM, train_svm
 from minicomm.tennis.watch.candidates import Candidates
+from minicomm.vision.arrays import Floats, Singles
 from minicomm.vision.association import associate
-from minicomm.vision.homography import Floats
 
 KEPT = 6  # candidates in a frame that go on to be linked
 MIN_PROBABILITY = 0.003
@@ -32,7 +31,7 @@ class BallModel:
     scale: Floats
     svm: LinearSVM
 
-    def probabilities(self, features: NDArray[np.float32]) -> Floats:
+    def probabilities(self, features: Singles) -> Floats:
         return self.svm.probabilities(_with_products((features - self.mean) / self.scale))[:, 1]
 
     def arrays(self, prefix: str) -> Arrays:
@@ -57,7 +56,7 @@ class Shortlist:
         return cls(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((3, frame_count, KEPT)))
 
 
-def _with_products(z: Floats) -> NDArray[np.float32]:
+def _with_products(z: Floats) -> Singles:
     x = np.tanh(z / 2).astype(np.float32)  # bounded, so that a freak candidate cannot get a freak score
     i, j = np.triu_indices(x.shape[1])
     return np.hstack([x, x[:, i] * x[:, j]])

@@ -14,7 +14,7 @@ from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
 from minicomm.tennis.point import Bounce, End, Ending, Point, Shot
 from minicomm.tennis.watch.cubes import Footage
 from minicomm.tennis.watch.flight import RADIUS, Flight, fit_flight
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Floats
 
 MISFIT = 5.0  # pixels between a fitted flight and the track, beyond which it does not fit
 COMES_BACK = 1.0  # seconds within which a ball that was hit is seen in flight

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 from scipy import ndimage
 
-from minicomm.files.video import Pixels
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.watch.players import Players
 from minicomm.tennis.watch.views import Stretch
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
+from minicomm.vision.homography import transform
 from minicomm.vision.mosaic import warp
 from minicomm.vision.registration import at_half_size, halve
 
@@ -32,11 +31,11 @@ _WITHIN_A_PATCH = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
 class Candidates:
     """N candidates in the frames of a stretch."""
 
-    frames: NDArray[np.intp]  # (N,), rising
+    frames: Indices  # (N,), rising
     centres: Floats  # (N, 2)
     streaks: Floats  # (N,), pixels by which motion has drawn each out
     clearances: Floats  # (N,), from the middle of the nearer player, in his heights
-    features: NDArray[np.float32]  # (N, F)
+    features: Singles  # (N, F)
 
 
 def find_candidates(stretch: Stretch, players: Players) -> Candidates:
@@ -88,7 +87,7 @@ def _dilate(image: Pixels) -> Pixels:
     return dilated
 
 
-def _peaks(change: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+def _peaks(change: Pixels) -> tuple[Indices, Indices, Floats]:
     """The x and y of the peaks that stand out most from the change round them, and that change, near and wide."""
     half = halve(change)
     rows = np.maximum(half[0::2], half[1::2])
@@ -102,7 +101,7 @@ def _peaks(change: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
     return column * CELL + within % CELL, row * CELL + within // CELL, np.log([1 + near[best], 0.01 + wide]).T
 
 
-def _cut(image: Pixels, x: NDArray[np.intp], y: NDArray[np.intp], radius: int) -> Pixels:
+def _cut(image: Pixels, x: Indices, y: Indices, radius: int) -> Pixels:
     """The squares round the points, each moved as far as it must be to lie within the picture."""
     side = 2 * radius + 1
     top, left = (y - radius).clip(0, image.shape[0] - side), (x - radius).clip(0, image.shape[1] - side)

@@ -10,16 +10,15 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from minicomm.tennis.geometry import DOUBLES, KEYPOINTS, SINGLES
 from minicomm.tennis.watch.court_pairing import ACROSS, ALONG, foreshortening, guess_homographies, is_plausible
 from minicomm.tennis.watch.court_refit import REACH, Refit, picture_scale, refit
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.homography import transform
 from minicomm.vision.hough import Lines, hough_lines
 from minicomm.vision.ridges import LinePixels, line_pixels, ridge_mask
-
-Pixels = NDArray[np.uint8]
 
 CONTRAST = 10  # grey levels by which a white pixel stands out; compression noise stays below this
 MIN_VOTES = 30  # px of a line that fall in one Hough cell, at 720p
@@ -60,7 +59,7 @@ class CourtEvidence:
     """What `find_court` works from, in the pixels of the picture made `shrink` times smaller."""
 
     shrink: int
-    mask: NDArray[np.bool_]  # thin bright things of any kind
+    mask: Flags  # thin bright things of any kind
     white: LinePixels  # those of them that run in a line
     lines: Lines  # with the Hough accumulator
 

@@ -16,10 +16,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minicomm.tennis.geometry import BASELINE, DOUBLES, KEYPOINTS, LINES, SERVICE_LINE, SINGLES
-from minicomm.vision.homography import SINGULAR, Floats, transform
+from minicomm.vision.arrays import Flags, Floats, Singles
+from minicomm.vision.homography import SINGULAR, transform
 from minicomm.vision.hough import Lines
 from minicomm.vision.ridges import LinePixels
 from minicomm.vision.vanishing import homogeneous, vanishing_points
@@ -70,7 +70,7 @@ def foreshortening(homographies: Floats) -> Floats:
     return ratio
 
 
-def is_plausible(homographies: Floats) -> NDArray[np.bool_]:
+def is_plausible(homographies: Floats) -> Flags:
     """Whether a camera above the ground, with the whole court in front of it, could give each (..., 3, 3)."""
     depth = homographies[..., 2, :] @ homogeneous(KEYPOINTS[:4]).T  # of the corners, in proportion
     far, near = depth[..., :2].sum(axis=-1), depth[..., 2:].sum(axis=-1)
@@ -82,13 +82,13 @@ def is_plausible(homographies: Floats) -> NDArray[np.bool_]:
     return np.asarray((depth > 0).all(axis=-1) & within_reach & from_above)
 
 
-def _directions(normals: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def _directions(normals: Floats) -> tuple[Flags, Flags]:
     """Which lines may run across the court, and which along it. Some may do either."""
     tilt = np.abs(normals - np.pi / 2)
     return tilt < MAX_ACROSS_TILT, tilt > MIN_ALONG_TILT
 
 
-def _families(lines: Lines, eligible: NDArray[np.bool_]) -> list[Family]:
+def _families(lines: Lines, eligible: Flags) -> list[Family]:
     strongest = np.argsort(-lines.pixels[eligible], kind="stable")
     ends, weights = lines.ends[eligible][strongest], lines.pixels[eligible][strongest].astype(float)
     pencils = vanishing_points(ends, weights, AIM, FAMILIES)
@@ -135,7 +135,7 @@ def _best_matching(pairings: Floats, seen: Floats, model: Floats) -> Floats:
     return best
 
 
-def _worth(points: Floats, shape: tuple[int, int]) -> NDArray[np.float32]:
+def _worth(points: Floats, shape: tuple[int, int]) -> Singles:
     """A map of what a px of model line earns: 1 near a white pixel, -MISS elsewhere, 0 in a border of SLACK px."""
     worth = np.full((shape[0] + 2 * SLACK, shape[1] + 2 * SLACK), -MISS, dtype=np.float32)
     x, y = points.T.astype(int)[..., None] + SLACK
@@ -145,7 +145,7 @@ def _worth(points: Floats, shape: tuple[int, int]) -> NDArray[np.float32]:
     return worth
 
 
-def _score(guesses: Floats, model: Floats, worth: NDArray[np.float32]) -> Floats:
+def _score(guesses: Floats, model: Floats, worth: Singles) -> Floats:
     """What each guess earns along the model's lines. Samples out of view land in the border, and earn nothing."""
     u, v, w = np.tensordot(guesses.transpose(1, 0, 2), homogeneous(model), axes=(2, 2))  # each (G, lines, 2 ends)
     x, y = u / w + SLACK + 0.5, v / w + SLACK + 0.5

@@ -17,7 +17,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.tennis.geometry import LINES
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.homography import transform
 
 # Lengths in px are for a 720p picture, and grow with a larger one.
 PROBES = 32  # on each line
@@ -36,8 +37,8 @@ LINE_OF = np.arange(len(LINES)).repeat(PROBES)
 @dataclass(frozen=True)
 class Refit:
     homography: Floats
-    visible: NDArray[np.bool_]  # (lines, PROBES): probes inside the picture
-    supported: NDArray[np.bool_]  # (lines, PROBES): those with a ridge on the fitted line
+    visible: Flags  # (lines, PROBES): probes inside the picture
+    supported: Flags  # (lines, PROBES): those with a ridge on the fitted line
 
     @property
     def support(self) -> float:
@@ -49,7 +50,7 @@ def picture_scale(shape: tuple[int, ...]) -> float:
     return min(shape[0] / 720, shape[1] / 1280)
 
 
-def refit(luma: NDArray[np.uint8], homography: Floats) -> Refit:
+def refit(luma: Pixels, homography: Floats) -> Refit:
     """Move the model's lines onto the ridges of a grey picture."""
     scale = max(picture_scale(luma.shape), 1)
     search, reach = round(SEARCH * scale), round(REACH * scale)
@@ -91,7 +92,7 @@ def _place_probes(homography: Floats) -> tuple[Floats, Floats]:
 
 
 def _find_ridges(
-    luma: NDArray[np.uint8], centres: NDArray[np.int_], axes: NDArray[np.int_], search: int, reach: int
+    luma: Pixels, centres: NDArray[np.int_], axes: NDArray[np.int_], search: int, reach: int
 ) -> tuple[Floats, Floats]:
     """Along each probe, (M, D): the steps from its centre, moved to the top of any ridge; and its contrast, or 0."""
     strides = np.array([1, luma.shape[1]])

@@ -15,8 +15,8 @@ from numpy.typing import ArrayLike
 from minicomm.tennis.point import End, Hand
 from minicomm.tennis.watch.ball import Shortlist
 from minicomm.tennis.watch.players import CROP_LIFT, Players, PlayerTrack
+from minicomm.vision.arrays import Floats
 from minicomm.vision.hog3d import hog3d
-from minicomm.vision.homography import Floats
 
 MOMENTS = np.linspace(-0.33, 0.33, 12)  # seconds from the contact: the forward swing and the follow-through
 CELLS = 3, 4, 4  # along time, height and width

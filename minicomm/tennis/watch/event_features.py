@@ -19,9 +19,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from minicomm.vision.arrays import Flags, Floats
 
 HEIGHT = 720  # pixels: the picture that positions refer to
 STEPS = np.array([0.035, 0.07, 0.12, 0.19, 0.28, 0.4, 0.6, 0.9, 1.3])  # seconds: from one frame to one shot
@@ -65,7 +64,7 @@ class Sightings:
         padded = np.concatenate([[-np.inf], self.times, [np.inf]])
         return np.stack([moments - padded[after], padded[after + 1] - moments], axis=-1)
 
-    def cover(self, moments: Floats) -> NDArray[np.bool_]:
+    def cover(self, moments: Floats) -> Flags:
         """Whether each moment is near enough to a sighting for its features to hold one."""
         return np.asarray(self.waits(moments).min(axis=-1) < STEPS[-1])
 

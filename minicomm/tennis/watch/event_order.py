@@ -15,9 +15,8 @@ Shapes: times (n,); probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FA
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from minicomm.vision.arrays import Floats, Indices
 
 NOTHING, NEAR_HIT, FAR_HIT, BOUNCE = range(4)
 
@@ -57,8 +56,8 @@ LEAST_OUT_OF_ORDER = 0.3  # seconds: two peaks any closer, and out of order, are
 class Peaks:
     """The candidate events, in order of time."""
 
-    samples: NDArray[np.intp]
-    kinds: NDArray[np.intp]
+    samples: Indices
+    kinds: Indices
     log_odds: Floats
 
 

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from minicomm.learning.ferns import grow_ferns
 from minicomm.learning.svm import softmax, train_svm
 from minicomm.progress import progress
-from minicomm.tennis.watch.event_features import Floats, Sightings, motion_features
+from minicomm.tennis.watch.event_features import Sightings, motion_features
 from minicomm.tennis.watch.event_order import NOTHING
 from minicomm.tennis.watch.events import REACH, EventModel, checked_track
 from minicomm.tennis.watch.labelled_tracks import LabelledTrack, roughened
+from minicomm.vision.arrays import Floats
 
 Kinds = NDArray[np.int64]
 

@@ -20,8 +20,9 @@ from minicomm.files.tracks import read_track
 from minicomm.learning.ferns import Ferns
 from minicomm.learning.svm import LinearSVM
 from minicomm.tennis.point import End
-from minicomm.tennis.watch.event_features import HEIGHT, Floats, Sightings, motion_features
+from minicomm.tennis.watch.event_features import HEIGHT, Sightings, motion_features
 from minicomm.tennis.watch.event_order import BOUNCE, NEAR_HIT, NOTHING, decode
+from minicomm.vision.arrays import Floats
 
 REACH = 0.035  # seconds: a sample counts as an event if it is this near to one, which is a frame at 30 a second
 RATES, HEIGHTS = (10, 1000), (100, 10_000)  # the limits on a file's frames a second, and pixels

@@ -21,9 +21,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.tennis.camera import Array, Camera
+from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import NET_POST
 from minicomm.tennis.watch.arcs import DRAG, IMPACT, LOG_SECONDS, RESTITUTION, Arcs
+from minicomm.vision.arrays import Flags, Floats, Indices
 
 RADIUS = 0.033  # m
 LONGEST = 3.5  # s of track used: a high lob and its bounce
@@ -43,20 +44,20 @@ class Flight:
     net_evidence: float  # how much better the net explains the track than a bounce does, as a log-likelihood
     time: float  # of the impact
     time_error: float
-    impact: Array  # (3,) metres
-    impact_error: Array  # (3,)
+    impact: Floats  # (3,) metres
+    impact_error: Floats  # (3,)
     clearance: float  # m from the tape up to the ball as it reaches the net; negative in the net
     clearance_error: float
     residual: float  # px: the median distance of the sightings before the impact from the fit
     seen: int  # sightings after the impact that agree with the rebound; with none, the impact is a forecast
     hit_time: float
-    unknowns: Array = field(repr=False)
+    unknowns: Floats = field(repr=False)
 
     @property
     def netted(self) -> bool:
         return self.net_evidence > 0
 
-    def at(self, times: ArrayLike) -> Array:
+    def at(self, times: ArrayLike) -> Floats:
         """The ball's positions (N, 3) at `times` (N,), from the hit until shortly after the impact."""
         return Arcs(self.unknowns[:, None]).at(np.subtract(times, self.hit_time)).T
 
@@ -104,7 +105,7 @@ def fit_flight(
 class _Track:
     """The sightings, with pixels as complex numbers x + iy."""
 
-    def __init__(self, matrices: Array, since: Array, pixels: Array, noise: float) -> None:
+    def __init__(self, matrices: Floats, since: Floats, pixels: Floats, noise: float) -> None:
         self.matrices, self.since, self.noise = matrices.transpose(1, 2, 0).copy(), since, noise
         self.pixels = pixels @ (1, 1j)
         velocity = np.gradient(self.pixels, since)
@@ -123,7 +124,7 @@ class _Track:
         scale = 1 / np.maximum(depth, 1)  # a wild guess may pass behind the camera
         return np.asarray(u * scale + 1j * (v * scale) - self.pixels)
 
-    def errors(self, arcs: Arcs) -> Array:
+    def errors(self, arcs: Arcs) -> Floats:
         """The misses in deviations, (2, ..., N): along the ball's motion, and across it."""
         turned = self.misses(arcs) * self.unturn
         return np.array([turned.real / self.noise_along, turned.imag / self.noise])
@@ -131,25 +132,25 @@ class _Track:
 
 @dataclass(frozen=True)
 class _Guesses:
-    theta: Array  # (13, K)
-    mean: Array  # (13, K), of the prior
-    deviation: Array  # (13, K)
-    netted: NDArray[np.bool_]  # (K,)
+    theta: Floats  # (13, K)
+    mean: Floats  # (13, K), of the prior
+    deviation: Floats  # (13, K)
+    netted: Flags  # (K,)
 
-    def take(self, which: NDArray[np.intp]) -> "_Guesses":
+    def take(self, which: Indices) -> "_Guesses":
         return _Guesses(self.theta[:, which], self.mean[:, which], self.deviation[:, which], self.netted[which])
 
     def arcs(self) -> Arcs:
         """With axes (14, K, 1): each guess as it is, then with each unknown nudged in turn."""
         return Arcs(self.theta[:, None, :, None] + NUDGE * np.eye(13, 14, k=1)[..., None, None])
 
-    def wrong_side(self, arcs: Arcs) -> Array:
+    def wrong_side(self, arcs: Arcs) -> Floats:
         """In deviations of 5 cm, how far a netted ball is over the tape, or another under it without going wide."""
         wrong = np.maximum(arcs.clearance() * np.where(self.netted, 1, -1)[:, None], 0) / 0.05
         return np.asarray(wrong * (np.abs(self.theta[IMPACT][0]) < NET_POST)[:, None])
 
 
-def _first_guesses(track: _Track, feet: Array, feet_error: float, overhead: bool) -> _Guesses:
+def _first_guesses(track: _Track, feet: Floats, feet_error: float, overhead: bool) -> _Guesses:
     """Each unknown's prior, as a mean and a deviation. Guesses start at the means, but for their impacts."""
     forward, reach = -np.copysign(1, feet[1]), np.hypot(feet_error, 0.4 if overhead else 0.9)
     height = (2.7, 0.25) if overhead else (1.05, 0.4)
@@ -167,7 +168,7 @@ def _first_guesses(track: _Track, feet: Array, feet_error: float, overhead: bool
     return _Guesses(theta, mean, deviation, np.arange(theta.shape[1]) >= len(TO_GROUND))
 
 
-def _normal_equations(track: _Track, guesses: _Guesses, tolerance: float) -> tuple[Array, Array]:
+def _normal_equations(track: _Track, guesses: _Guesses, tolerance: float) -> tuple[Floats, Floats]:
     """JᵀJ (K, 13, 13) and Jᵀr (K, 13), with the sightings reweighted for Geman and McClure's loss."""
     arcs = guesses.arcs()
     errors = track.errors(arcs)
@@ -186,7 +187,7 @@ def _step(track: _Track, guesses: _Guesses, tolerance: float) -> _Guesses:
     return replace(guesses, theta=guesses.theta + step / np.maximum(overshoot, 1))
 
 
-def _costs(track: _Track, guesses: _Guesses) -> Array:
+def _costs(track: _Track, guesses: _Guesses) -> Floats:
     """Minus the log of each guess's probability, (K,). However far off a sighting is, it costs OUTLIER² / 2 at most."""
     arcs = Arcs(guesses.theta[..., None])
     squares = (track.errors(arcs) ** 2).sum(axis=0)

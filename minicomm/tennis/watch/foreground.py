@@ -6,8 +6,9 @@ All is at half the working size, where a frame's colour is stored, and where the
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.files.video import Frame, Pixels
+from minicomm.files.video import Frame
 from minicomm.tennis.watch.views import Stretch
+from minicomm.vision.arrays import Pixels
 from minicomm.vision.mosaic import warp
 from minicomm.vision.registration import halve
 

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from minicomm.files import tracks
 from minicomm.files.text import read_text
-from minicomm.tennis.watch.event_features import HEIGHT, Floats, Sightings
+from minicomm.tennis.watch.event_features import HEIGHT, Sightings
 from minicomm.tennis.watch.event_order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
+from minicomm.vision.arrays import Floats
 
 CAMERA_FILE = "camera.json"
 USUAL_HEIGHTS = (360, 480, 720, 1080, 1440, 2160)

@@ -17,11 +17,11 @@ moment, but not by enough to pay for the jump there and back.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.files.video import Pixels
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
 from minicomm.tennis.watch.foreground import SURE
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Floats, Pixels
+from minicomm.vision.homography import transform
 
 ACROSS = np.linspace(-9, 9, 121)  # metres; the stands begin about here
 DEPTHS = np.linspace(1, 19, 55)  # metres from the net

@@ -16,13 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
-from minicomm.files.video import Pixels
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
 from minicomm.tennis.watch.foreground import HALVE, foreground_masks
 from minicomm.tennis.watch.occupancy import ACROSS, DEPTHS, WIDTH, best_path, ground, person_scores, stature
 from minicomm.tennis.watch.views import Stretch
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.homography import transform
 from minicomm.vision.kcf import LOST, Tracker
 from minicomm.vision.patch import Box, cut_patch
 
@@ -46,8 +46,8 @@ class PlayerTrack:
     boxes: Floats  # (T, 4): x and y midway from head to feet, then the width and height of a player there
     feet: Floats  # (T, 2), pixels
     positions: Floats  # (T, 2), his feet in metres on the court
-    seen: NDArray[np.bool_]  # (T,): the foreground shows him, or the filter is confident
-    partnered: NDArray[np.bool_]  # (T,): someone else stands on his half of the court
+    seen: Flags  # (T,): the foreground shows him, or the filter is confident
+    partnered: Flags  # (T,): someone else stands on his half of the court
     crops: Pixels  # (T, CROP, CROP): how much the square round him differs from the background
 
     @property
@@ -139,15 +139,13 @@ def _quantile(weights: NDArray[np.uint64], share: float) -> float:
     return float(np.interp(share * running[-1], running, np.arange(len(running))))
 
 
-def _partnered(scores: Floats, columns: NDArray[np.int64]) -> NDArray[np.bool_]:
+def _partnered(scores: Floats, columns: NDArray[np.int64]) -> Flags:
     """At each look, whether a second figure shows clearly between the sidelines, well to one side of the player."""
     elsewhere = (abs(ACROSS - ACROSS[columns, None]) > PARTNER_GAP) & (abs(ACROSS) < DOUBLES)
     return np.asarray((scores[:, DEPTHS < BASELINE + 1].max(axis=1) * elsewhere).max(axis=1) > 3 * SEEN)
 
 
-def _track(
-    stretch: Stretch, looks: NDArray[np.int64], bodies: Floats, sighted: NDArray[np.bool_], partnered: NDArray[np.bool_]
-) -> PlayerTrack:
+def _track(stretch: Stretch, looks: NDArray[np.int64], bodies: Floats, sighted: Flags, partnered: Flags) -> PlayerTrack:
     """From what was measured at the looks to every frame."""
     frames = np.arange(len(stretch.frames))
     bodies[:, 2:] = gaussian_filter1d(bodies[:, 2:], 1.5, axis=0, mode="nearest")  # sizes change slowly
@@ -159,9 +157,7 @@ def _track(
     return PlayerTrack(stretch.times, boxes, feet, positions, seen, partnered[np.searchsorted(looks, frames)], crops)
 
 
-def _follow(
-    stretch: Stretch, guesses: Floats, looks: NDArray[np.int64], sighted: NDArray[np.bool_]
-) -> tuple[Floats, NDArray[np.bool_]]:
+def _follow(stretch: Stretch, guesses: Floats, looks: NDArray[np.int64], sighted: Flags) -> tuple[Floats, Flags]:
     """Run the filter from each look to the next, and spread its drift over the frames between."""
     boxes, seen = guesses.copy(), np.full(len(guesses), sighted[0])
     tracker, trusted = Tracker(stretch.frames[0].luma, Box(*boxes[0]), RATE), sighted[0]

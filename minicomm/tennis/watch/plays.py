@@ -16,7 +16,7 @@ from minicomm.tennis.watch.cubes import Footage
 from minicomm.tennis.watch.model import VisionModel
 from minicomm.tennis.watch.reels import Reel, join_reels
 from minicomm.tennis.watch.shots import LONGEST_GAP, find_rallies
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Floats
 
 HELD = 60.0  # seconds of unbroken view after which its points so far are given out, and their reels let go
 SETTLED = 10.0  # seconds after a point's last shot, by when nothing more can change it

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from minicomm.tennis.watch.ball import Shortlist
 from minicomm.tennis.watch.players import Players, join_players
 from minicomm.tennis.watch.views import Stretch
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Floats
 
 BLINK = 0.25  # seconds that may be missing at a cut that the play runs across, such as a flash or a jolt of the camera
 STRIDE = 2.0  # metres that a player may seem to move meanwhile

@@ -15,7 +15,7 @@ from minicomm.tennis.point import End, Shot
 from minicomm.tennis.watch.cubes import Footage
 from minicomm.tennis.watch.event_order import BOUNCE, FAR_HIT, NEAR_HIT
 from minicomm.tennis.watch.strokes import StrokeModel, stands_to_serve
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Floats
 
 FAINTEST = 0.004  # the least probability that the path gives a shot: it may be hidden, or outside the clip
 OTHER_END, A_BOUNCE = 0.5, 0.03  # the shares of such turns that are this player's shot, as at the net or a half-volley

@@ -22,7 +22,7 @@ from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Shot, Stroke
 from minicomm.tennis.watch.cubes import Cube, Footage, contact, cut_cube, describe, from_above
 from minicomm.tennis.watch.players import PlayerTrack
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Floats
 
 C = 0.03  # small, since there are more features than labelled shots
 CONTACT_WEIGHT = 2.0  # scales the two features of the contact, so that they are heard among the cube's five hundred

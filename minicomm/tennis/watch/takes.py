@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minicomm.files.video import Frame, Pixels
-from minicomm.vision.homography import Floats, transform
+from minicomm.files.video import Frame
+from minicomm.vision.arrays import Floats, Pixels
+from minicomm.vision.homography import transform
 from minicomm.vision.registration import DOUBLE, Keyframe, halve
 
 CHANGED = 16  # grey levels; compressing a repeated frame again changes its pixels by less

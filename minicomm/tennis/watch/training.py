@@ -34,7 +34,7 @@ from minicomm.tennis.watch.pipeline import with_players
 from minicomm.tennis.watch.reels import Reel, join_reels
 from minicomm.tennis.watch.strokes import train_stroke_model
 from minicomm.tennis.watch.views import court_views, working_format
-from minicomm.vision.homography import Floats
+from minicomm.vision.arrays import Floats
 
 SELF_TAUGHT_ROUNDS = 2
 

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from minicomm.files.video import Frame, Video
 from minicomm.tennis.watch.court import Court, find_court
 from minicomm.tennis.watch.takes import Followed, follow_camera
-from minicomm.vision.homography import Floats, transform
+from minicomm.vision.arrays import Floats
+from minicomm.vision.homography import transform
 from minicomm.vision.mosaic import lay_out, median_background
 from minicomm.vision.registration import at_half_size
 
