@@ -5,6 +5,7 @@ import io
 import itertools
 import math
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -118,7 +119,7 @@ def _find_header(path: str | Path, text: str, required: Collection[str]) -> tupl
     separator, number, columns = max(candidates, key=lambda candidate: len(set(required) & set(candidate[2])))
     if missing := [name for name in required if name not in columns]:
         raise ValueError(f"{path}: no column named {', '.join(missing)}")
-    if twice := [name for name in columns if name and columns.count(name) > 1]:
+    if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
         raise ValueError(f"{path}: two columns are named {twice[0]}")
     return separator, number, columns
 

@@ -1,14 +1,17 @@
 import json
 import shutil
+import subprocess
 import time
 
+import imageio_ffmpeg
 import numpy as np
 import pytest
 
 from minicomm.cli.tennis_watch import processes
 from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video, write_video
-from minicomm.tennis import Failure, Options, commentate, commentate_many
+from minicomm.tennis import Attributes, Failure, Options, commentate, commentate_many
+from minicomm.tennis.tell import wording
 
 ACE = sample_path("tennis/ace.mp4")
 
@@ -136,6 +139,20 @@ def test_a_wrong_argument_in_python_is_told_what_was_expected(options, why):
         Options(**options)
 
 
-def test_one_path_is_not_taken_for_a_list_of_letters():
+def test_one_path_or_name_is_not_taken_for_a_list_of_letters():
     with pytest.raises(ValueError, match="put it in a list"):
         next(commentate_many("a.mp4"))
+    with pytest.raises(ValueError, match="two names"):
+        wording(["P1 beats P2"], Attributes(), "Al")
+
+
+def test_a_zooming_clip_that_is_cut_short_is_told_with_a_warning_in_its_json(minicomm, tmp_path):
+    source, clip = sample_path("tennis/net.mp4"), tmp_path / "metà, 日本.mkv"
+    zoom = ["-vf", "zoompan=z=1+0.001*in:x=iw/2-iw/zoom/2:y=ih/2-ih/zoom/2:d=1:s=854x480:fps=30"]
+    subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", source, *zoom, "-preset", "ultrafast", clip], check=True)
+    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size * 6 // 10])
+    status, out, _ = minicomm("tennis", "commentate", clip, "--json")
+    record, truth = json.loads(out), json.loads(source.with_suffix(".shots.json").read_text())
+    assert (status, record["input"], record["ending"]) == (0, str(clip), "unfinished")
+    assert record["bounces"][0]["position"] == pytest.approx(truth["bounces"][0]["position"], abs=0.3)
+    assert "cut short" in record["warnings"][-1]

@@ -47,6 +47,8 @@ def terms(clause: str) -> list[str]:
 def name_players(clause: str, attributes: Attributes, players: Sequence[str] | None = None) -> str:
     """The clause with names for P1 and P2. With no names and no serve to tell who is who, they go by their ends."""
     names = players or (("P1", "P2") if attributes.serve_seen else BY_END)
+    if isinstance(names, str) or len(names) != 2:
+        raise ValueError(f"expected two names for the players, but got {players!r}")
     return PLAYER.sub(lambda match: names[int(match[1]) - 1], clause)
 
 
