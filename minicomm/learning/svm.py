@@ -26,6 +26,7 @@ from scipy import sparse
 
 from minicomm.learning.arrays import Flags, Floats, Matrix
 from minicomm.learning.newton import is_sparse, minimise_hinge
+from minicomm.learning.softmax import softmax
 
 TOLERANCE = 1e-3  # duality gap over objective: the objective is then proved within 0.1% of its minimum
 ROUGH_TOLERANCE = 30.0  # for fits that only give the next its start; far from the optimum the gap much overstates
@@ -70,7 +71,7 @@ class LinearSVM:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Self:
         """The inverse of `arrays`."""
-        weights, bias = (arrays[prefix + name].astype(float) for name in ("weights", "bias"))
+        weights, bias = (arrays[prefix + name].astype(float, order="C") for name in ("weights", "bias"))
         gap, converged, sharpness = (arrays[prefix + name].item() for name in ("gap", "converged", "sharpness"))
         return cls(arrays[prefix + "classes"], weights, bias, gap, converged, sharpness)
 
@@ -117,12 +118,6 @@ def train_svm(
         warnings.warn(f"the SVM stopped at a duality gap of {svm.gap:.2g}; scale the features or lower C", stacklevel=2)
     stride = 1 + len(y) // CALIBRATION_ROWS
     return svm.calibrated(X[::stride], y[::stride])
-
-
-def softmax(scores: Floats) -> Floats:
-    """Each row's exponentials, scaled to sum to 1."""
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def fit_sharpness(scores: Floats, truth: Flags) -> float:

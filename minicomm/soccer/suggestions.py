@@ -48,9 +48,6 @@ class Suggester:
         self.commentaries, self.sentences = commentaries, vocabulary.read(texts)
         self.pool = Pool([[token.word for token in tokens] for tokens in self.sentences.tokens])
         self._features = event_features(self.sentences)
-        if start:
-            events = replace(start.events, tagger=_by_rows(start.events.tagger))
-            start = replace(start, events=events, entities=_by_rows(start.entities))
         self._start = start
         self._events: _Events | None = None
         self._arguments: _Arguments | None = None
@@ -131,12 +128,6 @@ class Suggester:
 
         kept = list(filter(ours, own))
         return kept + _clear_of(kept, [span for span in first if not ours(span)])
-
-
-def _by_rows(tagger: Tagger) -> Tagger:
-    """A model file holds its weights by columns, which SciPy would copy again for each token of a lone commentary."""
-    svm = tagger.classifier.svm
-    return Tagger(replace(tagger.classifier, svm=replace(svm, weights=np.ascontiguousarray(svm.weights))))
 
 
 def _clear_of(kept: list[Span], others: list[Span]) -> list[Span]:
