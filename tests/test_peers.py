@@ -1,8 +1,5 @@
 """Our methods give the answers of the standard libraries. Their speed is measured in benchmarks/peers.py, not here."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from benchmarks.cases import modules_with
@@ -14,5 +11,4 @@ CASES = modules_with("beside_peer")
 def test_agrees_with_its_peer(name):
     for peer in ("cv2", "pycrfsuite", "skimage", "sklearn", "torch"):
         pytest.importorskip(peer, reason="needs the `peers` extra")
-    data = os.environ.get("MINICOMM_DATA")
-    CASES[name].beside_peer(Path(data) if data else None).verify()
+    CASES[name].beside_peer(None).verify()  # on the samples: CRFsuite takes minutes on the real data
