@@ -16,8 +16,10 @@ def gradcheck(_: argparse.Namespace) -> int:
 
     from minicomm.learning.gradcheck import TOLERANCE
     from minicomm.learning.own_gradients import check_own_gradients
+    from minicomm.tennis.watch.court_refit import check_jacobian
 
-    checks = check_own_gradients(np.random.default_rng(0))
+    rng = np.random.default_rng(0)
+    checks = check_own_gradients(rng) | {"court refit's Jacobian": check_jacobian(rng)}
     print(f"{'function':<28}{'tensor':<11}relative error (must be under {TOLERANCE:g})")
     for function, check in checks.items():
         for tensor, error in check.errors.items():

@@ -26,7 +26,7 @@ def run(out: Path) -> dict[str, float]:
     candidates.plot(times, clutter[..., 1], ".", color=GREY, markersize=2)[0].set_label("clutter")
     candidates.plot(times, ball[:, 1], "+", color=BLUE, markersize=4, label="the ball")
     candidates.set_title("Candidates")
-    candidates.legend(loc="lower right", ncols=2)
+    candidates.legend(loc="lower right", ncols=2, markerscale=2, frameon=False, borderaxespad=0)
     baseline.plot(times, positions[np.arange(len(times)), likeliest, 1], ".-", color=ORANGE, linewidth=0.4)
     baseline.set_title("Baseline: the likeliest in each frame")
     for frames, supports in zip(found.tracklets.frames, found.tracklets.supports):
@@ -37,7 +37,7 @@ def run(out: Path) -> dict[str, float]:
     track.plot(times[placed], positions[placed, found.chosen[placed], 1], ".", color=BLUE)
     track.set_title(f"The best path, through {len(found.path)} of them")
     for panel in candidates, baseline, tracklets, track:
-        panel.set(xlabel="time (s)", ylabel="y (pixels)", ylim=(720, 0))
+        panel.set(xlabel="time (s)", ylabel="y (pixels)", ylim=(760, 0))
     save(figure, out / "association.png")
 
     detected = ~np.isnan(ball[:, 0])

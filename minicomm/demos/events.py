@@ -43,11 +43,11 @@ def run(out: Path) -> dict[str, float]:
     track.vlines(true_bounces, 0, 720, color=GREEN, linewidth=0.8, linestyle="--", label="true bounce")
     track.plot(hits, np.zeros_like(hits), "v", color=BLUE, label="found hit")
     track.plot(bounces, np.zeros_like(bounces), "o", color=GREEN, label="found bounce")
-    track.plot(turns, np.full_like(turns, 720), "x", color=ORANGE, label="sharpest turns")
+    track.plot(turns, np.full_like(turns, 720), "x", color=ORANGE, label="baseline: sharpest turns")
     track.set(ylabel="y (pixels)", ylim=(750, -30))
     evidence.sharex(track)
     evidence.plot(times, events.probabilities[:, NEAR_HIT], color=BLUE, label="near hit")
-    evidence.plot(times, events.probabilities[:, FAR_HIT], color=PURPLE, label="far hit")
+    evidence.plot(times, events.probabilities[:, FAR_HIT], ".-", color=PURPLE, label="far hit")
     evidence.plot(times, events.probabilities[:, BOUNCE], "--", color=GREEN, label="bounce")
     evidence.set(xlabel="time (s)", ylabel="the SVM's probability")
     for panel in (track, evidence):

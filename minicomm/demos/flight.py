@@ -34,7 +34,9 @@ def run(out: Path) -> dict[str, float]:
     picture.imshow(next(islice(render(truth, FPS), round(shot.time * FPS), None)))
     picture.plot(*truth.camera(fine).project(flight.at(fine)).T, color="white", linewidth=1, label="fit")
     picture.plot(*track.T, ".", color=YELLOW, markersize=3, label="sightings")
-    picture.set(title="What the camera sees", xlabel="x (px)", ylabel="y (px)", xlim=(200, 1080), ylim=(660, 40))
+    picture.set(
+        title="What the camera sees", xlabel="x (pixels)", ylabel="y (pixels)", xlim=(200, 1080), ylim=(660, 40)
+    )
     picture.legend(loc="lower left", facecolor=GREY, labelcolor="white")
 
     side.plot(*truth.ball(fine).T[1:], color=ORANGE, linewidth=4, label="truth")
@@ -43,14 +45,14 @@ def run(out: Path) -> dict[str, float]:
     side.set(title="From the side", xlabel="along the court (m)", ylabel="height (m)", ylim=(-0.1, 3.6))
     side.legend(loc="upper center", ncols=3, columnspacing=0.8, handlelength=1.2)
 
-    above.axhline(np.copysign(BASELINE, bounce.position[1]), color=GREY, label="baseline")
+    above.axhline(np.copysign(BASELINE, bounce.position[1]), color=GREY, label="end of the court")
     above.plot(*bounce.position, "o", color=ORANGE, markersize=10, label="truth")
     error_x, error_y, _ = 2 * flight.impact_error
     above.errorbar(flight.impact[0], flight.impact[1], error_y, error_x, ".", color=BLUE, label="fit, ±2 deviations")
-    above.plot(*naive, "x", color=RED, label="nearest sighting")
+    above.plot(*naive, "x", color=RED, label="baseline: the\nnearest sighting")
     above.set(title="The landing, from above", xlabel="across (m)", ylabel="along the court (m)")
     above.axis("equal")
-    above.legend()
+    above.legend(loc="center left", fontsize="small")
     save(figure, out / "flight.png")
     return {
         "landing error (m)": float(np.hypot(*(flight.impact[:2] - bounce.position))),

@@ -42,12 +42,13 @@ def run(out: Path) -> dict[str, float]:
     white.set_title("Thin bright pixels that run in a line")
     draw_accumulator(votes, lines)
     votes.set_title("Their votes, and the peaks")
-    for panel, (theta, rho), colour, name in (naive, highest, ORANGE, "cells"), (ours, peaks, BLUE, "peaks"):
+    naive.set_title(f"Baseline: {len(highest[0])} cells to find 9 lines (grey)")
+    ours.set_title(f"Taking votes back: {len(peaks[0])} peaks")
+    for panel, (theta, rho), colour in (naive, highest, ORANGE), (ours, peaks, BLUE):
         draw_picture(panel, np.full_like(picture, 255))
         panel.plot(*true_ends.T, color=GREY, alpha=0.4, linewidth=5)
         for angle, foot in zip(theta, (rho * np.array([np.cos(theta), np.sin(theta)])).T):
             panel.axline(foot, foot + [-np.sin(angle), np.cos(angle)], color=colour, linewidth=1)
-        panel.set_title(f"All 9 true lines (grey) take {len(theta)} {name}")
     draw_picture(fit, picture)
     draw_court(fit, court)
     fit.plot(*true_keypoints.T, "+", color=RED, markersize=9)

@@ -12,6 +12,7 @@ of Z (N, K), of which row STOP ends a sequence. A sequence is given by its embed
 [[1, 2], [2]]
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,9 +20,10 @@ from typing import NamedTuple
 import numpy as np
 
 from minicomm.learning.arrays import Flags, Reals
-from minicomm.learning.losses import Loss, euclidean_loss, likelihood_loss, log_softmax, softmax
+from minicomm.learning.losses import Loss, euclidean_loss, likelihood_loss
 from minicomm.learning.lstm import Trace, lstm_backward, lstm_forward
 from minicomm.learning.optimisers import Adam
+from minicomm.learning.softmax import log_softmax, softmax
 
 STOP = 0
 BATCH, RATE = 50, 0.01  # the paper's
@@ -194,7 +196,7 @@ def _train_epoch(
     weights: Weights, adam: Adam, data: Batch, Z: Reals, recipe: Recipe, rng: np.random.Generator
 ) -> float:
     order, total = rng.permutation(len(data.x)), 0.0
-    for rows in np.array_split(order, -(-len(order) // BATCH)):
+    for rows in np.array_split(order, math.ceil(len(order) / BATCH)):
         steps = data.real[:, rows].sum(axis=0).max()
         batch = Batch(data.x[rows], data.z[:steps, rows], data.real[:steps, rows])
         kept = rng.random((2, steps + 1, len(rows), recipe.units), np.float32) >= recipe.dropout

@@ -61,8 +61,8 @@ class Chain:
 def _best_outputs(unary: Reals, pairs: Reals, length_scores: Reals) -> list[list[int]]:
     """Viterbi over the tokens. The stop is no state: its row and column of `pairs` score starting and stopping."""
     start, stop = pairs[STOP], pairs[:, STOP] + length_scores[:, :, None]
-    onward = np.where(np.arange(len(pairs)) == STOP, -np.inf, 0).astype(pairs.dtype)
-    return viterbi(unary, pairs + onward, start + onward, stop).paths
+    bar_stop = np.where(np.arange(len(pairs)) == STOP, -np.inf, 0).astype(pairs.dtype)
+    return viterbi(unary, pairs + bar_stop, start + bar_stop, stop).paths
 
 
 class ChainProblem:

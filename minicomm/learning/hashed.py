@@ -46,7 +46,7 @@ class HashedSVM:
 
     def compact(self) -> Self:
         """A copy that stores in a tenth of the space: weights are rounded, and features left with none are dropped."""
-        weights = np.round(self.svm.weights / WEIGHT_STEP) * WEIGHT_STEP + 0.0
+        weights = np.round(self.svm.weights / WEIGHT_STEP) * WEIGHT_STEP + 0.0  # adding 0 turns -0 into 0
         used = weights.any(axis=1)
         return replace(self, slots=self.slots[used], svm=replace(self.svm, weights=weights[used]))
 
@@ -70,7 +70,7 @@ def train_hashed(keys: Keys, values: Floats, y: ArrayLike, C: float = 1.0, start
     slots, X = design_matrix(keys, values)
     if start is None:
         return HashedSVM(slots, train_svm(X, y, C))
-    weights = np.pad(start.svm.weights, ((1, 0), (0, 0)))[start._columns[slots]]
+    weights = np.pad(start.svm.weights, ((1, 0), (0, 0)))[start._columns[slots]]  # a new slot gets the row of zeros
     return HashedSVM(slots, train_svm(X, y, C, start=replace(start.svm, weights=weights)))
 
 

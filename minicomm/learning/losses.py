@@ -17,23 +17,11 @@ from collections.abc import Callable
 import numpy as np
 
 from minicomm.learning.arrays import Reals
+from minicomm.learning.softmax import log_softmax, softmax
 
 Loss = Callable[[Reals, Reals, Reals], tuple[Reals, Reals]]
 
 TIE = 1e-5  # squared distances that differ by less are equal: float32's rounding, for embeddings of about unit length
-
-
-def softmax(scores: Reals) -> Reals:
-    p: Reals = scores - scores.max(axis=-1, keepdims=True)
-    np.exp(p, out=p)
-    p /= p.sum(axis=-1, keepdims=True)
-    return p
-
-
-def log_softmax(scores: Reals) -> Reals:
-    shifted = scores - scores.max(axis=-1, keepdims=True)
-    log_p: Reals = shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
-    return log_p
 
 
 def euclidean_loss(scores: Reals, z: Reals, Z: Reals) -> tuple[Reals, Reals]:

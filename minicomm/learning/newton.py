@@ -13,6 +13,8 @@ Shapes: X (n, d), dense or CSR; t (n,), +1 or -1; c (n,); w (d,); A (active, d).
 ([0.8], 0.4)
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -24,22 +26,38 @@ CG_TOLERANCE = 0.25  # residual over gradient: a rough Newton step is enough, si
 DAMPING = 5e-4  # the preconditioner is 1 + this times a column's sum of squares: it tames only the commonest features
 
 
+class Quadratic(NamedTuple):
+    """P round one w. It is exactly this quadratic for as long as the same rows stay active."""
+
+    objective: float
+    gradient: Floats  # (d,)
+    A: Matrix  # the Hessian is I + A' diag(curvature) A
+    curvature: Floats  # (active,)
+
+
 def minimise_hinge(X: Matrix, t: Floats, c: Floats, w: Floats, tolerance: float) -> tuple[Floats, float, float]:
     """Descend from `w` until the duality gap is under `tolerance` times P. Returns the weights, the gap and P."""
     slack = 1 - t * (X @ w)
     for steps in range(MAX_NEWTON_STEPS + 1):
-        active = np.flatnonzero(slack > 0)
-        A, alpha = X[active], 2 * c[active] * slack[active]
-        gradient = w - A.T @ (alpha * t[active])
-        objective = (w @ w + alpha @ slack[active]) / 2
+        objective, gradient, A, curvature = local_quadratic(X, t, c, w, slack)
         gap = gradient @ gradient / 2  # alpha is a feasible dual point, and P(w) - D(alpha) comes to this
         if gap <= tolerance * objective or steps == MAX_NEWTON_STEPS:
             break
-        direction = _newton_direction(A, 2 * c[active], gradient)
+        direction = _newton_direction(A, curvature, gradient)
         fall = t * (X @ direction)
         step = _line_search(w, direction, slack, fall, c)
         w, slack = w + step * direction, slack - step * fall
-    return w, float(gap), float(objective)
+    return w, float(gap), objective
+
+
+def local_quadratic(X: Matrix, t: Floats, c: Floats, w: Floats, slack: Floats) -> Quadratic:
+    """P and its derivatives at `w`, whose rows have the slacks `slack`."""
+    active = np.flatnonzero(slack > 0)
+    A, curvature = X[active], 2 * c[active]
+    alpha = curvature * slack[active]
+    objective = (w @ w + alpha @ slack[active]) / 2
+    gradient = w - A.T @ (alpha * t[active])
+    return Quadratic(float(objective), gradient, A, curvature)
 
 
 def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:

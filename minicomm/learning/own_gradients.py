@@ -1,4 +1,4 @@
-"""Every hand-written gradient of minicomm, each checked on a small random problem.
+"""Every hand-written gradient of the learners, each checked on a small random problem.
 
 Nothing is left at a convenient value. Zero biases would hide swapped gates, an upstream gradient of ones would hide a
 wrong order of steps, and equal lengths would hide a leak from the padding.
@@ -11,10 +11,10 @@ import numpy as np
 
 from minicomm.learning.captioner import Weights, initial_weights, loss_and_gradients, make_batch
 from minicomm.learning.chain import ChainProblem
-from minicomm.learning.gradcheck import GradientCheck, check_gradients, numerical_gradient, relative_error
+from minicomm.learning.gradcheck import GradientCheck, check_gradients
 from minicomm.learning.losses import Loss, euclidean_loss, likelihood_loss
 from minicomm.learning.lstm import lstm_backward, lstm_forward
-from minicomm.learning.newton import minimise_hinge
+from minicomm.learning.newton import Quadratic, local_quadratic
 
 
 def check_own_gradients(rng: np.random.Generator) -> dict[str, GradientCheck]:
@@ -69,8 +69,9 @@ def _slacks(rng: np.random.Generator) -> GradientCheck:
 
 
 def _hinge(rng: np.random.Generator) -> GradientCheck:
-    """The solver shows its gradient through the duality gap, which is half the gradient's squared length."""
     X, t, c, w = rng.normal(size=(20, 4)), rng.choice([-1.0, 1.0], 20), rng.uniform(0.5, 2, 20), rng.normal(size=4)
-    gap = minimise_hinge(X, t, c, w, tolerance=np.inf)[1]  # at this tolerance it takes no step
-    numerical = numerical_gradient(lambda: minimise_hinge(X, t, c, w, tolerance=np.inf)[2], w)
-    return GradientCheck({"w, length": relative_error(np.sqrt(2 * gap), np.linalg.norm(numerical))})
+
+    def at_w() -> Quadratic:
+        return local_quadratic(X, t, c, w, slack=1 - t * (X @ w))
+
+    return check_gradients(lambda: at_w().objective, {"w": w}, {"w": at_w().gradient})

@@ -91,9 +91,11 @@ def train_ssvm(
     history = []
     for _ in range(iterations):
         decoded = plain or estimate - dual < CACHE_SHARE * (primal - dual)
-        trial = w if plain else leader if decoded else leader + STEP * (w - leader)
-        if decoded:
+        if decoded:  # learn the true primal of the most promising w
+            trial = w if plain else leader
             rivals.decode(trial)
+        else:  # search only the cache, a little way towards the dual's w
+            trial = leader + STEP * (w - leader)
         g, b = rivals.highest_plane(trial)
         objective = float(trial @ trial / 2 + C * (b - trial @ g))
         if decoded or objective < estimate:

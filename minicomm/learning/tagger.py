@@ -22,7 +22,8 @@ from numpy.typing import ArrayLike, NDArray
 from minicomm.learning.arrays import Floats
 from minicomm.learning.features import Features, hash_strings, mix
 from minicomm.learning.hashed import HashedSVM, train_hashed
-from minicomm.learning.svm import fit_sharpness, softmax
+from minicomm.learning.softmax import softmax
+from minicomm.learning.svm import fit_sharpness
 
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
 MIN_PILOT_TOKENS = 2000  # fewer hold too few mistakes to calibrate on

@@ -33,8 +33,10 @@ MAX_STEP = 90.0  # pixels a frame
 STIFFNESS = 2.0  # frames⁴: a ridge on the acceleration, without which three noisy points bend the parabola wildly
 QUICK = 8.0  # pixels a frame at which a support earns a whole extra unit: clutter seldom lines up at such a speed
 TURN = 3.0  # the cost of passing between tracklets that share no candidate
-PER_FRAME_UNSEEN = 0.25
+PER_FRAME_UNSEEN = 0.25  # the cost of each frame of a gap
+SPEED_UP = 1.3  # in a gap, the object may be this many times quicker than on either side
 FRESH_START = 14.0  # the cost of beginning anywhere, which a stray tracklet cannot earn back
+LONGEST_GAP = FRESH_START / PER_FRAME_UNSEEN  # frames: across a longer one, a fresh start is cheaper
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ def misfit(error: Floats, step: Floats) -> Floats:
 
 def seeds(clock: Floats, positions: Floats) -> tuple[Indices, Indices]:
     """Layer 1: the frames (S,) and candidates (S, 3) of triplets whose middle lies between the other two."""
+    # Candidates i, j and k lie in the frames t, t + 1 and t + 2. First pair the outer two, then look between them.
     t, i, k = np.nonzero(np.linalg.norm(positions[:-2, :, None] - positions[2:, None], axis=3) < 2 * MAX_STEP)
     step = (positions[t + 2, k] - positions[t, i]) / (clock[t + 2] - clock[t])[:, None]
     between = positions[t, i] + step * (clock[t + 1] - clock[t])[:, None]
@@ -119,29 +122,37 @@ def best_path(tracklets: Tracklets, positions: Floats, rewards: Floats) -> tuple
     those of j's supports that come after i's last.
     """
     frames, supports, speeds = tracklets.frames, tracklets.supports, tracklets.speeds
-    t, taken, every = frames.clip(0, len(rewards) - 1), supports != NONE, np.arange(len(frames))
+    t, taken = frames.clip(0, len(rewards) - 1), supports != NONE
+    rows, columns = np.arange(len(frames)), np.arange(frames.shape[1])
+
+    # From each column of a window onwards, (S, W): what the tracklet earns, and the column of its next support.
     earned = np.where(taken, rewards[t, supports] + np.minimum(speeds / QUICK, 1), 0)
     earned_from = earned[:, ::-1].cumsum(axis=1)[:, ::-1]
-    columns = np.arange(frames.shape[1])
     next_from = np.minimum.accumulate(np.where(taken, columns, columns[-1])[:, ::-1], axis=1)[:, ::-1]
+
+    # Each tracklet's last support, (S,). The sweep takes the tracklets in the order in which they end.
     last = (taken * columns).argmax(axis=1)
-    end_frame, end_support, end_speed = frames[every, last], supports[every, last], speeds[every, last]
+    end_frame, end_support, end_speed = frames[rows, last], supports[rows, last], speeds[rows, last]
     order = np.argsort(end_frame, kind="stable")
     ends = end_frame[order]
 
-    score, came_from, leader = np.zeros(len(order) + 1), np.full(len(order), NONE), [NONE]  # score[NONE] stays 0
-    fresh = np.ones(len(order), bool)
+    score = np.zeros(len(order) + 1)  # of the best path that ends with each tracklet; score[NONE] stays 0
+    came_from, fresh = np.full(len(order), NONE), np.ones(len(order), bool)
+    leader = [NONE]  # leader[k] has the highest score among the first k tracklets to end
     for j in order:
-        # From nothing, or from the best path that has ended before j begins; or from a tracklet nearby.
+        # Either start afresh, after the best path that has ended before j begins...
         came_from[j] = leader[np.searchsorted(ends, frames[j, next_from[j, 0]])]
         score[j] = score[came_from[j]] + earned_from[j, 0] - FRESH_START
-        i = order[slice(*np.searchsorted(ends, [frames[j, 0] - FRESH_START / PER_FRAME_UNSEEN, end_frame[j]]))]
-        w = next_from[j, np.maximum(end_frame[i] + 1 - frames[j, 0], 0)]
+
+        # ...or go on from one of the tracklets i that ended lately, and enter j at the column w.
+        first, stop = np.searchsorted(ends, [frames[j, 0] - LONGEST_GAP, end_frame[j]])
+        i = order[first:stop]
+        at_end = end_frame[i] - frames[j, 0]  # the column of j's window in which i ends, if not negative
+        w = next_from[j, np.maximum(at_end + 1, 0)]
         gap = frames[j, w] - end_frame[i]
         distance = np.hypot(*(positions[t[j, w], supports[j, w]] - positions[end_frame[i], end_support[i]]).T)
-        pace = 1.3 * np.maximum(end_speed[i], speeds[j, w]) + 2 * ACROSS
+        pace = SPEED_UP * np.maximum(end_speed[i], speeds[j, w]) + 2 * ACROSS
         within_reach = distance < np.minimum(pace * gap, 2 * MAX_STEP)
-        at_end = end_frame[i] - frames[j, 0]
         shared = (at_end >= 0) & (supports[j, np.maximum(at_end, 0)] == end_support[i])
         cost = np.where(shared, 0, np.where(within_reach, TURN + PER_FRAME_UNSEEN * gap, FRESH_START))
         through = score[i] + earned_from[j, w] - cost

@@ -54,20 +54,23 @@ def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Line
     remaining = accumulator.copy()
     peaks = np.flatnonzero(accumulator >= min_votes)
     free = np.ones(len(ballots), dtype=bool)
-    found: list[tuple[float, float, Floats, int]] = []
-    while len(peaks) and len(found) < max_lines:
+    thetas: list[float] = []
+    rhos, all_ends, counts = [], [], []
+    while len(peaks) and len(thetas) < max_lines:
         row, column = divmod(int(peaks[remaining[peaks].argmax()]), 2 * R + 1)
         theta, rho = THETAS[row], float(column - R)
         turn = np.abs(pixels.normals - theta)
         aligned = np.flatnonzero(free & ((turn < MAX_TURN) | (turn > np.pi - MAX_TURN)))  # θ wraps round at π
         theta, rho, ends, near = _settle(pixels.points[aligned], theta, rho)
         members = aligned[near]
-        found.append((theta, rho, ends, len(members)))
+        thetas.append(theta)
+        rhos.append(rho)
+        all_ends.append(ends)
+        counts.append(len(members))
         free[members] = False
         np.subtract.at(remaining, ballots[members].ravel(), 1)
         peaks = peaks[remaining[peaks] >= min_votes]
 
-    thetas, rhos, all_ends, counts = ([line[k] for line in found] for k in range(4))
     return Lines(
         np.array(thetas),
         np.array(rhos),
@@ -95,7 +98,7 @@ def _settle(points: Floats, theta: float, rho: float) -> tuple[float, float, Flo
         centre = near @ points / np.count_nonzero(near)
         offsets = points[near] - centre
         (xx, xy), (_, yy) = offsets.T @ offsets
-        theta = (math.atan2(2 * xy, xx - yy) / 2 + math.pi / 2) % math.pi
+        theta = (math.atan2(2 * xy, xx - yy) / 2 + math.pi / 2) % math.pi  # square to the axis of most spread
         rho = centre[0] * math.cos(theta) + centre[1] * math.sin(theta)
     direction = np.array([-math.sin(theta), math.cos(theta)])
     along = offsets @ direction

@@ -108,9 +108,10 @@ def respond(alpha_f: Spectrum, x_f: Spectrum, z_f: Spectrum) -> Singles:
 
 def gaussian_correlation(x_f: Spectrum, z_f: Spectrum) -> Spectrum:
     """k̂ˣᶻ, the Gaussian kernel between z and each shift of x (Eq. 31). The patches have an even number of columns."""
-    products = irfft2((x_f.conj() * z_f).sum(axis=0))
-    distances = (_energy(x_f) + _energy(z_f)) / products.size - 2 * products
-    k_f: Spectrum = rfft2(np.exp(np.maximum(distances, 0) / (-(SIGMA**2) * len(x_f) * products.size)))
+    products = irfft2((x_f.conj() * z_f).sum(axis=0))  # x · z at each shift
+    distances = (_energy(x_f) + _energy(z_f)) / products.size - 2 * products  # squared
+    features = len(x_f) * products.size
+    k_f: Spectrum = rfft2(np.exp(np.maximum(distances, 0) / -(SIGMA**2 * features)))
     return k_f
 
 

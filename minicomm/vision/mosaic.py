@@ -13,6 +13,7 @@ What moves covers any one spot in fewer than half of the frames, so their median
 [100]
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -40,7 +41,7 @@ def warp(image: Pixels, to_image: Floats, shape: tuple[int, ...], tile: int = TI
     Each square tile is moved whole, by a whole number of pixels. For the pans and slight zooms of a camera that is
     nearly exact, and about twenty times quicker than interpolating every pixel.
     """
-    rows, columns = -(-shape[0] // tile), -(-shape[1] // tile)
+    rows, columns = math.ceil(shape[0] / tile), math.ceil(shape[1] / tile)
     middle = (tile - 1) / 2
     centres = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=2) * tile + middle
     x, y = np.rint(transform(to_image, centres) - middle).astype(int).transpose(2, 0, 1)

@@ -71,7 +71,7 @@ class Keyframe:
                     if _settled(d, level):
                         break
                     points += d
-        T = self.templates[0]
+        T = self.templates[0]  # both T and I have a mean of 0, so their cosine is their correlation
         found = np.vecdot(T, I) > MIN_LIKENESS * np.sqrt(np.vecdot(T, T) * np.vecdot(I, I))
         return ransac_homography(self.points[found], (points + d)[found], THRESHOLD, rng)
 
@@ -83,6 +83,7 @@ class Keyframe:
 
 
 def _settled(d: Singles, level: int) -> bool:
+    """Whether at least half of the patches have stopped moving."""
     return bool(2 * np.count_nonzero(np.abs(d).max(axis=1) > SETTLED * 4**level) <= len(d))
 
 
@@ -92,12 +93,13 @@ def textured_points(image: Pixels) -> Floats:
     rows, columns = (image.shape[0] - 2) // square, (image.shape[1] - 2) // square
     grey = image[: rows * square + 2, : columns * square + 2].astype(np.float32)
     gx, gy = (grey[1:-1, 2:] - grey[1:-1, :-2]) / 2, (grey[2:, 1:-1] - grey[:-2, 1:-1]) / 2
+    # The entries of JᵀJ for patch (i, j) of square (r, c) are sums over that patch's pixels (y, x).
     shape = rows, SPACING, PATCH, columns, SPACING, PATCH
     xx, xy, yy = (
         np.einsum("riycjx,riycjx->rcij", a.reshape(shape), b.reshape(shape)).reshape(rows, columns, SPACING**2)
         for a, b in ((gx, gx), (gx, gy), (gy, gy))
     )
-    least = ((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)) / PATCH**2
+    least = ((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)) / PATCH**2  # the smaller eigenvalue, for one pixel
     row, column = np.nonzero(least.max(axis=2) > MIN_TEXTURE)
     i, j = np.divmod(least.argmax(axis=2)[row, column], SPACING)
     centres: Floats = np.column_stack([column * SPACING + j, row * SPACING + i]) * PATCH + (PATCH + 1) / 2

@@ -11,8 +11,9 @@ from minicomm.learning.captioner import (
     make_batch,
     train_captioner,
 )
-from minicomm.learning.losses import euclidean_loss, softmax
+from minicomm.learning.losses import euclidean_loss
 from minicomm.learning.lstm import lstm_forward
+from minicomm.learning.softmax import softmax
 
 ANY = np.ones((4, 4), bool)
 

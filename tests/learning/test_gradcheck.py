@@ -4,6 +4,8 @@ import pytest
 from minicomm.learning import own_gradients
 from minicomm.learning.gradcheck import check_gradients
 from minicomm.learning.lstm import lstm_backward
+from minicomm.learning.newton import local_quadratic
+from minicomm.tennis.watch import court_refit
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -14,7 +16,7 @@ def test_every_gradient_of_ours_passes(seed):
 
 def test_the_command_prints_every_tensor(minicomm):
     status, out, _ = minicomm("gradcheck")
-    assert status == 0 and out.count(" ok\n") == 22
+    assert status == 0 and out.count(" ok\n") == 23
 
 
 def test_the_command_catches_swapped_gates(minicomm, monkeypatch):
@@ -25,6 +27,18 @@ def test_the_command_catches_swapped_gates(minicomm, monkeypatch):
     monkeypatch.setattr(own_gradients, "lstm_backward", planted)
     status, out, _ = minicomm("gradcheck")
     assert status == 1 and [line[:10] for line in out.splitlines() if "FAILED" in line] == ["LSTM layer"] * 4
+
+
+def test_the_command_catches_gradients_of_the_right_length_that_point_the_wrong_way(minicomm, monkeypatch):
+    def planted(*arguments, **named):
+        right = local_quadratic(*arguments, **named)
+        return right._replace(gradient=right.gradient[::-1])
+
+    jacobian = court_refit._jacobian
+    monkeypatch.setattr(own_gradients, "local_quadratic", planted)
+    monkeypatch.setattr(court_refit, "_jacobian", lambda points, normals: jacobian(points, normals)[:, ::-1])
+    status, out, _ = minicomm("gradcheck")
+    assert status == 1 and [line.split()[0] for line in out.splitlines() if "FAILED" in line] == ["linear", "court"]
 
 
 @pytest.mark.parametrize("slip", [1e-3, np.nan])

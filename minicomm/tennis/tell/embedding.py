@@ -5,6 +5,13 @@ that go with the same attributes: it correlates x with the sum of a commentary's
 clause by the text's side.
 
 N training clauses, V terms, K dimensions. The first dimension belongs to the stop token alone.
+
+>>> commentaries = [["P1 serves an ace"], ["P1 serves a fault"]]
+>>> for kind in "onehot", "tfidf":
+...     ace, fault = fit_embedding(kind, np.eye(2), commentaries).embed(["P1 serves an ace", "P1 serves a fault"])
+...     print(kind, round(ace @ fault, 2))
+onehot 0.0
+tfidf 0.34
 """
 
 from collections.abc import Sequence

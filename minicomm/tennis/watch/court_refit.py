@@ -16,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.learning.gradcheck import GradientCheck, check_gradients
 from minicomm.tennis.geometry import LINES
 from minicomm.vision.arrays import Flags, Floats, Pixels
 from minicomm.vision.homography import transform
@@ -80,7 +81,7 @@ def refit(luma: Pixels, homography: Floats) -> Refit:
     on_line = np.abs(offsets - (J @ delta)[:, None]) < ON_LINE * scale
     supported = np.zeros_like(visible)
     supported[visible] = (contrast * on_line).max(axis=1) > (contrast * ~on_line).max(axis=1)
-    H = np.linalg.inv(to_unit) @ (np.eye(3) + np.append(delta, 0).reshape(3, 3)) @ to_unit @ homography
+    H = np.linalg.inv(to_unit) @ _correction(delta) @ to_unit @ homography
     return Refit(H / H[2, 2], visible.reshape(-1, PROBES), supported.reshape(-1, PROBES))
 
 
@@ -111,8 +112,27 @@ def _find_ridges(
     return np.arange(-search, search + 1) + top, is_ridge * contrast
 
 
+def _correction(delta: Floats) -> Floats:
+    """The homography that δ stands for."""
+    return np.eye(3) + np.append(delta, 0).reshape(3, 3)
+
+
 def _jacobian(points: Floats, normals: Floats) -> Floats:
     """The derivative of n · (the corrected point) with respect to δ, at δ = 0."""
     (x, y), (nx, ny) = points.T, normals.T
     outward = nx * x + ny * y
     return np.column_stack([nx * x, nx * y, nx, ny * x, ny * y, ny, -outward * x, -outward * y])
+
+
+def check_jacobian(rng: np.random.Generator) -> GradientCheck:
+    """J against central differences, on probes that are placed, turned and weighted at random.
+
+    >>> check_jacobian(np.random.default_rng(0)).passed
+    True
+    """
+    (points, normals), upstream, delta = rng.normal(size=(2, 12, 2)), rng.normal(size=12), np.zeros(8)
+
+    def moved() -> float:
+        return float(upstream @ (transform(_correction(delta), points) * normals).sum(axis=1))
+
+    return check_gradients(moved, {"delta": delta}, {"delta": upstream @ _jacobian(points, normals)})

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.learning.ferns import grow_ferns
-from minicomm.learning.svm import softmax, train_svm
+from minicomm.learning.softmax import softmax
+from minicomm.learning.svm import train_svm
 from minicomm.progress import progress
 from minicomm.tennis.watch.event_features import Sightings, motion_features
 from minicomm.tennis.watch.event_order import NOTHING

@@ -5,6 +5,9 @@ Fleuret et al. 2008, "Multicamera People Tracking with a Probabilistic Occupancy
 best path through those scores, found by dynamic programming. A ball kid who dashes out may outscore the player for a
 moment, but not by enough to pay for the jump there and back.
 
+The recursion is Viterbi's. `learning.viterbi` would need a matrix of 44 million steps between the spots; here a step's
+cost splits by axis, so a moment takes a few shifts of the grid.
+
     K  moments      scores  (K, DEPTHS from the net, ACROSS the court)      path  (K, 2), a row and a column
 
 >>> scores = np.zeros((3, len(DEPTHS), len(ACROSS)))
