@@ -55,9 +55,11 @@ def change_in(stretch: Stretch, t: int) -> Pixels:
     On a sunlit court the ball is no brighter than the ground, and shows only by its colour.
     """
     others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < len(stretch.frames)]
-    frame, (before, after) = stretch.frames[t], (_aligned(stretch, k, t) for k in (others * 2 or [t, t])[:2])
+    compared = (others * 2 or [t, t])[:2]  # near an end of the stretch, both lie on one side, or are one frame
+    frame, (before, after) = stretch.frames[t], (_aligned(stretch, k, t) for k in compared)
     brighter = _excess(frame.luma, np.maximum(before[0], after[0]))
     yellower = _excess(_excess(~frame.chroma[0], np.maximum(before[1], after[1])), np.uint8(COLOUR_NOISE))
+    # Colour is stored at half size, so double it each way before adding it.
     doubled = (yellower * np.uint16(257)).view(np.uint8).repeat(2, axis=0)  # times 257 writes each byte twice
     total: Pixels = brighter + np.minimum(doubled, ~brighter)  # which stops at 255
     return total
@@ -147,9 +149,11 @@ def _looks(stretch: Stretch, t: int, centres: Floats) -> list[Floats]:
         np.array([_cut(plane, a // 2, b // 2, 0)[:, 0, 0] for plane in picture.chroma], np.float32).T
         for picture, a, b in ((frame, x, y), (background, u, v))
     )
+    # The patches are 15 by 15, with the candidate at (7, 7). `ring` is eight pixels round it, 7 away.
     middle = here[:, 6:9, 6:9].mean(axis=(1, 2))
     ring = here[:, [0, 2, 7, 12, 14, 12, 7, 2], [7, 12, 14, 12, 7, 2, 0, 2]]
     falls = np.sort(middle[:, None] - ring, axis=1)[:, [0, 2, 4]]
+    # `radial` is the share of the gradient, in the middle 7 by 7, that points at the candidate.
     gy, gx = here[:, 5:12, 4:11] - here[:, 3:10, 4:11], here[:, 4:11, 5:12] - here[:, 4:11, 3:10]
     towards = np.exp(1j * np.arctan2(*np.mgrid[3:-4:-1, 3:-4:-1]))
     radial = (gx * towards.real + gy * towards.imag).sum(axis=(1, 2)) / (1 + np.hypot(gx, gy).sum(axis=(1, 2)))
@@ -170,6 +174,7 @@ def _place(stretch: Stretch, points: Floats) -> list[Floats]:
     (_, far), (_, near), (side, _), (middle, _) = stretch.court.to_pixels(
         np.array([(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)])
     )
+    # Count the candidates in each square of 12 pixels, which its column and row name as one number.
     _, spot, visits = np.unique((points // 12) @ [1, 1e4], return_inverse=True, return_counts=True)
     habit = np.log(0.02 + (visits[spot] - 1) / max(len(stretch.frames), 100))
     return [

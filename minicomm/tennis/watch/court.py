@@ -4,6 +4,12 @@ Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
 
     white pixels (vision/ridges.py) -> straight lines (vision/hough.py) -> vanishing points, and lines paired with the
     model's (court_pairing.py) -> the homography fitted anew to the paint (court_refit.py)
+
+>>> from minicomm.tennis.simulate import render, simulate_point
+>>> simulation = simulate_point(np.random.default_rng(0), "ace", size=(854, 480))
+>>> near_T = simulation.camera(0.0).project([0, -6.4, 0])
+>>> np.allclose(find_court(next(render(simulation))).to_metres(near_T), [0, -6.4], atol=0.1)
+True
 """
 
 import math

@@ -9,6 +9,9 @@ them all, which makes the answer repeatable.
 In the coordinates (s, t, 1) ∝ V⁻¹ (pixel, 1) perspective is gone: a line along the court has a constant s = a x + b,
 and a line across it a constant t = c y + d. So two lines paired with two of the model's fix (a, b), two more fix
 (c, d), and H = V [[a, 0, b], [0, c, d], [0, 0, 1]]. The white pixels then judge each H.
+
+>>> _pairings(seen=np.array([1.0, 5.0]), model=np.array([-1.0, 0.0, 1.0])).tolist()  # each (a, b) for two lines
+[[4.0, 5.0], [2.0, 3.0], [4.0, 1.0]]
 """
 
 import itertools

@@ -4,6 +4,11 @@ Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
 
 Everything is measured from the middle of his body, in player heights, so the two ends of the court look alike. A cube
 is mirrored where need be so that his racket hand is on its right, which makes every forehand a swing on the right.
+
+>>> ball = np.array([[0.0, 0.0, 0.6]])  # at the moment itself, level with his middle, 0.6 of his height to the right
+>>> cube = Cube(np.zeros((12, 40, 40)), "near", candidates=np.zeros((0, 4)), ball=ball)
+>>> [round(float(contact(each)[0]), 1) for each in (cube, cube.mirrored(), cube.without_ball())]
+[0.9, -0.9, 0.0]
 """
 
 from collections.abc import Mapping
@@ -42,7 +47,7 @@ class Cube:
 
     pictures: Floats  # (MOMENTS, CROP, CROP)
     end: End
-    candidates: Floats  # (N, 4): seconds from the moment, player heights down and right, and probability per second
+    candidates: Floats  # (N, 4): seconds from the moment, player heights down and right, and probability times duration
     ball: Floats  # (M, 3): the same, without a probability, for the tracked ball
 
     def mirrored(self) -> "Cube":

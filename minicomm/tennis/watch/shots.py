@@ -4,9 +4,15 @@ At each frame and each end, the log odds of a shot add up what the ball's path s
 within the player's reach, and what his swing says (strokes.py). The peaks are the candidates. A rally is a chain of
 them in which the ends alternate and only the first may be a serve; dynamic programming finds the best set of rallies.
 So a faint shot between two clear ones is kept, and a clear turn of the ball at the wrong end is not.
+
+>>> near, far = np.array([0, -12]), np.array([0, 12])
+>>> shots = [(1, "near", near, 6, True), (2, "far", far, -3, False), (3, "near", near, 5, False)]
+>>> [[shot.time for shot in rally] for rally in best_rallies([Candidate(*shot) for shot in shots])]
+[[1, 2, 3]]
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
@@ -40,6 +46,12 @@ class Candidate:
     position: Floats  # the player's feet, in metres
     log_odds: float
     serve: bool
+
+
+class _Step(NamedTuple):
+    score: float  # of all the shots so far
+    before: int  # the shot before, or -1 if there is none
+    replies: bool  # to that shot; otherwise this one opens a rally
 
 
 def find_rallies(footage: Footage, events: Floats, strokes: StrokeModel) -> list[list[Shot]]:
@@ -88,24 +100,26 @@ def _reach(footage: Footage, end: End) -> Floats:
 def best_rallies(candidates: list[Candidate]) -> list[list[Candidate]]:
     """The chains with the highest sum of log odds, those of their steps included."""
     ordered = sorted(candidates, key=lambda candidate: candidate.time)
-    best: list[
-        tuple[float, int, bool]
-    ] = []  # for chains that end at each: the score, the one before, and if it replies
+    best: list[_Step] = []  # for each candidate, the last step of the best rallies that end with it
     for j, shot in enumerate(ordered):
-        steps = [(NEW_RALLY, -1, False)]
+        steps = [_Step(NEW_RALLY, before=-1, replies=False)]
         for i, before in enumerate(ordered[:j]):
             if shot.time - before.time > (USUAL_GAP if shot.serve else LONGEST_GAP):
-                steps.append((best[i][0] + NEW_RALLY, i, False))
+                steps.append(_Step(best[i].score + NEW_RALLY, i, replies=False))
             if shot.time - before.time <= LONGEST_GAP:
-                steps.append((best[i][0] + reply_odds(before, shot), i, True))
-        score, i, replies = max(steps)
-        best.append((score + shot.log_odds, i, replies))
+                steps.append(_Step(best[i].score + reply_odds(before, shot), i, replies=True))
+        step = max(steps)
+        best.append(step._replace(score=step.score + shot.log_odds))
 
+    # Trace back from the best end. No shot at all scores 0.
+    _, j = max([(0.0, -1), *((step.score, j) for j, step in enumerate(best))])
     rallies: list[list[Candidate]] = []
-    j, replies = max([(0.0, -1), *((score, j) for j, (score, _, _) in enumerate(best))])[1], False
+    answered = False
     while j >= 0:
-        rallies[: int(replies)] = [[ordered[j], *(rallies[0] if replies else [])]]
-        _, j, replies = best[j]
+        if not answered:  # so it is the last shot of its rally
+            rallies.insert(0, [])
+        rallies[0].insert(0, ordered[j])
+        j, answered = best[j].before, best[j].replies
     return rallies
 
 
