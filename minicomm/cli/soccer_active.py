@@ -15,7 +15,7 @@ def add_commands(commands: Commands) -> None:
     summary = "correct pre-annotated commentaries in a browser, while the model learns"
     parser = commands.add_parser("annotate", help=summary, description=summary)
     parser.add_argument("pool", type=Path, metavar="POOL", help="commentaries: one a line, a table, or JSON Lines")
-    parser.add_argument("--language", required=True, metavar="it|en")
+    parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
     parser.add_argument("--session", type=Path, required=True, metavar="DIR", help="a new folder, or one to resume")
     parser.add_argument("--port", type=port, default=PORT, metavar="N", help=f"default {PORT}; 0 takes any free one")
     parser.add_argument("--strategy", choices=STRATEGIES, default="error-queue", help="default: the paper's queue")
@@ -26,7 +26,7 @@ def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("simulate", help=summary, description=summary)
     parser.add_argument("pool", type=Path, metavar="POOL", help="a labelled corpus to choose from")
     parser.add_argument("--test", type=Path, required=True, metavar="GOLD", help="a labelled corpus of other matches")
-    parser.add_argument("--language", required=True, metavar="it|en")
+    parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
     parser.add_argument("--strategy", choices=STRATEGIES, nargs="+", action="extend", help="default: all three")
     parser.add_argument("--budget", type=count, metavar="N", help="commentaries to label; default: the whole pool")
     parser.add_argument("--seeds", type=count, default=1, metavar="N", help="runs of each strategy; default 1")
@@ -66,12 +66,12 @@ def annotate(options: argparse.Namespace) -> int:
 
 def simulate(options: argparse.Namespace) -> int:
     from minicomm.files.atomic import check_writable
-    from minicomm.learning.replay import Point
+    from minicomm.learning.replay import CurvePoint
     from minicomm.soccer import simulation
     from minicomm.soccer.corpus import read_corpus
 
     if options.plot:
-        check_writable(options.plot)
+        check_writable(options.plot, keep=[options.pool, options.test])
         if options.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
             raise ValueError(f"{options.plot}: a plot's name must end in .png, .svg or .pdf")
     pool, test = read_corpus(options.pool), read_corpus(options.test)
@@ -79,7 +79,7 @@ def simulate(options: argparse.Namespace) -> int:
         if not any(commentary.events for commentary in corpus):
             warn(f"{path}: holds no events, so every score is 0")
     strategies = list(dict.fromkeys(options.strategy or STRATEGIES))
-    curves: dict[str, list[list[Point]]] = {}
+    curves: dict[str, list[list[CurvePoint]]] = {}
     for run in simulation.simulate(pool, test, options.language, strategies, options.budget, options.seeds):
         curves.setdefault(run.strategy, []).append(run.curve)
         if options.json:

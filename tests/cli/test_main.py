@@ -31,6 +31,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
         "soccer train other --unlabelled mine --language it --out mine",
         "soccer extract other --model mine --html mine",
         "tennis commentate a.mp4 --model mine --subtitles mine",
+        "soccer simulate mine --test other --language it --plot mine",
         "tennis court mine --overlay mine",
         "tennis train-vision . --out clips/mine",
     ],
