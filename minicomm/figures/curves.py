@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels, save
-from minicomm.learning.replay import Point
+from minicomm.learning.replay import CurvePoint
 
-Curves = Mapping[str, Sequence[Sequence[Point]]]  # by strategy, a curve for each seed
+Curves = Mapping[str, Sequence[Sequence[CurvePoint]]]  # by strategy, a curve for each seed
 
 STYLES = {"error-queue": (BLUE, "-"), "random": (GREY, "--"), "uncertainty": (ORANGE, "-.")}
 AXIS_NAMES = {"sentences": "commentaries labelled", "tokens": "tokens labelled", "f1": "event F1"}
@@ -17,7 +17,7 @@ SETTLED = 0.05  # of the curve; before that it climbs from 0, which would flatte
 
 
 def draw_curves(panel: Axes, curves: Curves, cost: str, measure: str) -> None:
-    """Plot one field of `Point` against another."""
+    """Plot one field of `CurvePoint` against another."""
     lowest = 1.0
     for name, seeds in curves.items():
         x = np.linspace(max(getattr(c[0], cost) for c in seeds), min(getattr(c[-1], cost) for c in seeds), 200)

@@ -25,6 +25,8 @@ from typing import Protocol, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
+
 EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain often while each sentence changes much
 
 
@@ -35,7 +37,7 @@ class Guess(Protocol):
     def labels(self) -> NDArray[np.str_]: ...
 
     @property
-    def confidence(self) -> NDArray[np.float64]: ...  # in each label, from 0 to 1
+    def confidence(self) -> Floats: ...  # in each label, from 0 to 1
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class PlainGuess:
     """The plainest `Guess`."""
 
     labels: NDArray[np.str_]
-    confidence: NDArray[np.float64]
+    confidence: Floats
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Pool:
         """One sentence's part of a guess."""
         return PlainGuess(guess.labels[self.tokens(sentence)], guess.confidence[self.tokens(sentence)])
 
-    def sums(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def sums(self, values: Floats) -> Floats:
         """Each sentence's sum of a value for each token."""
         running = np.append(0.0, np.cumsum(values))
         return np.asarray(running[self.ends] - running[self.ends - self.lengths])

@@ -5,7 +5,7 @@
 >>> features = window_features({"word": sum(words, [])}, [2] * 30, ["word"])
 >>> known = Labelled(words, features, [["O", "Kick"]] * 30)
 >>> learning_curve(known, known, np.random.default_rng(0), budget=10)[-1]
-Point(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0)
+CurvePoint(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0)
 """
 
 from collections.abc import Callable, Sequence
@@ -37,7 +37,7 @@ class Labelled:
 
 
 @dataclass(frozen=True)
-class Point:
+class CurvePoint:
     """What has been labelled so far, and the scores on the test set of a tagger trained on it."""
 
     sentences: int
@@ -60,7 +60,7 @@ def learning_curve(
     budget: int | None = None,
     retrain_at: Callable[[int], bool] = batch_ends,
     confidence: Callable[[Tagging], Floats] = lambda tagging: tagging.confidence,
-) -> list[Point]:
+) -> list[CurvePoint]:
     """A point for each batch. The pool's labels stand in for the annotator, and are read only once chosen."""
     tagger = None
 
@@ -78,10 +78,10 @@ def learning_curve(
         found = np.split(trained.tagger.tag(test.features).labels, test.features.starts[1:])
         score = chunk_score(test.labels, [labels.tolist() for labels in found])
         tokens = sum(len(correction.labels) for correction in corrections)
-        curve.append(Point(len(corrections), tokens, score.precision, score.recall, score.f1))
+        curve.append(CurvePoint(len(corrections), tokens, score.precision, score.recall, score.f1))
     return curve
 
 
-def mean_f1(curves: Sequence[Sequence[Point]], sentences: int) -> float:
+def mean_f1(curves: Sequence[Sequence[CurvePoint]], sentences: int) -> float:
     """The mean over the curves of F1 at this many sentences, interpolated between batches."""
     return float(np.mean([np.interp(sentences, [p.sentences for p in c], [p.f1 for p in c]) for c in curves]))

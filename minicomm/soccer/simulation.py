@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from minicomm.learning.active import STRATEGIES
-from minicomm.learning.replay import Labelled, Point, learning_curve, mean_f1
+from minicomm.learning.replay import CurvePoint, Labelled, learning_curve, mean_f1
 from minicomm.progress import progress
 from minicomm.soccer.events import C_CATEGORY, categories, event_features, event_labels
 from minicomm.soccer.languages import load_language
@@ -24,7 +24,7 @@ class Run:
 
     strategy: str
     seed: int
-    curve: list[Point]
+    curve: list[CurvePoint]
 
     def record(self) -> dict[str, Any]:
         """The run as an object for JSON."""
@@ -72,7 +72,7 @@ def simulate(
         yield Run(name, seed, learning_curve(*task, np.random.default_rng(seed), STRATEGIES[name], budget))
 
 
-def f1_table(curves: Mapping[str, Sequence[Sequence[Point]]]) -> str:
+def f1_table(curves: Mapping[str, Sequence[Sequence[CurvePoint]]]) -> str:
     """Each strategy's mean F1 over its seeds' curves, at some numbers of commentaries up to the last."""
     last = min(curve[-1].sentences for seeds in curves.values() for curve in seeds)
     marks = [mark for mark in MARKS if mark < last] + [last]

@@ -6,7 +6,7 @@ import pytest
 from minicomm.files.samples import sample_path
 from minicomm.learning.active import at_random, by_uncertainty
 from minicomm.learning.metrics import count_confusions
-from minicomm.learning.replay import Point, learning_curve, mean_f1
+from minicomm.learning.replay import CurvePoint, learning_curve, mean_f1
 from minicomm.learning.tagger import train_tagger
 from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.schema import Commentary
@@ -43,7 +43,7 @@ def test_labels_that_were_not_chosen_have_no_effect(task):
 
 
 def test_mean_f1_interpolates_each_curve():
-    curves = [[Point(10, 0, 0, 0, 0.2), Point(20, 0, 0, 0, 0.6)], [Point(15, 0, 0, 0, 0.8)]]
+    curves = [[CurvePoint(10, 0, 0, 0, 0.2), CurvePoint(20, 0, 0, 0, 0.6)], [CurvePoint(15, 0, 0, 0, 0.8)]]
     assert mean_f1(curves, 15) == pytest.approx(0.6)
 
 

@@ -114,7 +114,7 @@ def _find_ridges(
 
 def _correction(delta: Floats) -> Floats:
     """The homography that δ stands for."""
-    return np.eye(3) + np.append(delta, 0).reshape(3, 3)
+    return np.asarray(np.eye(3) + np.append(delta, 0).reshape(3, 3))
 
 
 def _jacobian(points: Floats, normals: Floats) -> Floats:
