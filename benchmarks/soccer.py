@@ -21,6 +21,7 @@ from minicomm.soccer.languages import load_language
 from minicomm.soccer.words import learn_vocabulary
 
 BLOCKS = 6  # of time, in the one spoken match
+REAL_WEIGHT = 3  # copies of the real passages in training, as in the shipped model
 CIPHER = str.maketrans("aeioubcdfglmnprstvz", "eioaudgbvcrnmtlzpfs")
 
 
@@ -37,7 +38,7 @@ def sample(*names):
 def report(name, truth, found):
     result = evaluate(truth, found)
     layers = ("events", "subcategories", "entities", "links")
-    print(f"{name:46}", *(f"{layer} {getattr(result, layer).score().f1:.3f}" for layer in layers), sep="  ", flush=True)
+    print(f"{name:50}", *(f"{layer} {getattr(result, layer).score().f1:.3f}" for layer in layers), sep="  ", flush=True)
 
 
 def own():
@@ -49,6 +50,8 @@ def own():
     report("model-written Italian", test, model.extract(test))
     shouted = [replace(item, text=item.text.upper()) for item in test]
     report("  in capitals", shouted, model.extract(shouted))
+    ordinary = [replace(item, text=item.text.upper()) for item in model.extract(test)]
+    report("  in capitals, against its own ordinary result", ordinary, model.extract(shouted))
     tokens = sum(len(model.vocabulary.language.tokenise(item.text)) for item in test)
     for copies in 5, 50:
         started = time.process_time()
@@ -73,15 +76,17 @@ def spoken():
     found, found_disguised = [], []
     for block in np.array_split(np.arange(len(match)), BLOCKS):
         first, end = block[0], block[-1] + 1
-        model = train_extractor(base + 2 * (match[:first] + match[end:]), "it")
+        model = train_extractor(base + REAL_WEIGHT * (match[:first] + match[end:]), "it")
         found += model.extract(match[first:end])
         found_disguised += model.extract(disguised[first:end])
-    third = len(match) // 3
+    half = (len(match) + 1) // 2
     report("real spoken Italian", match, found)
-    report("  its last two thirds", match[third:], found[third:])
+    report("  its second half", match[half:], found[half:])
     report("  with names unseen in training", disguised, found_disguised)
-    report("  from model-written text alone", match, train_extractor(base, "it").extract(match))
-    report("real written Italian", written, train_extractor(base + 2 * match, "it").extract(written))
+    for name, seen in ("the first half", match[:half]), ("model-written text alone", []):
+        model = train_extractor(base + REAL_WEIGHT * seen, "it")
+        report(f"  its second half, after {name}", match[half:], model.extract(match[half:]))
+    report("real written Italian", written, train_extractor(base + REAL_WEIGHT * match, "it").extract(written))
 
 
 def with_other_names(commentary):

@@ -1,6 +1,7 @@
 """Entities: players, teams, referees and coaches, by tagging each token as beginning one, inside one, or outside."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -47,7 +48,7 @@ def _disguised(sentences: Sentences, labels: list[str]) -> Sentences:
     for i in players[::DISGUISE_EVERY] if ordinary else []:
         words[i] = ordinary[rng.integers(len(ordinary))]._replace(shape=words[i].shape, case=words[i].case)
     stream = iter(words)
-    return Sentences(sentences.tokens, [[next(stream) for _ in tokens] for tokens in sentences.tokens])
+    return replace(sentences, words=[[next(stream) for _ in tokens] for tokens in sentences.tokens])
 
 
 def find_entities(tagger: Tagger, sentences: Sentences) -> list[list[Span]]:

@@ -15,7 +15,8 @@ No feature depends on a label of another layer, so a pool's features are compute
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,9 +47,10 @@ TEMPLATES = (
     *("kind kind[1..6]", "kind[-5..-1] kind", "stem kind[1..5]", "kind[-4..-1] stem"),
     *("label[-1] group", "label[-2] group"),
 )
+CUE_TEMPLATES = ("cue", "odds", "cue stem", "cue kind", "cue listed", "odds listed")
+BESIDE_CUES = 0.5  # scales the other features, which are ten times as many and would learn the corpus by heart
 C_CATEGORY = 0.05
 C_SUBCATEGORY = 0.3
-EAGERNESS = 2  # an event need be only half as likely as none, since a guess right over F1 / 2 of the time adds to F1
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class EventModel:
     def find(self, sentences: Sentences, features: Features) -> list[list[Span]]:
         """The events of each commentary. An event's confidence is the probability of its category."""
         tagging = self.tagger.tag(features)
-        odds = tagging.probabilities * np.where(self.tagger.classes == OUTSIDE, 1, EAGERNESS)
+        odds = tagging.probabilities * np.where(self.tagger.classes == OUTSIDE, 1, sentences.language.eagerness)
         best = odds.argmax(axis=1)
         rows = np.flatnonzero(self.tagger.classes[best] != OUTSIDE)
         confidences = tagging.probabilities[rows, best[rows]]
@@ -79,8 +81,19 @@ class EventModel:
 
 
 def event_features(sentences: Sentences) -> Features:
-    """The features of every token."""
-    return sentences.features(TEMPLATES)
+    """The features of every token, with its cue if the language pack has any."""
+    plain = sentences.features(TEMPLATES)
+    if not sentences.language.cues:
+        return plain
+    cues, lists = sentences.cues(), cache(sentences.language.lists)
+    cued = sentences.features(
+        CUE_TEMPLATES,
+        cue=[" ".join(cue) for cue in cues],
+        odds=[cue.odds for cue in cues],
+        listed=[str(lists(word.word)) for words in sentences.words for word in words],  # or known only by its looks
+    )
+    values = np.append(BESIDE_CUES * plain.values, cued.values)
+    return replace(plain, keys=np.hstack([plain.keys, cued.keys]), values=values)
 
 
 def event_labels(sentences: Sentences, corpus: Sequence[Commentary]) -> NDArray[np.str_]:

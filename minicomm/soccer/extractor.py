@@ -60,7 +60,7 @@ class Extractor:
 def train_extractor(corpus: Sequence[Commentary], language: str, unlabelled: Iterable[str] = ()) -> Extractor:
     """Learn every layer. The `unlabelled` texts add to the corpus's own in teaching which words are alike."""
     texts = [commentary.text for commentary in corpus]
-    vocabulary = learn_vocabulary(load_language(language), dict.fromkeys([*texts, *unlabelled]))
+    vocabulary = learn_vocabulary(load_language(language), dict.fromkeys([*texts, *unlabelled]), cued=True)
     sentences = vocabulary.read(texts)
     if not any(sentences.tokens):
         raise ValueError("expected commentaries with some words to learn from")

@@ -3,7 +3,7 @@
 import itertools
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ import numpy as np
 from minicomm.learning.features import Features, shape, window_features
 from minicomm.learning.word_classes import learn_word_classes
 from minicomm.soccer.languages import Language, Token
+from minicomm.soccer.languages.cues import Cue
 from minicomm.soccer.schema import Span
 
 WORD_CLASSES = 60
+CUE_REACH = 6  # words on either side; no phrase is longer
 NAME = "NAME"
 SURNAME = "name.surname"  # the class of common surnames that are ordinary words too
 
@@ -51,7 +53,7 @@ class Vocabulary:
         for text in texts:
             tokens.append(self.language.tokenise(text))
             words.append([describe(word, text[start:end]) for word, start, end in tokens[-1]])
-        return Sentences(tokens, words)
+        return Sentences(self.language, tokens, words)
 
     def describe(self, form: str, written: str) -> Word:
         """A capitalised word is taken for a name unless it is known as an ordinary word."""
@@ -79,12 +81,24 @@ class Vocabulary:
 class Sentences:
     """Some commentaries, token by token. To a tagger, a whole commentary is one sentence."""
 
+    language: Language
     tokens: list[list[Token]]
     words: list[list[Word]]
 
     def take(self, indices: Sequence[int]) -> "Sentences":
         """The commentaries with these indices, in this order."""
-        return Sentences([self.tokens[i] for i in indices], [self.words[i] for i in indices])
+        return Sentences(self.language, [self.tokens[i] for i in indices], [self.words[i] for i in indices])
+
+    def cues(self) -> list[Cue]:
+        """The language pack's cue for every token. A commentary is read as if it stood between full stops."""
+        cues = []
+        for words in self.words:
+            text = [".", *(word.word for word in words), "."]
+            for i, word in enumerate(words, start=1):
+                heads = f"={word.word}", word.stem, f"<{word.kind.partition('.')[2]}>"
+                before, after = text[max(i - CUE_REACH, 0) : i], text[i + 1 : i + 1 + CUE_REACH]
+                cues.append(self.language.phrasebook.cue(heads, before, after))
+        return cues
 
     def features(self, templates: Sequence[str], **more: Sequence[str]) -> Features:
         """Apply the templates to the columns of `Word`, and to any more."""
@@ -93,8 +107,11 @@ class Sentences:
         return window_features({**columns, **more}, [len(tokens) for tokens in self.tokens], templates)
 
 
-def learn_vocabulary(language: Language, texts: Iterable[str]) -> Vocabulary:
-    """Find the ordinary words of the texts, which are those mostly written in lower case, and their classes."""
+def learn_vocabulary(language: Language, texts: Iterable[str], cued: bool = False) -> Vocabulary:
+    """Find the ordinary words of the texts, which are those mostly written in lower case, and their classes.
+
+    Only if `cued` does it keep the pack's cues. The paper has none, so its experiments are repeated without them.
+    """
     sentences = [[(word, text[start]) for word, start, _ in language.tokenise(text)] for text in texts]
     votes: dict[str, int] = {}
     for sentence in sentences:
@@ -104,7 +121,7 @@ def learn_vocabulary(language: Language, texts: Iterable[str]) -> Vocabulary:
     masked = [[word if votes[word] > 0 else NAME for word, _ in sentence] for sentence in sentences]
     clusters = learn_word_classes(masked, WORD_CLASSES, np.random.default_rng(0))
     clusters.pop(NAME, None)
-    return Vocabulary(language, clusters)
+    return Vocabulary(language if cued else replace(language, cues={}), clusters)
 
 
 def covered(tokens: Sequence[Token], span: Span) -> range:

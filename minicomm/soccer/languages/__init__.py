@@ -12,10 +12,12 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
+
+from minicomm.soccer.languages.cues import Phrasebook
 
 APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
 LETTER = r"[^\W_][\u0300-\u036f]*"  # or digit, with any decomposed accents
@@ -25,6 +27,7 @@ SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": 
 STRETCHED = re.compile(r"(\w)\1{2,}")
 MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
 MISSPELLABLE = range(6, 30)  # letters; a shorter word resembles too many others
+EAGERNESS = 2  # an event need be only half as likely as none, since a guess right over F1 / 2 of the time adds to F1
 EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
 
 
@@ -38,13 +41,15 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Language:
-    """A language pack, as its file holds it. en.toml explains the fields."""
+    """A language pack, as its file holds it. en.toml explains the fields, and it.toml the optional last two."""
 
     code: str
     word: str
     ending: str
     respell: list[list[str]]
     classes: dict[str, dict[str, str]]
+    cues: dict[str, dict[str, str]] = field(default_factory=dict)
+    eagerness: float = EAGERNESS
 
     def tokenise(self, text: str) -> list[Token]:
         """The words and punctuation of a commentary, after any minute that opens it."""
@@ -82,6 +87,12 @@ class Language:
     def resembles(self, word: str) -> str | None:
         """A listed word of which this may be a misspelling: the two are the same after each loses at most a letter."""
         return next(filter(None, map(self._by_deletion.get, _deletions(word))), None)
+
+    @cached_property
+    def phrasebook(self) -> Phrasebook:
+        """The cues, ready for matching."""
+        classes = {f"<{name}>": words for group in self.classes.values() for name, words in group.items()}
+        return Phrasebook(self.cues, classes, lambda word: self.split(word)[0])
 
     @cached_property
     def _by_deletion(self) -> dict[str, str]:
