@@ -1,7 +1,7 @@
 """A point: its shots, its bounces and its attributes. This is all that watching and telling share."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 End = Literal["near", "far"]
 Hand = Literal["left", "right"]
@@ -31,6 +31,20 @@ class Attributes:
     serve_seen: bool = True
     finished: bool = True
     close_call: bool = False  # the last bounce is too near a line to be sure of the call
+
+    def __post_init__(self) -> None:
+        sides = get_args(Side)
+        choices = {
+            "first_stroke": sides,
+            "last_stroke": sides,
+            "last_bounce": ("in", "out"),
+            "last_hitter": ("P1", "P2"),
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in (*allowed, None):
+                raise ValueError(f"expected {name} to be one of {', '.join(allowed)}, but got {getattr(self, name)!r}")
+        if not 0 <= (self.serve_location or 0) <= 1:
+            raise ValueError(f"expected a serve_location from 0 to 1, but got {self.serve_location}")
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ def from_above(cube: Cube) -> float:
         return 0.0
     above = float(np.tanh(np.mean((-down - abs(right) / 2 - OVERHEAD)[arriving]) / 0.15))
     falls = down[arriving][-1] > down[arriving][0]  # one that has left the near player rises over his head too
-    return above if falls else min(above, 0.0)
+    return above if falls and -down[arriving][-1] < REACH else min(above, 0.0)
 
 
 def _from_body(player: PlayerTrack, time: float, frames: ArrayLike, pixels: Floats) -> Floats:

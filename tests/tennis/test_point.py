@@ -1,0 +1,30 @@
+import pytest
+
+from minicomm.tennis import Attributes, Bounce, Point, Shot
+
+
+def shots(*strokes, first="far"):
+    ends = ("far", "near") if first == "far" else ("near", "far")
+    return tuple(Shot(1.0 + k, ends[k % 2], stroke, (0, 0)) for k, stroke in enumerate(strokes))
+
+
+def test_a_whole_point_gives_every_attribute():
+    landing = Bounce(3.5, (4.2, -9), inside=False, close=True)
+    point = Point(shots("serve", "backhand", "overhead"), (landing,), "out", 3.6, serve_location=0.2)
+    assert point.attributes == Attributes("backhand", "forehand", 0.2, "out", False, 65, 3, "P1", close_call=True)
+
+
+def test_an_unreturned_serve_has_no_strokes_only_once_it_is_decided():
+    assert Point(shots("serve"), (), "net", 1.4).attributes == Attributes("none", "none", None, "in", True, 10, 1, "P1")
+    assert Point(shots("serve"), (), "unfinished", 1.4).attributes.first_stroke is None
+
+
+def test_without_a_serve_the_near_player_is_P1():
+    attributes = Point(shots("forehand", "backhand"), (), "unfinished", 3).attributes
+    assert attributes == Attributes(None, "backhand", None, None, None, 50, 2, "P1", serve_seen=False, finished=False)
+
+
+@pytest.mark.parametrize("wrong", [{"first_stroke": "FH"}, {"last_hitter": "p1"}, {"serve_location": 3}])
+def test_a_value_that_means_nothing_is_refused(wrong):
+    with pytest.raises(ValueError, match=next(iter(wrong))):
+        Attributes(**wrong)
