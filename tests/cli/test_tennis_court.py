@@ -67,7 +67,7 @@ def test_a_bad_overlay_is_refused_before_any_work(minicomm, still, tmp_path):
     for count, out, cause in (
         (1, tmp_path / "out.mp4", "must end in"),
         (1, tmp_path / "none/out.png", "folder does not exist"),
-        (1, still, "would replace"),
+        (1, still, "is also an input"),
         (MAX_OVERLAYS + 1, tmp_path / "out.png", "holds up to"),
     ):
         status, printed, err = minicomm("tennis", "court", *[still] * count, "--overlay", out)
