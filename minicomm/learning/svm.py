@@ -29,7 +29,7 @@ from minicomm.learning.newton import is_sparse, minimise_hinge
 from minicomm.learning.softmax import softmax
 
 TOLERANCE = 1e-3  # duality gap over objective: the objective is then proved within 0.1% of its minimum
-ROUGH_TOLERANCE = 30.0  # for fits that only give the next its start; far from the optimum the gap much overstates
+ROUGH_TOLERANCE = 0.5  # for fits that only give the next its start
 ROUGH_ROWS = 2000  # the fewest that such a fit is worth making on
 CALIBRATION_ROWS = 5000  # plenty to fit one number
 
@@ -101,14 +101,12 @@ def train_svm(
     ones = np.ones((len(y), 1))
     X1 = sparse.hstack([X, sparse.csr_array(ones)], format="csr") if is_sparse(X) else np.hstack([X, ones])
     W = _starting_weights(classes, X.shape[1], start)
-    gaps, objectives = np.zeros((2, len(classes)))
+    T = np.where(index == np.arange(1 if len(classes) == 2 else len(classes))[:, None], 1.0, -1.0)
     # From w = 0 every row is inside the margin. Rough fits to every 16th and 4th row clear most of them out cheaply.
-    strides = [stride for stride in (16, 4) if start is None and len(y) >= stride * ROUGH_ROWS]
-    for stride in [*strides, 1]:
-        rows, tolerance = (X1[::stride], ROUGH_TOLERANCE) if stride > 1 else (X1, TOLERANCE)
-        for k in range(1 if len(classes) == 2 else len(classes)):
-            t = np.where(index[::stride] == k, 1.0, -1.0)
-            W[k], gaps[k], objectives[k] = minimise_hinge(rows, t, costs[::stride], W[k], tolerance)
+    for stride in 16, 4:
+        if start is None and len(y) >= stride * ROUGH_ROWS:
+            _fit_each(W, X1[::stride], T[:, ::stride], costs[::stride], ROUGH_TOLERANCE)
+    gaps, objectives = _fit_each(W, X1, T, costs, TOLERANCE)
     if len(classes) == 2:
         W[1] = -W[0]
 
@@ -118,6 +116,23 @@ def train_svm(
         warnings.warn(f"the SVM stopped at a duality gap of {svm.gap:.2g}; scale the features or lower C", stacklevel=2)
     stride = 1 + len(y) // CALIBRATION_ROWS
     return svm.calibrated(X[::stride], y[::stride])
+
+
+def _fit_each(W: Floats, X: Matrix, T: Floats, c: Floats, tolerance: float) -> Floats:
+    """Improve W in place, one row for each row of signs in T. Returns their gaps and their objectives.
+
+    In text, most features occur in one row alone. Their best weights follow from that row's slack, and putting these
+    into P only lowers the row's cost, to c / (1 + 2 c |its own features|^2). So the solver never sees them.
+    """
+    shared = (X != 0).sum(axis=0) > 1
+    common, own = X[:, shared], X[:, ~shared]
+    c = c / (1 + 2 * c * (own**2).sum(axis=1))
+    gaps_and_objectives = np.zeros((2, len(T)))
+    for k, t in enumerate(T):
+        w, *gaps_and_objectives[:, k] = minimise_hinge(common, t, c, W[k, shared], tolerance)
+        alpha = 2 * c * np.maximum(0, 1 - t * (common @ w))
+        W[k, shared], W[k, ~shared] = w, own.T @ (alpha * t)
+    return gaps_and_objectives
 
 
 def fit_sharpness(scores: Floats, truth: Flags) -> float:

@@ -35,6 +35,18 @@ def test_the_objective_is_a_general_optimisers_and_the_gap_bounds_the_excess(see
     assert -1e-6 <= (ours - best) / ours <= svm.gap + 1e-9 <= 1e-3
 
 
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_features_of_one_row_alone_get_a_general_optimisers_weights(rng, form):
+    X, y = blobs(rng, n=30, k=2, spread=2.0)
+    own = np.eye(30)[:, rng.integers(0, 30, size=25)] * rng.normal(size=25)
+    X, t = np.c_[X, own, np.zeros(30)], np.where(y == 0, 1, -1)
+    best = optimize.minimize(objective, np.zeros(32), (X, t, 3.0))
+    found = column(train_svm(form(X), y, C=3.0), 0)
+    assert objective(found, X, t, 3.0) == pytest.approx(best.fun, rel=1e-3)
+    assert np.abs(best.x[5:30]).max() > 0.5
+    np.testing.assert_allclose(found, best.x, atol=0.05)
+
+
 def test_the_gap_is_primal_minus_dual_and_stopping_early_warns(rng, monkeypatch):
     monkeypatch.setattr(newton, "MAX_NEWTON_STEPS", 1)
     X, y = blobs(rng, k=2)
