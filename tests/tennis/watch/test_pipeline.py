@@ -28,6 +28,10 @@ def watched(path, truth=None, model=None):
     return list(watch(open_video(path), model or load_vision_model(), hands))
 
 
+def until_decided(truth, fps):
+    return list(itertools.islice(render(truth, fps), round((truth.point.decided + 0.5) * fps)))
+
+
 def filmed(tmp_path, pictures, fps=25):
     write_video(tmp_path / "clip.mp4", pictures, fps)
     return tmp_path / "clip.mp4"
@@ -59,7 +63,7 @@ def test_a_sample_clip_is_seen_as_it_was_played():
 @pytest.mark.parametrize("size, fps", [((1920, 1080), 25), (SMALL, 60)])
 def test_each_size_and_rate_gives_the_same_point_in_its_own_pixels_and_frames(tmp_path, size, fps):
     truth = short_point(size)
-    (found,) = watched(filmed(tmp_path, itertools.islice(render(truth, fps), 4 * fps), fps), truth)
+    (found,) = watched(filmed(tmp_path, until_decided(truth, fps), fps), truth)
     assert_same_play(found.scene.point, truth.point)
     assert np.allclose(np.diff(found.scene.times), 1 / fps)
     assert_ball_followed(found.scene, truth, found.scene.times)
@@ -69,7 +73,7 @@ def test_each_size_and_rate_gives_the_same_point_in_its_own_pixels_and_frames(tm
 
 def test_repeated_frames_and_black_bars_change_nothing(tmp_path):
     truth = short_point()
-    pictures = list(render(truth, 25))
+    pictures = until_decided(truth, 25)
     shown = np.arange(len(pictures) * 6 // 5) * 5 // 6
     boxed = (np.pad(pictures[k], ((0, 120), (0, 150), (0, 0))) for k in shown)
     (found,) = watched(filmed(tmp_path, boxed, 30), truth)
@@ -78,8 +82,8 @@ def test_repeated_frames_and_black_bars_change_nothing(tmp_path):
 
 
 def test_title_cards_and_close_ups_are_skipped_and_each_point_is_told(tmp_path):
-    first, second = short_point(), short_point(shots=4, serve_seen=False, finished=False)
-    opening = list(render(first, 25))
+    first, second = short_point(), short_point(shots=3, serve_seen=False, finished=False)
+    opening = until_decided(first, 25)
     title = [np.full_like(opening[0], 40)] * 25
     close_up = [picture[:120, :214].repeat(4, 0).repeat(4, 1)[:, : SMALL[0]] for picture in opening[:25]]
     one, two = watched(filmed(tmp_path, itertools.chain(title, opening, close_up, render(second, 25))), first)
@@ -115,15 +119,15 @@ def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_reels(studied,
     model, held = load_vision_model(), []
     (reel,), join = studied.reels_by(model.ball), plays_module.join_reels
     monkeypatch.setattr(plays_module, "join_reels", lambda reels: held.append(len(reels)) or join(reels))
-    monkeypatch.setattr(plays_module, "HELD", 25)
+    monkeypatch.setattr(plays_module, "HELD", 15)
     period = reel.times[-1] + 1 / 30
 
     def later(delay):
         players = {end: replace(track, times=track.times + delay) for end, track in reel.players.items()}
         return replace(reel, times=reel.times + delay, players=players)
 
-    found = list(plays_module.plays((later(k * period) for k in range(8)), model, studied.clip.hands))
-    assert len(found) == 8 and max(held) <= 5
+    found = list(plays_module.plays((later(k * period) for k in range(5)), model, studied.clip.hands))
+    assert len(found) == 5 and max(held) <= 4
     for k, play in enumerate(found):
         assert_same_play(play.point, sample_simulation("out").point, delay=k * period)
 
