@@ -23,6 +23,7 @@ from minicomm.vision.arrays import Singles
 
 CLIP = 0.6  # the paper's 0.2 of a block's norm, as a share of one cell's: a block of 3 x 3 has three times the norm
 NOISE_FLOOR = 0.1  # of the picture's mean energy: added to each cell's, so that flat cells' noise is not blown up
+NUDGE = 1e-20  # keeps a slope finite where dx is 0
 
 
 def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> Singles:
@@ -38,24 +39,24 @@ def orientation_histograms(image: NDArray[Any], cell: int, bins: int) -> Singles
     """Each cell's votes. Bin b is centred on b · 180° / bins, from the x axis towards the y axis."""
     if image.ndim != 2 or min(image.shape) < cell:
         raise ValueError(f"expected a grey picture of at least {cell} x {cell} pixels, but got shape {image.shape}")
+    if bins < 3:
+        raise ValueError(f"expected at least 3 bins, but got {bins}")
     image = np.asarray(image, np.float32)
     dx, dy = np.zeros_like(image), np.zeros_like(image)
     dx[:, 1:-1] = image[:, 2:] - image[:, :-2]
     dy[1:-1] = image[2:] - image[:-2]
-    length = np.sqrt(dx * dx + dy * dy)
+    length = np.sqrt(dx * dx + dy * dy).ravel()
 
-    # A vote is shared between the two nearest bins. Angles run over two half turns, from 0 to 2 · bins inclusive.
-    position = np.arctan2(dy, dx) * np.float32(bins / np.pi) + bins
+    # A vote is shared between the two nearest bins. Angles run from -90° to 90°, and negative bins count from the end.
+    position = np.arctan(dy / (dx + NUDGE)).ravel() * np.float32(bins / np.pi)
     lower = np.floor(position)
     upper_vote = length * (position - lower)
-    slot = lower.astype(np.intp) % bins
 
-    votes = np.zeros((bins + 1, image.size), np.float32)  # the extra bin is bin 0 again, half a turn on
-    pixel = np.arange(image.size)
-    votes[slot.ravel(), pixel] = (length - upper_vote).ravel()
-    votes[slot.ravel() + 1, pixel] = upper_vote.ravel()
-    votes[0] += votes[bins]
-    return _pooling(image.shape[0], cell) @ votes[:bins].reshape(bins, *image.shape) @ _pooling(image.shape[1], cell).T
+    votes = np.zeros(bins * image.size, np.float32)  # one picture for each bin, laid end to end
+    slot = lower.astype(np.intp) * image.size + np.arange(image.size)
+    votes[slot] = length - upper_vote
+    votes[slot + image.size] = upper_vote
+    return _pooling(image.shape[0], cell) @ votes.reshape(bins, *image.shape) @ _pooling(image.shape[1], cell).T
 
 
 @lru_cache(maxsize=16)

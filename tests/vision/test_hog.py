@@ -17,9 +17,9 @@ def plain_histograms(image, cell, bins):
     return histograms
 
 
-@pytest.mark.parametrize(("shape", "cell", "bins"), [((8, 12), 4, 9), ((10, 7), 3, 4)])
+@pytest.mark.parametrize(("shape", "cell", "bins"), [((8, 12), 4, 9), ((10, 7), 3, 4), ((9, 9), 3, 3)])
 def test_votes_match_a_loop_over_the_pixels(rng, shape, cell, bins):
-    image = rng.integers(0, 4, shape).astype(float)  # few levels, so that many angles fall exactly on 0 and 180
+    image = rng.integers(0, 4, shape).astype(float)  # few levels, so that many angles fall exactly on an axis
     expected = plain_histograms(image, cell, bins)
     np.testing.assert_allclose(orientation_histograms(image, cell, bins), expected, atol=1e-4)
 
@@ -45,3 +45,8 @@ def test_a_blank_picture_has_empty_histograms():
 def test_a_wrong_shape_is_refused(shape):
     with pytest.raises(ValueError, match="expected a grey picture"):
         hog(np.zeros(shape))
+
+
+def test_too_few_bins_are_refused():
+    with pytest.raises(ValueError, match="at least 3 bins"):
+        hog(np.zeros((8, 8)), bins=2)
