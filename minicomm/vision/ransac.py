@@ -95,20 +95,24 @@ def four_point_homographies(p: Floats, q: Floats) -> Floats:
 
     Let P and Q hold the first three points as columns, and write the fourth in terms of them: λ = P⁻¹p₄, μ = Q⁻¹q₄.
     Then H = Q diag(μ/λ) P⁻¹ sends pᵢ to (μᵢ/λᵢ) qᵢ and p₄ to q₄. This is the DLT's answer, without an eigenproblem.
+    By Cramer's rule, λ and μ are ratios of the areas of the sample's triangles.
     """
-    P, Q = p[:3].transpose(1, 2, 0), q[:3].transpose(1, 2, 0)
-    sound = (triangle_areas(p).min(axis=0) > MIN_AREA) & (triangle_areas(q).min(axis=0) > MIN_AREA)
-    P_inverse, Q = np.linalg.inv(P[sound]), Q[sound]
-    w = np.linalg.solve(Q, q[3, sound, :, None]) / (P_inverse @ p[3, sound, :, None])
-    in_front = (w > 0).all(axis=(1, 2))  # a point with w < 0 would lie behind the camera
-    homographies: Floats = Q @ (w * P_inverse)
-    return homographies[in_front]
+    a, b = triangle_areas(p), triangle_areas(q)
+    sound = (np.minimum(np.abs(a), np.abs(b)) > MIN_AREA).all(axis=0)
+    in_front = (a * b * (a[0] * b[0]) > 0).all(axis=0)  # a point with μ/λ < 0 would lie behind the camera
+    kept = sound & in_front
+    stretch = b[:, kept] / a[:, kept]
+    w = (stretch[1:] / stretch[0]).T[:, :, None]  # μ/λ
+    P, Q = p[:3, kept].transpose(1, 2, 0), q[:3, kept].transpose(1, 2, 0)
+    homographies: Floats = Q @ (w * np.linalg.inv(P))
+    return homographies
 
 
 def triangle_areas(points: Floats) -> Floats:
-    """Twice the area of each of the four triangles in each sample, from (4, B, 3) to (4, B)."""
+    """Twice the signed area of each of the four triangles in each sample, from (4, B, 3) to (4, B)."""
     first, second = points[[1, 2, 3, 0]] - points, points[[2, 3, 0, 1]] - points
-    return np.abs(first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0])
+    areas: Floats = first[..., 0] * second[..., 1] - first[..., 1] * second[..., 0]
+    return areas
 
 
 def agreement(homographies: Floats, A: Floats, p: Floats, tolerance: float) -> Flags:
