@@ -15,6 +15,7 @@ Shapes: n tokens in all the sentences, k labels; scores and probabilities (n, k)
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -38,7 +39,7 @@ class Tagging:
     probabilities: Floats  # columns in the order of `Tagger.classes`
     scores: Floats
 
-    @property
+    @cached_property
     def confidence(self) -> Floats:
         """The probability of each token's label."""
         return np.asarray(self.probabilities.max(axis=1))
