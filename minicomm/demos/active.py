@@ -12,8 +12,8 @@ from minicomm.learning.replay import learning_curve, mean_f1
 from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.simulation import event_task
 
-POOL, BUDGET, SNAPSHOT = 600, 120, 45  # commentaries
-BATCH_ENDS = (4, 12, 25, 45, 70, 95)  # fewer than the paper's, to finish in seconds
+POOL, BUDGET, SNAPSHOT = 600, 84, 44  # commentaries
+SEEDS = range(3)  # two seeds can differ by more than two strategies do
 
 
 def run(out: Path) -> dict[str, float]:
@@ -28,12 +28,12 @@ def run(out: Path) -> dict[str, float]:
 
     strategies = STRATEGIES | {"error-queue": watched_queue}
     curves = {
-        name: [learning_curve(*task, np.random.default_rng(0), strategy, BUDGET, lambda count: count in BATCH_ENDS)]
+        name: [learning_curve(*task, np.random.default_rng(seed), strategy, BUDGET) for seed in SEEDS]
         for name, strategy in strategies.items()
     }
     [whole] = learning_curve(*task, np.random.default_rng(0), at_random, retrain_at=lambda count: False)
 
-    figure, (queue, *costs) = panels("Active learning on invented Italian commentaries, one seed", 1, 3)
+    figure, (queue, *costs) = panels(f"Active learning on invented Italian commentaries, {len(SEEDS)} seeds", 1, 3)
     words = list(queues[SNAPSHOT])[:12]
     queue.barh(words, [queues[SNAPSHOT][word] for word in words], color=BLUE)
     queue.set(title=f"Head of the error queue after {SNAPSHOT}", xlabel="confidence in the wrong label", xlim=(0, 1))
