@@ -1,5 +1,13 @@
-"""Redraw every picture in docs/figures from the samples: `python docs/redraw.py`."""
+"""Redraw every picture in docs/figures: `python docs/redraw.py`. Needs the `dev` extra and chromium.
 
+The study's pictures and the learning curves are of real data: they are redrawn only if MINICOMM_DATA is set.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -30,7 +38,29 @@ def draw_animation():
     first.save(FIGURES / "point.gif", save_all=True, append_images=rest, duration=1000 * EVERY / video.fps, loop=0)
 
 
-if __name__ == "__main__":
+def python(*arguments):
+    subprocess.run([sys.executable, *arguments], check=True)
+
+
+def draw_demos(scratch):
     for name in demo_names():
-        run_demo(name, FIGURES)
+        run_demo(name, scratch)
+        shutil.copy(scratch / f"{name}.png", FIGURES)
+
+
+def draw_real_results(data, scratch):
+    corpora = data / "soccer/en_train.jsonl", "--test", data / "soccer/en_dev.jsonl", "--language", "en"
+    runs = "--budget", "800", "--seeds", "3"
+    python("-m", "minicomm", "soccer", "simulate", *corpora, *runs, "--plot", FIGURES / "active_curves.png")
+    python("-m", "minicomm", "tennis", "study", data / "tennis/points.csv", "--out", scratch / "study")
+    for name in "clauses.png", "training.png":
+        shutil.copy(scratch / "study" / name, FIGURES / f"study_{name}")
+
+
+if __name__ == "__main__":
     draw_animation()
+    python(FIGURES.parents[1] / "benchmarks/active_editor.py", FIGURES / "annotate.png")
+    with tempfile.TemporaryDirectory() as folder:
+        draw_demos(Path(folder))
+        if data := os.environ.get("MINICOMM_DATA"):
+            draw_real_results(Path(data), Path(folder))
