@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.conll import read_conll
-from minicomm.learning.active import STRATEGIES, Choice, at_random, by_error_queue, by_uncertainty
-from minicomm.learning.columns import column_features
-from minicomm.learning.replay import Labelled, learning_curve
+from minicomm.learning.active.loop import STRATEGIES, Choice, at_random, by_error_queue, by_uncertainty
+from minicomm.learning.active.replay import Labelled, learning_curve
+from minicomm.learning.sequence.columns import column_features
+from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
-from minicomm.soccer.simulation import event_task
 
 SEEDS, BUDGET = range(3), 204  # commentaries, or sentences; a batch ends there
 

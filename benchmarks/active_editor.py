@@ -18,12 +18,12 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.samples import sample_path
+from minicomm.soccer.annotate.decisions import Decision, Decisions
+from minicomm.soccer.annotate.editor.server import EditorServer
+from minicomm.soccer.annotate.session import Session
 from minicomm.soccer.corpus import read_commentaries, read_corpus, to_record
-from minicomm.soccer.decisions import Decision, Decisions
-from minicomm.soccer.editor.server import EditorServer
-from minicomm.soccer.extractor import shipped_extractor
 from minicomm.soccer.schema import Commentary
-from minicomm.soccer.session import Session
+from minicomm.soccer.tagging.extractor import shipped_extractor
 
 POOL, LABELLED = 6500, 1404  # commentaries
 

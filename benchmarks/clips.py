@@ -17,14 +17,14 @@ import numpy as np
 from minicomm.files.video import open_video, write_video
 from minicomm.tennis.point import Point
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.ball import positions_at
-from minicomm.tennis.watch.event_training import train_event_model
-from minicomm.tennis.watch.labelled_clips import load_labelled_clips
-from minicomm.tennis.watch.labelled_tracks import load_labelled_tracks
+from minicomm.tennis.watch.ball.tracking import positions_at
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 from minicomm.tennis.watch.plays import plays
-from minicomm.tennis.watch.training import fit_vision_model, study
+from minicomm.tennis.watch.train.events import train_event_model
+from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.train.labelled_tracks import load_labelled_tracks
+from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
 ON_TIME = 0.2  # seconds
 ON_TARGET = 5.0  # pixels at 720p

@@ -17,8 +17,8 @@ from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
-from minicomm.tennis.watch.court import find_court
-from minicomm.tennis.watch.flight import RADIUS, fit_flight
+from minicomm.tennis.watch.court.detection import find_court
+from minicomm.tennis.watch.shots.flight import RADIUS, fit_flight
 
 FPS = 30
 POINTS = 300

@@ -14,11 +14,11 @@ import numpy as np
 
 from minicomm.files.conll import read_conll
 from minicomm.files.samples import sample_path
-from minicomm.learning.metrics import count_confusions
+from minicomm.learning.sequence.metrics import count_confusions
 from minicomm.soccer import Commentary, Span, evaluate, read_commentaries, read_corpus, train_extractor
-from minicomm.soccer.events import event_features, event_labels, train_events
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.words import learn_vocabulary
+from minicomm.soccer.tagging.events import event_features, event_labels, train_events
+from minicomm.soccer.tagging.words import learn_vocabulary
 
 BLOCKS = 6  # of time, in the one spoken match
 REAL_WEIGHT = 3  # copies of the real passages in training, as in the shipped model

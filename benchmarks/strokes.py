@@ -15,13 +15,13 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.video import open_video
-from minicomm.tennis.watch.ball import Shortlist
-from minicomm.tennis.watch.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.background.views import court_views, working_format
+from minicomm.tennis.watch.ball.tracking import Shortlist
 from minicomm.tennis.watch.model import load_vision_model
-from minicomm.tennis.watch.players import follow_players
-from minicomm.tennis.watch.strokes import CLEAR, train_stroke_model
-from minicomm.tennis.watch.training import study
-from minicomm.tennis.watch.views import court_views, working_format
+from minicomm.tennis.watch.players.tracking import follow_players
+from minicomm.tennis.watch.shots.strokes import CLEAR, train_stroke_model
+from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.train.vision import study
 
 OFF = 0.07  # seconds: two frames
 

@@ -14,11 +14,13 @@ MAY_IMPORT = {
     "vision": set(),
     "learning": set(),
     "files": set(),
+    "textbook": set(),
+    "exercises": BASE | {"textbook"},
     "tennis": BASE,
     "soccer": BASE,
     "figures": BASE | {"tennis", "soccer"},
-    "demos": BASE | {"tennis", "soccer", "figures"},
-    "cli": BASE | {"tennis", "soccer", "figures", "demos"},
+    "demos": BASE | {"tennis", "soccer", "figures", "textbook"},
+    "cli": BASE | {"tennis", "soccer", "figures", "demos", "exercises"},
 }
 ONLY_IN = {"matplotlib": "figures", "argparse": "cli", "imageio": "files", "imageio_ffmpeg": "files"}
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.active import Choice, Pool, by_error_queue
-from minicomm.learning.tagger import train_tagger
+from minicomm.learning.active.loop import Choice, Pool, by_error_queue
+from minicomm.learning.sequence.tagger import train_tagger
+from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
-from minicomm.soccer.simulation import event_task
 
 SIZE = "one batch, with 1,400 commentaries labelled in a pool of 6,500 (the samples, repeated)"
 

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.cca import fit_cca
-from minicomm.learning.tfidf import fit_tfidf
+from minicomm.learning.text.cca import fit_cca
+from minicomm.learning.text.tfidf import fit_tfidf
 from minicomm.tennis.tell import read_points
 from minicomm.tennis.tell.clauses import terms
 

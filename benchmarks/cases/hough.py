@@ -7,7 +7,7 @@ import numpy as np
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.court import court_evidence, find_court
+from minicomm.tennis.watch.court.detection import court_evidence, find_court
 from minicomm.vision.hough import ANGLES, THETAS, hough_lines
 from minicomm.vision.ridges import line_pixels
 

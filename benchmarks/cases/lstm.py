@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from minicomm.learning.captioner import initial_weights, loss_and_gradients, make_batch
-from minicomm.learning.losses import euclidean_loss
+from minicomm.learning.neural.captioner import initial_weights, loss_and_gradients, make_batch
+from minicomm.learning.neural.losses import euclidean_loss
 
 from . import Case
 

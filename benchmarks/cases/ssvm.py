@@ -3,8 +3,8 @@
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.chain import ChainProblem
-from minicomm.learning.ssvm import train_ssvm
+from minicomm.learning.sequence.chain import ChainProblem
+from minicomm.learning.sequence.ssvm import train_ssvm
 from minicomm.tennis.tell import Settings, read_points
 from minicomm.tennis.tell.training import GAP, Corpus
 

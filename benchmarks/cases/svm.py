@@ -3,12 +3,12 @@
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.hashed import design_matrix
-from minicomm.learning.svm import train_svm
+from minicomm.learning.svm.hashed import design_matrix
+from minicomm.learning.svm.linear import train_svm
 from minicomm.soccer import read_corpus
-from minicomm.soccer.events import categories, event_features, event_labels
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.words import learn_vocabulary
+from minicomm.soccer.tagging.events import categories, event_features, event_labels
+from minicomm.soccer.tagging.words import learn_vocabulary
 
 from . import Case
 

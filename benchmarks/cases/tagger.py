@@ -5,12 +5,12 @@ from pathlib import Path
 
 from minicomm.files.conll import read_conll
 from minicomm.files.samples import sample_path
-from minicomm.learning.columns import train_column_tagger
-from minicomm.learning.features import shape
-from minicomm.learning.metrics import chunk_score
+from minicomm.learning.sequence.columns import train_column_tagger
+from minicomm.learning.sequence.features import shape
+from minicomm.learning.sequence.metrics import chunk_score
 from minicomm.soccer import read_corpus
-from minicomm.soccer.entities import entity_labels
 from minicomm.soccer.languages import load_language
+from minicomm.soccer.tagging.entities import entity_labels
 
 from . import Case
 

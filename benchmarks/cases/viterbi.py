@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minicomm.learning.viterbi import viterbi
+from minicomm.learning.sequence.viterbi import viterbi
 
 SIZE = "200 chains of up to 5 positions, over 600 states; the chains grow"
 

@@ -14,9 +14,9 @@ def add_commands(commands: Commands) -> None:
 def gradcheck(_: argparse.Namespace) -> int:
     import numpy as np
 
-    from minicomm.learning.gradcheck import TOLERANCE
-    from minicomm.learning.own_gradients import check_own_gradients
-    from minicomm.tennis.watch.court_refit import check_jacobian
+    from minicomm.learning.neural.gradcheck import TOLERANCE
+    from minicomm.learning.neural.own_gradients import check_own_gradients
+    from minicomm.tennis.watch.court.refit import check_jacobian
 
     rng = np.random.default_rng(0)
     checks = check_own_gradients(rng) | {"court refit's Jacobian": check_jacobian(rng)}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from minicomm.cli.report import Commands, print_json, report_failure
 
 if TYPE_CHECKING:
-    from minicomm.soccer.extractor import Extractor
+    from minicomm.soccer.tagging.extractor import Extractor
 
 
 def add_commands(commands: Commands) -> None:
@@ -48,8 +48,8 @@ def _add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExcl
 def _chosen_model(options: argparse.Namespace, texts: list[str]) -> "Extractor":
     import warnings
 
-    from minicomm.soccer.extractor import load_extractor, shipped_extractor
     from minicomm.soccer.languages import guess_language
+    from minicomm.soccer.tagging.extractor import load_extractor, shipped_extractor
 
     guess = guess_language(texts)
     if options.model:
@@ -69,8 +69,8 @@ def extract(options: argparse.Namespace) -> int:
     from minicomm.files.atomic import check_writable
     from minicomm.files.text import write_text
     from minicomm.soccer.corpus import to_record, try_commentaries
-    from minicomm.soccer.listing import list_commentary
-    from minicomm.soccer.page import render_page
+    from minicomm.soccer.report.listing import list_commentary
+    from minicomm.soccer.report.page import render_page
 
     if options.html:
         check_writable(options.html, keep=[options.file, options.model])
@@ -93,7 +93,7 @@ def extract(options: argparse.Namespace) -> int:
 def train(options: argparse.Namespace) -> int:
     from minicomm.files.atomic import check_writable
     from minicomm.soccer.corpus import read_commentaries, read_corpus
-    from minicomm.soccer.extractor import train_extractor
+    from minicomm.soccer.tagging.extractor import train_extractor
 
     check_writable(options.out, keep=options.files + options.unlabelled)
     corpus = [commentary for path in options.files for commentary in read_corpus(path)]
@@ -108,7 +108,7 @@ def train(options: argparse.Namespace) -> int:
 def evaluate(options: argparse.Namespace) -> int:
     from minicomm.soccer import evaluation
     from minicomm.soccer.corpus import read_corpus
-    from minicomm.soccer.listing import evaluation_record, list_evaluation
+    from minicomm.soccer.report.listing import evaluation_record, list_evaluation
 
     truth = read_corpus(options.file)
     if options.against:

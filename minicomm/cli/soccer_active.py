@@ -43,10 +43,10 @@ def port(text: str) -> int:
 
 
 def annotate(options: argparse.Namespace) -> int:
+    from minicomm.soccer.annotate.editor.server import EditorServer
+    from minicomm.soccer.annotate.session import Session
     from minicomm.soccer.corpus import read_commentaries
-    from minicomm.soccer.editor.server import EditorServer
-    from minicomm.soccer.extractor import shipped_extractor
-    from minicomm.soccer.session import Session
+    from minicomm.soccer.tagging.extractor import shipped_extractor
 
     pool = read_commentaries(options.pool)
     start = None if options.from_nothing else shipped_extractor(options.language)
@@ -66,8 +66,8 @@ def annotate(options: argparse.Namespace) -> int:
 
 def simulate(options: argparse.Namespace) -> int:
     from minicomm.files.atomic import check_writable
-    from minicomm.learning.replay import CurvePoint
-    from minicomm.soccer import simulation
+    from minicomm.learning.active.replay import CurvePoint
+    from minicomm.soccer.annotate import simulation
     from minicomm.soccer.corpus import read_corpus
 
     if options.plot:

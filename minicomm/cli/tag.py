@@ -27,7 +27,7 @@ def train(options: argparse.Namespace) -> int:
     from minicomm.files.archive import save_archive
     from minicomm.files.atomic import check_writable
     from minicomm.files.conll import read_conll
-    from minicomm.learning.columns import train_column_tagger
+    from minicomm.learning.sequence.columns import train_column_tagger
 
     check_writable(options.out, keep=[options.file])
     sentences = read_conll(options.file).sentences
@@ -44,8 +44,8 @@ def train(options: argparse.Namespace) -> int:
 def apply(options: argparse.Namespace) -> int:
     from minicomm.files.archive import open_archive
     from minicomm.files.conll import read_conll
-    from minicomm.learning.columns import ColumnTagger
-    from minicomm.learning.metrics import chunk_score
+    from minicomm.learning.sequence.columns import ColumnTagger
+    from minicomm.learning.sequence.metrics import chunk_score
 
     with open_archive(options.model, KIND, VERSION) as (_, arrays):
         model = ColumnTagger.from_arrays(arrays)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from minicomm.cli.report import Commands, print_json, report_failure, warn
 
 if TYPE_CHECKING:
-    from minicomm.tennis.watch.court import Court
+    from minicomm.tennis.watch.court.detection import Court
 
 # The lines whose ends are the keypoints, two by two.
 LINE_NAMES = (
@@ -32,7 +32,7 @@ def add_commands(commands: Commands) -> None:
 
 def run_court(options: argparse.Namespace) -> int:
     from minicomm.files.images import read_image
-    from minicomm.tennis.watch.court import find_court
+    from minicomm.tennis.watch.court.detection import find_court
 
     if options.overlay:
         from minicomm.figures.court import check_overlay, save_overlay

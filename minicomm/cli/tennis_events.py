@@ -17,7 +17,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def run_events(options: argparse.Namespace) -> int:
-    from minicomm.tennis.watch.events import find_events_in_file
+    from minicomm.tennis.watch.events.detection import find_events_in_file
     from minicomm.tennis.watch.model import load_vision_model
 
     model, status = load_vision_model(options.vision_model).events, 0

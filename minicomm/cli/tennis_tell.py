@@ -56,7 +56,7 @@ def train(options: argparse.Namespace) -> int:
     import numpy as np
 
     from minicomm.files.atomic import check_writable
-    from minicomm.learning.ssvm import SSVMFit
+    from minicomm.learning.sequence.ssvm import SSVMFit
     from minicomm.tennis.tell import Settings, read_points, train_commentator
 
     settings = Settings(options.method, options.embedding, options.loss, options.features)
@@ -113,8 +113,8 @@ def study(options: argparse.Namespace) -> int:
     from minicomm.files.text import write_text
     from minicomm.tennis.sightings import sight_simulated_points
     from minicomm.tennis.tell import read_points
-    from minicomm.tennis.tell.study import check_study, run_study
-    from minicomm.tennis.tell.study_tables import study_json, study_tables
+    from minicomm.tennis.tell.study.experiments import check_study, run_study
+    from minicomm.tennis.tell.study.tables import study_json, study_tables
 
     rows = read_points(options.points, commentaries=True)
     with naming(options.points):

@@ -141,7 +141,7 @@ def write_outputs(scenes: list["Scene"], options: argparse.Namespace) -> None:
 
 def run_train_vision(options: argparse.Namespace) -> int:
     from minicomm.files.atomic import check_writable
-    from minicomm.tennis.watch.training import train_vision_model
+    from minicomm.tennis.watch.train.vision import train_vision_model
 
     check_writable(options.out, keep=[*Path(options.folder).glob("clips/*"), *Path(options.folder).glob("tracks/*/*")])
     train_vision_model(options.folder).save(options.out)

@@ -7,10 +7,10 @@ import numpy as np
 from minicomm.figures.canvas import BLUE, GREEN, panels, save
 from minicomm.figures.curves import draw_curves
 from minicomm.files.samples import sample_path
-from minicomm.learning.active import STRATEGIES, Choice, Guess, Pool, at_random, by_error_queue
-from minicomm.learning.replay import learning_curve, mean_f1
+from minicomm.learning.active.loop import STRATEGIES, Choice, Guess, Pool, at_random, by_error_queue
+from minicomm.learning.active.replay import learning_curve, mean_f1
+from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
-from minicomm.soccer.simulation import event_task
 
 POOL, BUDGET, SNAPSHOT = 600, 84, 44  # commentaries
 SEEDS = range(3)  # two seeds can differ by more than two strategies do

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
-from minicomm.learning.svm import train_svm
+from minicomm.learning.svm.linear import train_svm
 from minicomm.vision.arrays import Floats, Singles
 from minicomm.vision.hog import hog
 from minicomm.vision.hog3d import hog3d

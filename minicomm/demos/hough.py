@@ -8,7 +8,7 @@ from minicomm.figures.canvas import BLUE, GREY, ORANGE, RED, panels, save
 from minicomm.figures.court import draw_accumulator, draw_court, draw_picture, draw_white_pixels
 from minicomm.tennis.geometry import KEYPOINTS, LINES
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.court import court_evidence, find_court
+from minicomm.tennis.watch.court.detection import court_evidence, find_court
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import transform
 from minicomm.vision.hough import THETAS

@@ -7,8 +7,8 @@ import numpy as np
 from minicomm.figures.affinities import draw_ranks
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
 from minicomm.files.samples import sample_path
-from minicomm.learning.captioner import Recipe, train_captioner
-from minicomm.learning.retrieval import score_retrieval
+from minicomm.learning.neural.captioner import Recipe, train_captioner
+from minicomm.learning.text.retrieval import score_retrieval
 from minicomm.tennis.tell import Settings, read_points
 from minicomm.tennis.tell.training import Corpus
 

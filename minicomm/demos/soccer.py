@@ -7,7 +7,7 @@ from minicomm.figures.commentary import draw_commentary
 from minicomm.files.samples import sample_path
 from minicomm.files.text import write_text
 from minicomm.soccer import evaluate, read_corpus, shipped_extractor
-from minicomm.soccer.page import COLOURS, render_page, timeline_places
+from minicomm.soccer.report.page import COLOURS, render_page, timeline_places
 from minicomm.soccer.schema import CATEGORIES
 
 EXAMPLES = {

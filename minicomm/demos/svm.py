@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
-from minicomm.learning.newton import minimise_hinge
-from minicomm.learning.svm import train_svm
+from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.newton import minimise_hinge
 
 MEAN = np.array([1.0, 0.0])  # of class 1; class 0 has minus this
 COVARIANCE = np.array([[3.0, 2.6], [2.6, 2.6]])

@@ -7,12 +7,12 @@ import numpy as np
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
 from minicomm.files.samples import sample_path
-from minicomm.learning.metrics import count_confusions
-from minicomm.learning.tagger import train_tagger
+from minicomm.learning.sequence.metrics import count_confusions
+from minicomm.learning.sequence.tagger import train_tagger
 from minicomm.soccer import read_corpus
-from minicomm.soccer.events import categories, event_features, event_labels
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.words import learn_vocabulary
+from minicomm.soccer.tagging.events import categories, event_features, event_labels
+from minicomm.soccer.tagging.words import learn_vocabulary
 
 TRAINING = 600  # commentaries
 WORD = "bandierina"  # "flag": a corner, an offside, or only a place

@@ -10,8 +10,8 @@ from minicomm.files.video import open_video
 from minicomm.tennis.commentary import Options, commentate
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.simulate.samples import sample_simulation
-from minicomm.tennis.watch.court import court_evidence
-from minicomm.tennis.watch.views import court_views, working_format
+from minicomm.tennis.watch.background.views import court_views, working_format
+from minicomm.tennis.watch.court.detection import court_evidence
 
 
 def run(out: Path) -> dict[str, float | str]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.figures.canvas import GREY, ORANGE, RED, SKY, panels, save
-from minicomm.learning.viterbi import viterbi
+from minicomm.learning.sequence.viterbi import viterbi
 
 POSITIONS, STATES = 40, 15
 SIGNAL = 2.0  # how far the true state's score stands out, in deviations of the noise

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from minicomm.learning.retrieval import score_retrieval
+from minicomm.learning.text.retrieval import score_retrieval
 
 
 def draw_ranks(panel: Axes, name: str, affinities: NDArray[np.floating[Any]]) -> None:

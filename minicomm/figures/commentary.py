@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import GREY
-from minicomm.soccer.page import COLOURS
+from minicomm.soccer.report.page import COLOURS
 from minicomm.soccer.schema import Commentary
 
 TEXT = {"family": "monospace", "size": 11}

@@ -11,7 +11,7 @@ from minicomm.figures.canvas import ORANGE, YELLOW, panels, save
 from minicomm.files.atomic import check_writable
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
-from minicomm.tennis.watch.court import Court
+from minicomm.tennis.watch.court.detection import Court
 from minicomm.vision.arrays import Pixels
 from minicomm.vision.hough import Lines
 from minicomm.vision.ridges import LinePixels

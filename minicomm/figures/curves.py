@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels, save
-from minicomm.learning.replay import CurvePoint
+from minicomm.learning.active.replay import CurvePoint
 
 Curves = Mapping[str, Sequence[Sequence[CurvePoint]]]  # by strategy, a curve for each seed
 

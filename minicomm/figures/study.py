@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels, save
 from minicomm.learning.arrays import Floats
-from minicomm.tennis.tell.study import DROPOUTS, UNITS, Study
+from minicomm.tennis.tell.study.experiments import DROPOUTS, UNITS, Study
 
 ENDING_STYLES = {"in": (BLUE, "o"), "out": (ORANGE, "^"), "net": (GREEN, "s"), "unfinished": (GREY, "x")}
 LINE_STYLES = ("-", "--", "-.", ":")

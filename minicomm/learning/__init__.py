@@ -1,16 +1,16 @@
 """Methods that learn from arrays or tokens. They know no sport, file or plot."""
 
-from minicomm.learning.active import active_learning
-from minicomm.learning.captioner import Captioner, Recipe, train_captioner
-from minicomm.learning.cca import CCA, fit_cca
-from minicomm.learning.features import window_features
-from minicomm.learning.gradcheck import GradientCheck, check_gradients
-from minicomm.learning.lstm import lstm_backward, lstm_forward
-from minicomm.learning.ssvm import Problem, train_ssvm
-from minicomm.learning.svm import LinearSVM, train_svm
-from minicomm.learning.tagger import Tagger, train_tagger
-from minicomm.learning.tfidf import Tfidf, fit_tfidf
-from minicomm.learning.viterbi import viterbi
+from minicomm.learning.active.loop import active_learning
+from minicomm.learning.neural.captioner import Captioner, Recipe, train_captioner
+from minicomm.learning.neural.gradcheck import GradientCheck, check_gradients
+from minicomm.learning.neural.lstm import lstm_backward, lstm_forward
+from minicomm.learning.sequence.features import window_features
+from minicomm.learning.sequence.ssvm import Problem, train_ssvm
+from minicomm.learning.sequence.tagger import Tagger, train_tagger
+from minicomm.learning.sequence.viterbi import viterbi
+from minicomm.learning.svm.linear import LinearSVM, train_svm
+from minicomm.learning.text.cca import CCA, fit_cca
+from minicomm.learning.text.tfidf import Tfidf, fit_tfidf
 
 __all__ = [
     "CCA",

@@ -2,8 +2,8 @@
 
 from minicomm.soccer.corpus import read_commentaries, read_corpus, write_corpus
 from minicomm.soccer.evaluation import Evaluation, evaluate
-from minicomm.soccer.extractor import Extractor, load_extractor, shipped_extractor, train_extractor
 from minicomm.soccer.schema import Commentary, Link, Span
+from minicomm.soccer.tagging.extractor import Extractor, load_extractor, shipped_extractor, train_extractor
 
 __all__ = [
     "Commentary",

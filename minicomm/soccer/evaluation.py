@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from minicomm.learning.metrics import Confusion
+from minicomm.learning.sequence.metrics import Confusion
 from minicomm.soccer.schema import OUTSIDE, Commentary, Span
 
 

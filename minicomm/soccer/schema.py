@@ -25,6 +25,7 @@ EVENTS = (
 CATEGORIES = ("Goal", "Kick", "Interruption", "Possession", "RefereeDecision", "NoBall")  # each is a label, too
 ENTITIES = ("Player", "Team", "Referee", "Coach")
 ROLES = ("ARG0", "ARG1", "ARG2", "ARG3")
+STATUSES = ("happened", "denied", "wished", "disallowed", "recalled")  # of an event
 OUTSIDE = "O"  # the label of a token that is in no span
 
 MAX_CHARACTERS = 20_000  # of one commentary; the longest entries of live blogs have about a thousand
@@ -38,6 +39,7 @@ class Span:
     start: int
     end: int
     confidence: float | None = field(default=None, compare=False)
+    status: str = "happened"
 
     @property
     def category(self) -> str:
@@ -74,6 +76,8 @@ class Commentary:
         for span in self.spans:
             if span.label not in EVENTS + CATEGORIES + ENTITIES:
                 raise ValueError(f"unknown label {span.label!r}; the guidelines list the labels")
+            if span.status not in STATUSES:
+                raise ValueError(f"unknown status {span.status!r}; expected one of {', '.join(STATUSES)}")
             if not 0 <= span.start < span.end <= len(self.text):
                 raise ValueError(
                     f"the span {span.start}-{span.end} is empty or outside the text of {len(self.text)} characters"

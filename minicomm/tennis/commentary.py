@@ -14,7 +14,7 @@ from minicomm.files.video import Video, open_video
 from minicomm.tennis.point import Attributes, Hand
 from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
-from minicomm.tennis.watch.events import RATES
+from minicomm.tennis.watch.events.detection import RATES
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import Watched, watch
 

@@ -8,6 +8,9 @@ Hand = Literal["left", "right"]
 Stroke = Literal["serve", "forehand", "backhand", "overhead"]
 Side = Literal["forehand", "backhand", "none"]
 Ending = Literal["in", "out", "net", "unfinished"]
+Direction = Literal["cross-court", "down-the-line", "middle", "inside-out", "inside-in"]
+Kind = Literal["serve", "groundstroke", "volley", "lob", "drop", "smash"]
+Miss = Literal["long", "wide"]
 
 TABLE_FPS = 25  # the attribute `frames` counts at the paper's rate, whatever the clip's
 
@@ -31,6 +34,10 @@ class Attributes:
     serve_seen: bool = True
     finished: bool = True
     close_call: bool = False  # the last bounce is too near a line to be sure of the call
+    direction: Direction | None = None  # of the last shot
+    kind: Kind | None = None  # of the last shot
+    miss: Miss | None = None  # where the last shot went, if it was out
+    faults: int = 0  # serves that were missed: 1 before a second serve, 2 in a double fault
 
     def __post_init__(self) -> None:
         sides = get_args(Side)
@@ -39,6 +46,9 @@ class Attributes:
             "last_stroke": sides,
             "last_bounce": ("in", "out"),
             "last_hitter": ("P1", "P2"),
+            "direction": get_args(Direction),
+            "kind": get_args(Kind),
+            "miss": get_args(Miss),
         }
         for name, allowed in choices.items():
             if getattr(self, name) not in (*allowed, None):
@@ -53,6 +63,8 @@ class Shot:
     end: End
     stroke: Stroke
     player: tuple[float, float]  # the middle of the hitter's body, in the clip's pixels
+    direction: Direction | None = None  # None where unsure
+    kind: Kind | None = None
 
 
 @dataclass(frozen=True)
@@ -72,6 +84,7 @@ class Point:
     ending: Ending
     decided: float  # when the point was decided, or the clip left it
     serve_location: float | None = None
+    miss: Miss | None = None
 
     @property
     def attributes(self) -> Attributes:
@@ -92,6 +105,9 @@ class Point:
             serve_seen=serve_seen,
             finished=finished,
             close_call=self.ending in ("in", "out") and landing is not None and landing.close,
+            direction=last.direction,
+            kind=last.kind,
+            miss=self.miss,
         )
 
 

@@ -9,7 +9,7 @@ from minicomm.files.video import open_video
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.simulate import simulate_point, write_clip
-from minicomm.tennis.tell.mistakes import Sighting
+from minicomm.tennis.tell.study.mistakes import Sighting
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 

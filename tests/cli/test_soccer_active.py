@@ -9,7 +9,7 @@ import pytest
 
 from minicomm.cli import soccer_active
 from minicomm.files.samples import sample_path
-from minicomm.learning.active import STRATEGIES
+from minicomm.learning.active.loop import STRATEGIES
 from minicomm.soccer.corpus import read_corpus, write_corpus
 from minicomm.soccer.schema import Commentary
 

@@ -7,14 +7,14 @@ from minicomm.files.samples import sample_path
 from minicomm.tennis import sightings
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import training
-from minicomm.tennis.tell.mistakes import Sighting
+from minicomm.tennis.tell.study.mistakes import Sighting
 
 
 @pytest.fixture
 def table(tmp_path, monkeypatch):
     """One match that is large enough to test on and two that are not, with short training."""
     monkeypatch.setattr(training, "C_GRID", [10.0])
-    monkeypatch.setattr("minicomm.learning.captioner.PATIENCE", 1)
+    monkeypatch.setattr("minicomm.learning.neural.captioner.PATIENCE", 1)
     lines = sample_path("tennis/points.csv").read_text().splitlines()
     (tmp_path / "points.csv").write_text("\n".join(lines[:23] + lines[300:309] + lines[-9:]))
     return tmp_path / "points.csv"

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from minicomm.soccer import Commentary, Span, train_extractor
-from minicomm.soccer.events import TEMPLATES, event_features
 from minicomm.soccer.languages import language_codes, load_language
 from minicomm.soccer.languages.cues import PHRASE, Cue, Phrasebook
 from minicomm.soccer.schema import EVENTS, OUTSIDE
-from minicomm.soccer.words import Vocabulary
+from minicomm.soccer.tagging.events import TEMPLATES, event_features
+from minicomm.soccer.tagging.words import Vocabulary
 
 
 def cue(phrase, before="", after=""):

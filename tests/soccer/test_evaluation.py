@@ -1,6 +1,6 @@
 import pytest
 
-from minicomm.learning.metrics import Score
+from minicomm.learning.sequence.metrics import Score
 from minicomm.soccer import Commentary, Link, Span, evaluate
 
 TEXT = "De Neri apre per Galli che tira"

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
-from minicomm.learning.captioner import Captioner, Weights
-from minicomm.learning.chain import Chain
-from minicomm.learning.tfidf import Tfidf
+from minicomm.learning.neural.captioner import Captioner, Weights
+from minicomm.learning.sequence.chain import Chain
+from minicomm.learning.text.tfidf import Tfidf
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import split_clauses
 from minicomm.tennis.tell.embedding import Embedding

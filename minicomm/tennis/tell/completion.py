@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from minicomm.learning.arrays import Floats
-from minicomm.learning.tfidf import fit_tfidf
+from minicomm.learning.text.tfidf import fit_tfidf
 from minicomm.tennis.tell.clauses import terms
 from minicomm.tennis.tell.features import facts
 from minicomm.tennis.tell.table import THIRDS, PointRow

@@ -20,8 +20,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from minicomm.learning.arrays import Floats
-from minicomm.learning.cca import CCA, fit_cca
-from minicomm.learning.tfidf import Tfidf, fit_tfidf
+from minicomm.learning.text.cca import CCA, fit_cca
+from minicomm.learning.text.tfidf import Tfidf, fit_tfidf
 from minicomm.tennis.tell.clauses import terms, words
 
 EMBEDDINGS = ("cca", "tfidf", "onehot")

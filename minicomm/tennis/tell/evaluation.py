@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.learning.retrieval import Retrieval, chance_retrieval, score_retrieval
+from minicomm.learning.text.retrieval import Retrieval, chance_retrieval, score_retrieval
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.agreement import disagreements

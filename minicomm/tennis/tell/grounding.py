@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.learning.arrays import Flags, Floats
-from minicomm.learning.captioner import STOP
+from minicomm.learning.neural.captioner import STOP
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.doubts import CLOSING, GUESS, Pair, count_doubts

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from minicomm.learning.arrays import Floats
-from minicomm.learning.captioner import LOSSES, Captioner, CaptionerFit, Recipe, train_captioner
-from minicomm.learning.chain import Chain, ChainProblem
-from minicomm.learning.retrieval import true_ranks
-from minicomm.learning.ssvm import SSVMFit, train_ssvm
+from minicomm.learning.neural.captioner import LOSSES, Captioner, CaptionerFit, Recipe, train_captioner
+from minicomm.learning.sequence.chain import Chain, ChainProblem
+from minicomm.learning.sequence.ssvm import SSVMFit, train_ssvm
+from minicomm.learning.text.retrieval import true_ranks
 from minicomm.progress import progress
 from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.commentator import Commentator

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
-from minicomm.tennis.watch.ball import BallModel
-from minicomm.tennis.watch.events import EventModel
-from minicomm.tennis.watch.strokes import StrokeModel
+from minicomm.tennis.watch.ball.tracking import BallModel
+from minicomm.tennis.watch.events.detection import EventModel
+from minicomm.tennis.watch.shots.strokes import StrokeModel
 
 KIND, VERSION = "vision", 1
 

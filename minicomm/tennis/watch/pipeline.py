@@ -16,14 +16,14 @@ from minicomm.files.video import Video
 from minicomm.progress import progress
 from minicomm.tennis.point import End, Hand
 from minicomm.tennis.scene import Scene
-from minicomm.tennis.watch.ball import positions_at, shortlist
-from minicomm.tennis.watch.candidates import find_candidates
+from minicomm.tennis.watch.background.views import MIN_TAKE, Stretch, court_views, working_format
+from minicomm.tennis.watch.ball.candidates import find_candidates
+from minicomm.tennis.watch.ball.tracking import positions_at, shortlist
 from minicomm.tennis.watch.model import VisionModel
-from minicomm.tennis.watch.players import Players, follow_players, is_doubles
+from minicomm.tennis.watch.players.tracking import Players, follow_players, is_doubles
 from minicomm.tennis.watch.plays import Play, plays
 from minicomm.tennis.watch.reels import Reel
-from minicomm.tennis.watch.shots import LONGEST_GAP
-from minicomm.tennis.watch.views import MIN_TAKE, Stretch, court_views, working_format
+from minicomm.tennis.watch.shots.rallies import LONGEST_GAP
 from minicomm.vision.homography import transform
 
 

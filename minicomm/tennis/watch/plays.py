@@ -10,12 +10,12 @@ import numpy as np
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.point import End, Hand, Point
-from minicomm.tennis.watch.ball import track_ball
-from minicomm.tennis.watch.calls import call_point
-from minicomm.tennis.watch.cubes import Footage
+from minicomm.tennis.watch.ball.tracking import track_ball
 from minicomm.tennis.watch.model import VisionModel
 from minicomm.tennis.watch.reels import Reel, join_reels
-from minicomm.tennis.watch.shots import LONGEST_GAP, find_rallies
+from minicomm.tennis.watch.shots.calls import call_point
+from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.rallies import LONGEST_GAP, find_rallies
 from minicomm.vision.arrays import Floats
 
 HELD = 60.0  # seconds of unbroken view after which its points so far are given out, and their reels let go

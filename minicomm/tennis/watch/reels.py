@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.tennis.watch.ball import Shortlist
-from minicomm.tennis.watch.players import Players, join_players
-from minicomm.tennis.watch.views import Stretch
+from minicomm.tennis.watch.background.views import Stretch
+from minicomm.tennis.watch.ball.tracking import Shortlist
+from minicomm.tennis.watch.players.tracking import Players, join_players
 from minicomm.vision.arrays import Floats
 
 BLINK = 0.25  # seconds that may be missing at a cut that the play runs across, such as a flash or a jolt of the camera

@@ -6,9 +6,9 @@ import pytest
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import evaluate_commentator
 from minicomm.tennis.tell.agreement import disagreements
-from minicomm.tennis.tell.baselines import CCAAlone, NearestNeighbour
-from minicomm.tennis.tell.mistakes import Sighting, error_rates
-from minicomm.tennis.tell.study import split_matches
+from minicomm.tennis.tell.study.baselines import CCAAlone, NearestNeighbour
+from minicomm.tennis.tell.study.experiments import split_matches
+from minicomm.tennis.tell.study.mistakes import Sighting, error_rates
 
 POINT = Attributes("forehand", "backhand", 0.9, "out", False, 100, 3, "P1")
 TRUE = ["P1 serves out wide", "P2 plays a forehand return", "P1's backhand lands long"]

@@ -11,10 +11,10 @@ from minicomm.files.video import open_video, write_video
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.simulate.samples import sample_simulation
 from minicomm.tennis.watch import plays as plays_module
-from minicomm.tennis.watch.labelled_clips import load_labelled_clips
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import watch
-from minicomm.tennis.watch.training import fit_vision_model, study
+from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
 SMALL = 854, 480
 

@@ -1,0 +1,1 @@
+"""Active learning, and its replay against known labels."""

@@ -1,0 +1,1 @@
+"""The LSTM, its losses and optimiser, and gradient checking."""

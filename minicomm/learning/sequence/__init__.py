@@ -1,0 +1,1 @@
+"""Labelling sequences: Viterbi, the structured SVM and the token tagger."""

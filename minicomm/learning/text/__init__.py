@@ -1,0 +1,1 @@
+"""Words as vectors: TF-IDF, CCA and word classes, and retrieval scores."""

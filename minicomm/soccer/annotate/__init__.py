@@ -1,0 +1,1 @@
+"""Teaching the extractor by active learning: sessions, the editor and the simulation."""

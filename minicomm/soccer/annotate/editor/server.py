@@ -1,0 +1,139 @@
+"""Serves the editor's page and one session, to this computer alone.
+
+GET /api/state answers {"state": ...}. POST /api/accept, /api/skip and /api/undo take a commentary as JSON, and answer
+the same once it is on disk, or {"error": "why"}.
+"""
+
+import json
+import re
+import socketserver
+import sys
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler
+from importlib.resources import files
+from typing import Any
+
+from minicomm.soccer.annotate.session import OutOfDate, Session
+from minicomm.soccer.corpus import from_record
+
+MAX_BODY_BYTES = 1_000_000  # a long commentary with its labels is 5 kB
+SWITCH_SECONDS = 0.0002  # a request waits this long for the training thread, hundreds of times; Python's own is 0.005
+LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, since an SSH tunnel may change it
+PAGE_FILES = {
+    "/": ("index.html", "text/html"),
+    "/style.css": ("style.css", "text/css"),
+    **{f"/{name}": (name, "text/javascript") for name in ("editor.js", "draft.js", "view.js")},
+}
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+class EditorServer(socketserver.ThreadingTCPServer):
+    """Listens on the loopback address; port 0 takes any free one. Call `serve_forever`."""
+
+    daemon_threads = True
+    allow_reuse_address = sys.platform != "win32"  # to restart at once; on Windows it would share a port in use
+
+    def __init__(self, session: Session, port: int) -> None:
+        self.session = session
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise ValueError(f"cannot listen on port {port} ({error.strerror}); choose another port") from None
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/"
+
+    def serve_forever(self, poll_interval: float = 0.5) -> None:
+        """Answer requests until `shutdown` is called."""
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
+        try:
+            super().serve_forever(poll_interval)
+        finally:
+            sys.setswitchinterval(usual)
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # a tab that closes is no error
+            super().handle_error(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: EditorServer
+    timeout = 30  # seconds that a silent connection may hold its thread
+
+    def do_GET(self) -> None:
+        path = self.path.partition("?")[0]
+        if not self._from_our_page():
+            self._refuse(HTTPStatus.FORBIDDEN, f"The editor answers only its own page, at {self.server.url}")
+        elif path == "/api/state":
+            self._answer(HTTPStatus.OK, {"state": self.server.session.state()})
+        elif path in PAGE_FILES:
+            name, kind = PAGE_FILES[path]
+            self._send(HTTPStatus.OK, kind, files("minicomm.soccer.annotate.editor").joinpath(name).read_bytes())
+        else:
+            self._refuse(HTTPStatus.NOT_FOUND, "No such page")
+
+    def do_POST(self) -> None:
+        length = self.headers.get("Content-Length", "")
+        if not length.isdecimal():
+            return self._refuse(HTTPStatus.LENGTH_REQUIRED, "The request does not give its length")
+        if float(length) > MAX_BODY_BYTES:
+            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"The limit is {MAX_BODY_BYTES} bytes")
+        body = self.rfile.read(int(length))  # before any refusal, which a client that is still sending would miss
+        if not self._from_our_page():
+            return self._refuse(HTTPStatus.FORBIDDEN, f"The editor answers only its own page, at {self.server.url}")
+        if self.headers.get_content_type() != "application/json":  # which no other site can send without asking
+            return self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Expected application/json")
+        if self.path not in ("/api/accept", "/api/skip", "/api/undo"):
+            return self._refuse(HTTPStatus.NOT_FOUND, "No such action")
+        return self._act(self.path.removeprefix("/api/"), body)
+
+    def _act(self, action: str, body: bytes) -> None:
+        session = self.server.session
+        try:
+            record = json.loads(body)
+            if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+                raise ValueError("Expected an object with a text")
+            if action == "accept":
+                session.accept(from_record(record))
+            elif action == "skip":
+                session.skip(record["text"])
+            else:
+                session.undo(record["text"])
+        except OutOfDate as error:
+            self._answer(HTTPStatus.CONFLICT, {"error": str(error), "state": session.state()})
+        except (ValueError, RecursionError) as error:
+            self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+        except OSError as error:
+            why = f"{error.filename}: {error.strerror}. Your edits stay here: put that right and try again"
+            self._refuse(HTTPStatus.INSUFFICIENT_STORAGE, why)
+        else:
+            self._answer(HTTPStatus.OK, {"state": session.state()})
+
+    def _from_our_page(self) -> bool:
+        """Another site can point its own name at this address, but cannot forge these headers."""
+        host = self.headers.get("Host", "").lower()
+        return (
+            LOCAL_HOST.fullmatch(host) is not None
+            and self.headers.get("Origin") in (None, f"http://{host}")
+            and self.headers.get("Sec-Fetch-Site") in (None, "none", "same-origin")
+        )
+
+    def _refuse(self, status: HTTPStatus, why: str) -> None:
+        self._answer(status, {"error": why})
+
+    def _answer(self, status: HTTPStatus, answer: dict[str, Any]) -> None:
+        self._send(status, "application/json", json.dumps(answer).encode())
+
+    def _send(self, status: HTTPStatus, kind: str, body: bytes) -> None:
+        self.send_response(status)
+        for name, value in {**HEADERS, "Content-Type": f"{kind}; charset=utf-8", "Content-Length": len(body)}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """The terminal is for warnings, not for a line a request."""

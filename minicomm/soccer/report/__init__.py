@@ -1,0 +1,1 @@
+"""Labelled commentaries, for a terminal or a browser."""

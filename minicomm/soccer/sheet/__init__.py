@@ -1,0 +1,1 @@
+"""From a match's events to its sheet."""

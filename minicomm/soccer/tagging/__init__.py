@@ -1,0 +1,1 @@
+"""The three layers of labels: entities, events and links."""

@@ -1,0 +1,105 @@
+"""The three layers together: text in, and events, entities and links out.
+
+>>> [found] = shipped_extractor("it").extract(["Neri apre per Galli"])
+>>> [(found.words(span), span.label) for span in found.spans]
+[('Neri', 'Player'), ('apre', 'Kick.Pass'), ('Galli', 'Player')]
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from minicomm.files.archive import open_archive, save_archive
+from minicomm.files.samples import sample_path
+from minicomm.learning.sequence.tagger import Tagger
+from minicomm.learning.svm.hashed import HashedSVM
+from minicomm.progress import progress
+from minicomm.soccer.languages import Language, load_language
+from minicomm.soccer.schema import Commentary, Span
+from minicomm.soccer.tagging.entities import find_entities, train_entities
+from minicomm.soccer.tagging.events import EventModel, event_features, event_labels, train_events
+from minicomm.soccer.tagging.links import find_links, train_links
+from minicomm.soccer.tagging.words import Vocabulary, learn_vocabulary
+
+KIND, VERSION = "soccer extractor", 1  # the version covers the layers' templates, which the file does not hold
+PARTS = ("events_", "subcategories_", "entities_", "links_")
+BATCH = 1000  # commentaries; memory then stays flat however long the input
+
+
+@dataclass(frozen=True)
+class Extractor:
+    """A trained model. It holds its own copy of the language pack, so editing a pack leaves it as it was."""
+
+    vocabulary: Vocabulary
+    events: EventModel
+    entities: Tagger
+    links: HashedSVM
+
+    def extract(self, commentaries: Iterable[Commentary | str]) -> list[Commentary]:
+        """The commentaries with the model's spans and links in place of their own. Each is read by itself."""
+        if isinstance(commentaries, str):
+            raise ValueError("expected a list of commentaries, but got one string; put it in a list")
+        given = [Commentary(item) if isinstance(item, str) else item for item in commentaries]
+        starts = progress(range(0, len(given), BATCH), "thousands of commentaries")
+        return [found for start in starts for found in self._extract_batch(given[start : start + BATCH])]
+
+    def _extract_batch(self, batch: list[Commentary]) -> list[Commentary]:
+        sentences = self.vocabulary.read(commentary.text for commentary in batch)
+        events = self.events.find(sentences, event_features(sentences))
+        spans = list(map(_merge, events, find_entities(self.entities, sentences)))
+        links = find_links(self.links, sentences, spans)
+        return [replace(item, spans=own, links=tuple(joins)) for item, own, joins in zip(batch, spans, links)]
+
+    def save(self, path: str | Path) -> None:
+        """Write the model whole or not at all."""
+        parts = (self.events.tagger.classifier, self.events.subcategories, self.entities.classifier, self.links)
+        arrays = {name: array for prefix, part in zip(PARTS, parts) for name, array in part.arrays(prefix).items()}
+        save_archive(path, KIND, VERSION, asdict(self.vocabulary), arrays)
+
+
+def train_extractor(corpus: Sequence[Commentary], language: str, unlabelled: Iterable[str] = ()) -> Extractor:
+    """Learn every layer. The `unlabelled` texts add to the corpus's own in teaching which words are alike."""
+    texts = [commentary.text for commentary in corpus]
+    vocabulary = learn_vocabulary(load_language(language), dict.fromkeys([*texts, *unlabelled]), cued=True)
+    sentences = vocabulary.read(texts)
+    if not any(sentences.tokens):
+        raise ValueError("expected commentaries with some words to learn from")
+    events = train_events(event_features(sentences), event_labels(sentences, corpus))
+    # In capitals a name is harder to tell from a rare word, so the entities also learn from some shouted copies.
+    shouted = [
+        replace(item, text=item.text.upper()) for item in corpus[::4] if len(item.text.upper()) == len(item.text)
+    ]
+    entities = train_entities(vocabulary.read(item.text for item in [*shouted, *corpus]), [*shouted, *corpus])
+    return Extractor(
+        vocabulary,
+        EventModel(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
+        Tagger(entities.classifier.compact()),
+        train_links(sentences, corpus).compact(),
+    )
+
+
+def load_extractor(path: str | Path) -> Extractor:
+    """A model that `Extractor.save` wrote."""
+    with open_archive(path, KIND, VERSION) as (header, arrays):
+        events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS)
+        vocabulary = Vocabulary(Language(**header["language"]), header["clusters"])
+        return Extractor(vocabulary, EventModel(Tagger(events), subcategories), Tagger(entities), links)
+
+
+def shipped_extractor(language: str) -> Extractor:
+    """The model that comes with minicomm, for "it" or "en"."""
+    path = sample_path(f"models/soccer_{load_language(language).code}.npz")
+    if not path.exists():
+        raise ValueError(f"no model ships for the language {language!r}; train one with `minicomm soccer train`")
+    return load_extractor(path)
+
+
+def _merge(events: list[Span], entities: list[Span]) -> tuple[Span, ...]:
+    """Both layers' spans, in order. Of two that overlap, the more confident stays."""
+    kept: list[Span] = []
+    for span in sorted(events + entities, key=lambda span: span.start):
+        if not kept or kept[-1].end <= span.start:
+            kept.append(span)
+        elif (span.confidence or 0) > (kept[-1].confidence or 0):
+            kept[-1] = span
+    return tuple(kept)

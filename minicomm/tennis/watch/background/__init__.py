@@ -1,0 +1,1 @@
+"""Frames become views of the court, each with its background."""

@@ -1,0 +1,1 @@
+"""The ball, in every frame."""

@@ -1,0 +1,184 @@
+"""Step 4 of watching: small bright things that move, and the features by which an SVM tells the ball among them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import ndimage
+
+from minicomm.tennis.geometry import BASELINE, DOUBLES
+from minicomm.tennis.watch.background.views import Stretch
+from minicomm.tennis.watch.players.tracking import Players
+from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
+from minicomm.vision.homography import transform
+from minicomm.vision.mosaic import warp
+from minicomm.vision.registration import at_half_size, halve
+
+APART = 3  # frames between a frame and those it is compared with: a slow, far ball has then left its own spot
+STILL = 0.25  # pixels of camera motion that need no aligning
+MIN_CONTRAST = 5  # grey levels
+COLOUR_NOISE = 2  # levels by which compression alone changes a colour
+MOST = 40  # candidates in a frame
+RADIUS = 13  # pixels round a candidate that are looked at: half the longest usual streak
+CELL = 4  # pixels along a cell of the coarse map in which peaks are found
+
+_Y, _X = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1).astype(np.float32)
+_MONOMIALS = np.column_stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y])
+_WITHIN_A_PATCH = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """N candidates in the frames of a stretch."""
+
+    frames: Indices  # (N,), rising
+    centres: Floats  # (N, 2)
+    streaks: Floats  # (N,), pixels by which motion has drawn each out
+    clearances: Floats  # (N,), from the middle of the nearer player, in his heights
+    features: Singles  # (N, F)
+
+
+def find_candidates(stretch: Stretch, players: Players) -> Candidates:
+    found = [_in_frame(stretch, t) for t in range(len(stretch.frames))]
+    centres, streaks, features = (np.concatenate(column) for column in zip(*found))
+    frames = np.repeat(np.arange(len(found)), [len(entry[0]) for entry in found])
+    on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(stretch.to_mosaic, found)])
+    bodies = [track.boxes[frames] for track in players.values()]
+    clearances = np.min([np.hypot(*(centres - box[:, :2]).T) / box[:, 3] for box in bodies], axis=0)
+    context = [*_place(stretch, on_mosaic), np.minimum(clearances, 1.5)]
+    return Candidates(frames, centres, streaks, clearances, np.column_stack([features, *context]).astype(np.float32))
+
+
+def change_in(stretch: Stretch, t: int) -> Pixels:
+    """Temporal differencing: how much brighter and yellower frame t is than both an earlier and a later one.
+
+    On a sunlit court the ball is no brighter than the ground, and shows only by its colour.
+    """
+    others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < len(stretch.frames)]
+    compared = (others * 2 or [t, t])[:2]  # near an end of the stretch, both lie on one side, or are one frame
+    frame, (before, after) = stretch.frames[t], (_aligned(stretch, k, t) for k in compared)
+    brighter = _excess(frame.luma, np.maximum(before[0], after[0]))
+    yellower = _excess(_excess(~frame.chroma[0], np.maximum(before[1], after[1])), np.uint8(COLOUR_NOISE))
+    # Colour is stored at half size, so double it each way before adding it.
+    doubled = (yellower * np.uint16(257)).view(np.uint8).repeat(2, axis=0)  # times 257 writes each byte twice
+    total: Pixels = brighter + np.minimum(doubled, ~brighter)  # which stops at 255
+    return total
+
+
+def _excess(a: Pixels, b: Pixels | np.uint8) -> Pixels:
+    excess: Pixels = np.maximum(a, b) - b
+    return excess
+
+
+def _aligned(stretch: Stretch, k: int, t: int) -> tuple[Pixels, Pixels]:
+    """The brightness and yellowness of frame k, as the camera of frame t would have seen them."""
+    luma, yellow = stretch.frames[k].luma, ~stretch.frames[k].chroma[0]
+    to_k = np.linalg.solve(stretch.to_mosaic[k], stretch.to_mosaic[t])
+    probes = np.array([(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)]) * luma.shape[::-1]
+    if np.abs(transform(to_k, probes) - probes).max() < STILL:
+        return luma, yellow
+    luma, yellow = warp(luma, to_k, luma.shape, 40)[0], warp(yellow, at_half_size(to_k), yellow.shape, 20)[0]
+    return _dilate(luma), _dilate(yellow)  # so that an edge half a pixel out is no change
+
+
+def _dilate(image: Pixels) -> Pixels:
+    """The brightest of each 3 by 3 pixels."""
+    padded = np.pad(image, 1)
+    rows = np.maximum(np.maximum(padded[:-2], padded[2:]), padded[1:-1])
+    dilated: Pixels = np.maximum(np.maximum(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1])
+    return dilated
+
+
+def _peaks(change: Pixels) -> tuple[Indices, Indices, Floats]:
+    """The x and y of the peaks that stand out most from the change round them, and that change, near and wide."""
+    half = halve(change)
+    rows = np.maximum(half[0::2], half[1::2])
+    cells = np.maximum(rows[:, 0::2], rows[:, 1::2])
+    row, column = np.divmod(np.flatnonzero((cells >= MIN_CONTRAST) & (cells == _dilate(cells))), cells.shape[1])
+    near = _cut(cells, column, row, 3).mean(axis=(1, 2))
+    best = np.argsort((3 + near) / cells[row, column], kind="stable")[:MOST]
+    row, column = row[best], column[best]
+    wide = (_cut(cells, column, row, 10) >= 2 * MIN_CONTRAST).mean(axis=(1, 2))
+    within = sliding_window_view(change, (CELL, CELL))[row * CELL, column * CELL].reshape(-1, CELL**2).argmax(axis=1)
+    return column * CELL + within % CELL, row * CELL + within // CELL, np.log([1 + near[best], 0.01 + wide]).T
+
+
+def _cut(image: Pixels, x: Indices, y: Indices, radius: int) -> Pixels:
+    """The squares round the points, each moved as far as it must be to lie within the picture."""
+    side = 2 * radius + 1
+    top, left = (y - radius).clip(0, image.shape[0] - side), (x - radius).clip(0, image.shape[1] - side)
+    squares: Pixels = sliding_window_view(image, (side, side))[top, left]
+    return squares
+
+
+def _in_frame(stretch: Stretch, t: int) -> tuple[Floats, Floats, Floats]:
+    change = change_in(stretch, t)
+    x, y, clutter = _peaks(change)
+    inside = (np.minimum(x, y) >= RADIUS) & (x < change.shape[1] - RADIUS) & (y < change.shape[0] - RADIUS)
+    x, y, clutter = x[inside], y[inside], clutter[inside]
+
+    # Shape: the moments of the blob that is joined to the peak and at least 40% as bright.
+    patches, peak = _cut(change, x, y, RADIUS), change[y, x]
+    labels = ndimage.label(patches > (0.4 * peak).astype(np.uint8)[:, None, None], _WITHIN_A_PATCH)[0]
+    blob = (labels == labels[:, RADIUS, RADIUS, None, None]).reshape(-1, len(_X))
+    moments = (blob * patches.reshape(blob.shape)) @ _MONOMIALS
+    mass = moments[:, 0]
+    mx, my, xx, xy, yy = moments[:, 1:].T / mass
+    xx, xy, yy = xx - mx * mx, xy - mx * my, yy - my * my
+    mean, spread = (xx + yy) / 2 + 1 / 12, np.hypot((xx - yy) / 2, xy)
+    length, width, area = np.sqrt(12 * (mean + spread)), np.sqrt(12 * (mean - spread)), blob.sum(axis=1)
+    centres = np.column_stack([x + mx, y + my]).astype(float)
+    shape = [
+        np.log([peak, area, length, width], dtype=float).T,
+        area / (length * width),
+        mass / patches.sum(axis=(1, 2)),
+    ]
+
+    features = np.column_stack([*shape, clutter, *_looks(stretch, t, centres)])
+    repeated = np.tril(np.abs(centres[:, None] - centres).max(axis=2, initial=0) < 3, -1).any(axis=1)  # on one streak
+    return centres[~repeated], (length - width)[~repeated], features[~repeated]
+
+
+def _looks(stretch: Stretch, t: int, centres: Floats) -> list[Floats]:
+    """Colour and gradient: the ball is yellower and brighter than the background, and falls off on every side."""
+    x, y = np.rint(centres).astype(int).T
+    u, v = np.rint(transform(stretch.to_mosaic[t], centres)).astype(int).T
+    frame, background = stretch.frames[t], stretch.background
+    here, behind = _cut(frame.luma, x, y, 7).astype(np.float32), _cut(background.luma, u, v, 7).astype(np.float32)
+    colour, colour_behind = (
+        np.array([_cut(plane, a // 2, b // 2, 0)[:, 0, 0] for plane in picture.chroma], np.float32).T
+        for picture, a, b in ((frame, x, y), (background, u, v))
+    )
+    # The patches are 15 by 15, with the candidate at (7, 7). `ring` is eight pixels round it, 7 away.
+    middle = here[:, 6:9, 6:9].mean(axis=(1, 2))
+    ring = here[:, [0, 2, 7, 12, 14, 12, 7, 2], [7, 12, 14, 12, 7, 2, 0, 2]]
+    falls = np.sort(middle[:, None] - ring, axis=1)[:, [0, 2, 4]]
+    # `radial` is the share of the gradient, in the middle 7 by 7, that points at the candidate.
+    gy, gx = here[:, 5:12, 4:11] - here[:, 3:10, 4:11], here[:, 4:11, 5:12] - here[:, 4:11, 3:10]
+    towards = np.exp(1j * np.arctan2(*np.mgrid[3:-4:-1, 3:-4:-1]))
+    radial = (gx * towards.real + gy * towards.imag).sum(axis=(1, 2)) / (1 + np.hypot(gx, gy).sum(axis=(1, 2)))
+    novelty = here - behind
+    contrasts = [
+        falls,
+        colour - colour_behind,
+        novelty[:, 6:9, 6:9].mean(axis=(1, 2)),
+        np.minimum(novelty, 0).mean(axis=(1, 2)),  # a player darkens something nearby; a ball only brightens
+        np.abs(novelty[:, ::14]).mean(axis=(1, 2)) + np.abs(novelty[:, :, ::14]).mean(axis=(1, 2)),
+        np.ptp(behind[:, 5:10, 5:10], axis=(1, 2)),  # a sharp edge flickers
+    ]
+    return [*(np.arcsinh(contrast / 4) for contrast in contrasts), radial, middle, np.arcsinh((colour - 128) / 8)]
+
+
+def _place(stretch: Stretch, points: Floats) -> list[Floats]:
+    """Where on the mosaic: how near the camera, how far to the side, and how often candidates come up just there."""
+    (_, far), (_, near), (side, _), (middle, _) = stretch.court.to_pixels(
+        np.array([(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)])
+    )
+    # Count the candidates in each square of 12 pixels, which its column and row name as one number.
+    _, spot, visits = np.unique((points // 12) @ [1, 1e4], return_inverse=True, return_counts=True)
+    habit = np.log(0.02 + (visits[spot] - 1) / max(len(stretch.frames), 100))
+    return [
+        ((points[:, 1] - far) / (near - far)).clip(-0.6, 1.3),
+        np.abs((points[:, 0] - middle) / (side - middle)),
+        habit,
+    ]

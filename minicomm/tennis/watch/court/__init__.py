@@ -1,0 +1,1 @@
+"""Where the court is in a picture."""

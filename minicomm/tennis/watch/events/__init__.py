@@ -1,0 +1,1 @@
+"""Hits and bounces, from the ball's track."""

@@ -1,0 +1,1 @@
+"""From points to a match: faults, replays, and who is who."""

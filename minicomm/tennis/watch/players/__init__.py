@@ -1,0 +1,1 @@
+"""Both players, in every frame."""

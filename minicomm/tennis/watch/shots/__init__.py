@@ -1,0 +1,1 @@
+"""Who hit the ball, where it came down, and how the point ended."""

@@ -1,0 +1,154 @@
+"""Step 7 of watching, and the umpire's part: where each shot came down, and how the point ended.
+
+Each shot's flight is fitted in three dimensions (flight.py). The point ends at the first shot that is netted, lands
+out or bounces twice. Players often hit a dead ball once more, but they do not rally with one: so the more shots follow,
+the clearer a fault must be.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from minicomm.tennis.camera import Camera
+from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
+from minicomm.tennis.point import Bounce, End, Ending, Point, Shot
+from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.flight import RADIUS, Flight, fit_flight
+from minicomm.vision.arrays import Floats
+
+MISFIT = 5.0  # pixels between a fitted flight and the track, beyond which it does not fit
+COMES_BACK = 1.0  # seconds within which a ball that was hit is seen in flight
+RUNS_ON = 0.17  # seconds; twice this after a shot, the ball has left its old path, even at the far end
+NET_EVIDENCE = 15.0  # log likelihood; a ball that is seen to drop from the net gives 50 or more
+EDGE = RADIUS + 0.04  # metres past a line at which a ball still touches it; the court is fitted to the paint's middle
+COURT_ERROR = 0.04  # metres by which the fitted lines may be off, added to each landing's own error
+CLOSE = 2.0  # deviations from a line, within which a call is close
+# How far out a ball must be, in deviations, by the number of shots that follow it. After three, it was good.
+CLEARLY_OUT = (0.0, 1.5, 8.0)
+FORECAST_OUT = 3.0, 1.0  # deviations and metres more, for a ball that the clip leaves in the air
+WILDEST_SERVE, SLOWEST_SERVE = 3.0, 1.2  # metres past the service line, and seconds to the bounce
+ARM, SPRINT = 1.8, 5.0  # metres that a player reaches with his racket, and metres a second that he runs
+HIGHEST_REACH = 3.2  # metres
+LATE = 0.35  # seconds after the forecast second bounce, beyond which a shot was played at a dead ball
+LONGEST_HOP = 1.8  # seconds from the first bounce to the second, at most
+
+
+def call_point(footage: Footage, camera: Camera, rally: Sequence[Shot], until: float) -> Point | None:
+    """The point in a rally, or None if no shot of it has a ball's flight. The view is the rally's own `until` then."""
+    shots = list(rally)
+    while len(shots) > 1 and _missed(footage, camera, shots[-2], shots[-1], until):
+        shots.pop()
+    flights = _flights(footage, camera, shots, until)
+    if shots[0].stroke == "serve" and flights[0] and not _flies_as_a_serve(flights[0]):
+        shots, flights = shots[1:], flights[1:]  # a ball on its way from the near player passes over his head too
+    if not any(flights):
+        return None
+    ending: Ending = "unfinished"
+    bounces, decided = [], until
+    for k, (shot, flight) in enumerate(zip(shots, flights)):
+        replies = shots[k + 1 :]
+        if flight is None:
+            continue
+        ending, decided = _outcome(footage, shot, flight, replies, until)
+        if flight.seen and not flight.netted:
+            x, y, _ = flight.impact.tolist()
+            bounces.append(
+                Bounce(flight.time, (x, y), ending != "out", abs(_deviations_out(footage, shot, flight)) < CLOSE)
+            )
+        if ending != "unfinished":
+            shots = shots[: k + 1]
+            break
+    location = None
+    if shots[0].stroke == "serve" and flights[0] and flights[0].seen and not flights[0].netted:
+        location = min(abs(float(flights[0].impact[0])) / SINGLES, 1.0)
+    return Point(tuple(shots), tuple(bounces), ending, min(decided, until), location)
+
+
+def _flies_as_a_serve(flight: Flight) -> bool:
+    wild = abs(flight.impact[1]) > SERVICE_LINE + WILDEST_SERVE or flight.time - flight.hit_time > SLOWEST_SERVE
+    return not (wild and flight.seen)
+
+
+def _missed(footage: Footage, camera: Camera, before: Shot, shot: Shot, until: float) -> bool:
+    """Whether a last shot was a missed swing: no ball comes back, or the flight before runs on through it."""
+    back = _flight(footage, camera, shot, until)
+    if (back is None or back.residual > 5 * MISFIT) and until - shot.time > COMES_BACK:
+        return True
+    if back and back.seen and back.impact[1] / _feet(footage, shot.end, shot.time)[1] > 1:  # it lands behind him
+        return True
+    if not (flight := _flight(footage, camera, before, until)) or flight.time > shot.time + RUNS_ON:
+        return False
+    times = footage.players[shot.end].times
+    wait = 3 * RUNS_ON if flight.netted else 0  # at first, a volley is much like a ball that drops from the net
+    after = (np.abs(times - shot.time - wait - 2 * RUNS_ON) < RUNS_ON / 2) & ~np.isnan(footage.ball[:, 0])
+    misses = Camera(camera.matrix[after]).project(flight.at(times[after])) - footage.ball[after]
+    return len(misses) > 1 and bool(np.median(np.hypot(*misses.T)) < MISFIT)
+
+
+def _flights(footage: Footage, camera: Camera, shots: list[Shot], until: float) -> list[Flight | None]:
+    """Each shot's flight; None where the ball was lost, or does not fly as a shot does."""
+    flights = [_flight(footage, camera, *span) for span in zip(shots, [*(shot.time for shot in shots[1:]), until])]
+    residuals = [flight.residual for flight in flights if flight]
+    limit = MISFIT + (2 * float(np.median(residuals)) if len(residuals) > 2 else MISFIT)  # some video is rough all over
+    return [flight if flight and flight.residual < limit else None for flight in flights]
+
+
+def _flight(footage: Footage, camera: Camera, shot: Shot, stop: float) -> Flight | None:
+    times, overhead = footage.players[shot.end].times, shot.stroke in ("serve", "overhead")
+    track = np.where(times[:, None] < stop, footage.ball, np.nan)
+    try:
+        return fit_flight(camera, times, track, shot.time, _feet(footage, shot.end, shot.time), overhead=overhead)
+    except ValueError:  # the ball was hardly seen
+        return None
+
+
+def _outcome(
+    footage: Footage, shot: Shot, flight: Flight, replies: Sequence[Shot], until: float
+) -> tuple[Ending, float]:
+    """Whether this shot ends the point, and when."""
+    if len(replies) >= len(CLEARLY_OUT):
+        return "unfinished", until
+    if flight.netted:
+        sure = flight.net_evidence > NET_EVIDENCE * (1 + 2 * len(replies)) and flight.seen > 3
+        return ("net", flight.time) if sure else ("unfinished", until)
+    out = _deviations_out(footage, shot, flight)
+    if not flight.seen:
+        far_out = out > FORECAST_OUT[0] and metres_out(flight.impact, None).max() > FORECAST_OUT[1]
+        return ("out", flight.time) if far_out and not replies else ("unfinished", until)
+    if out > CLEARLY_OUT[len(replies)]:
+        return "out", flight.time
+
+    hop = flight.time + np.arange(0.1, LONGEST_HOP, 0.02)
+    ball = flight.at(hop)
+    rising_again = np.flatnonzero(np.diff(np.sign(np.diff(ball[:, 2]))) > 0)
+    alive = rising_again[0] + 1 if len(rising_again) else len(hop) - 1
+    if replies:
+        won = len(replies) == 1 and replies[0].time > hop[alive] + LATE
+    else:  # could the opponent still get to it from where the clip leaves him?
+        opponent = _feet(footage, "far" if shot.end == "near" else "near", until)
+        within_reach = np.hypot(*(ball[:, :2] - opponent).T) < ARM + SPRINT * (hop - until)
+        won = not (within_reach & (hop > until - 0.1) & (ball[:, 2] < HIGHEST_REACH))[:alive].any()
+    return ("in", float(hop[alive])) if won else ("unfinished", until)
+
+
+def metres_out(landing: Floats, server: Floats | None) -> Floats:
+    """How far a ball is wide, and how far long; negative inside. A serve must land in the box across from `server`.
+
+    >>> metres_out(np.array([-0.5, 6.0]), server=np.array([-1.0, -12.0])).round(2).tolist()  # the wrong box
+    [0.43, -0.47]
+    """
+    wide = abs(landing[0]) - SINGLES
+    if server is not None and abs(server[0]) > 0.25:  # any nearer the centre mark, and his side is in doubt
+        wide = max(wide, landing[0] * np.sign(server[0]))
+    long = abs(landing[1]) - (BASELINE if server is None else SERVICE_LINE)
+    return np.array([wide - EDGE, long - EDGE])
+
+
+def _deviations_out(footage: Footage, shot: Shot, flight: Flight) -> float:
+    server = _feet(footage, shot.end, shot.time - 0.3) if shot.stroke == "serve" else None
+    return float((metres_out(flight.impact, server) / np.hypot(flight.impact_error[:2], COURT_ERROR)).max())
+
+
+def _feet(footage: Footage, end: End, time: float) -> Floats:
+    player = footage.players[end]
+    return np.array([np.interp(time, player.times, metres) for metres in player.positions.T])

@@ -1,0 +1,216 @@
+"""The flight of one shot in three dimensions, fitted to its track in the picture.
+
+One camera gives no depth, but gravity is a ruler, and a flight starts at a player and ends on the ground or in the net.
+Gauss-Newton steps fit the two arcs of `arcs.py`, minimising a robust sum of pixel errors plus Gaussian priors. They
+start from several guesses of each ending at once, and the best guess wins. This is ours: the paper judges a net event
+by the ball's nearness to the net in the picture.
+
+Shapes: N sightings, K guesses, 13 unknowns θ.
+
+>>> from minicomm.tennis.simulate import simulate_point
+>>> truth = simulate_point(np.random.default_rng(0), "ace")
+>>> hit, times = truth.point.shots[0].time, truth.frame_times(30)
+>>> camera, feet = truth.camera(times), truth.joints(hit)[truth.point.shots[0].end == "far"]["hips"][0, :2]
+>>> flight = fit_flight(camera, times, camera.project(truth.ball(times)), hit, feet, overhead=True)
+>>> flight.netted, bool(np.allclose(flight.impact[:2], truth.point.bounces[0].position, atol=0.1))
+(False, True)
+"""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from minicomm.tennis.camera import Camera
+from minicomm.tennis.geometry import NET_POST
+from minicomm.tennis.watch.shots.arcs import DRAG, IMPACT, LOG_SECONDS, RESTITUTION, Arcs
+from minicomm.vision.arrays import Flags, Floats, Indices
+
+RADIUS = 0.033  # m
+LONGEST = 3.5  # s of track used: a high lob and its bounce
+FEWEST = 5  # sightings
+JITTER = 0.006  # s: a streak's middle, or a converted frame rate, is off by about this much
+OUTLIER = 3.5  # deviations at which a sighting's weight has fallen to a quarter
+REBOUND = 0.35  # s after the impact that steer the fit; later, the ball may meet a wall or a racket
+NUDGE = 1e-6  # of each unknown, for the Jacobian
+TO_GROUND, TO_NET = (0.35, 0.48, 0.65, 0.85, 1.1, 1.45, 2.0, 2.8), (0.2, 0.35, 0.55, 0.85)  # s: the first guesses
+SEARCH, POLISH = (20, 8, 4, 2), (2, 1.5, 1, 1, 1)  # each step's tolerance, in multiples of OUTLIER
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A shot up to its first impact, on the ground or in the net. Each `_error` is one standard deviation."""
+
+    net_evidence: float  # how much better the net explains the track than a bounce does, as a log-likelihood
+    time: float  # of the impact
+    time_error: float
+    impact: Floats  # (3,) metres
+    impact_error: Floats  # (3,)
+    clearance: float  # m from the tape up to the ball as it reaches the net; negative in the net
+    clearance_error: float
+    residual: float  # px: the median distance of the sightings before the impact from the fit
+    seen: int  # sightings after the impact that agree with the rebound; with none, the impact is a forecast
+    hit_time: float
+    unknowns: Floats = field(repr=False)
+
+    @property
+    def netted(self) -> bool:
+        return self.net_evidence > 0
+
+    def at(self, times: ArrayLike) -> Floats:
+        """The ball's positions (N, 3) at `times` (N,), from the hit until shortly after the impact."""
+        return Arcs(self.unknowns[:, None]).at(np.subtract(times, self.hit_time)).T
+
+
+def fit_flight(
+    camera: Camera,
+    times: ArrayLike,
+    pixels: ArrayLike,
+    hit_time: float,
+    feet: ArrayLike,
+    *,
+    overhead: bool = False,
+    feet_error: float = 0.5,
+    noise: float = 1.5,
+) -> Flight:
+    """Fit the shot hit at `hit_time` by a player standing at `feet` (x, y), give or take `feet_error` metres.
+
+    `camera` is one camera, or one for each of `times` (N,). `pixels` (N, 2) has NaN for a lost ball and errors of about
+    `noise` pixels. It should stop at the next hit; what comes before `hit_time` is ignored. `overhead` marks a serve or
+    a smash.
+    """
+    since, pixels, feet = np.subtract(times, hit_time), np.asarray(pixels, float), np.asarray(feet, float)
+    if since.ndim != 1 or pixels.shape != (len(since), 2) or feet.shape != (2,) or not np.isfinite(feet).all():
+        raise ValueError("expected times (N,), pixels (N, 2) and the hitter's feet as a finite (x, y)")
+    if (np.diff(since) <= 0).any():
+        raise ValueError("expected rising times")
+    matrices = np.broadcast_to(camera.matrix, (len(since), 3, 4))
+    used = (since > 0) & (since < LONGEST) & np.isfinite(pixels).all(axis=1) & np.isfinite(matrices).all(axis=(1, 2))
+    if used.sum() < FEWEST:
+        raise ValueError(f"a flight needs {FEWEST} sightings of the ball after the hit, not {used.sum()}")
+    track = _Track(matrices[used], since[used], pixels[used], noise)
+
+    guesses = _first_guesses(track, feet, feet_error, overhead)
+    for tolerances in SEARCH, POLISH:
+        for tolerance in tolerances:
+            guesses = _step(track, guesses, tolerance * OUTLIER)
+        costs = _costs(track, guesses)
+        ranked = np.argsort(costs)
+        ground, net = ranked[~guesses.netted[ranked]], ranked[guesses.netted[ranked]]
+        evidence, best = float(costs[ground[0]] - costs[net[0]]), guesses.take(ranked[:1])
+        guesses = guesses.take(np.r_[ground[:2], net[:2]])
+    return _describe(track, best, evidence, hit_time)
+
+
+class _Track:
+    """The sightings, with pixels as complex numbers x + iy."""
+
+    def __init__(self, matrices: Floats, since: Floats, pixels: Floats, noise: float) -> None:
+        self.matrices, self.since, self.noise = matrices.transpose(1, 2, 0).copy(), since, noise
+        self.pixels = pixels @ (1, 1j)
+        velocity = np.gradient(self.pixels, since)
+        self.unturn = np.exp(-1j * np.angle(velocity))
+        self.noise_along = np.hypot(noise, JITTER * np.abs(velocity))
+
+    def ground_at(self, since: float) -> tuple[float, float]:
+        """The point of the ground behind the sighting nearest to that moment; NaN if there is none near it."""
+        n = np.abs(self.since - since).argmin()
+        x, y, w = np.linalg.solve(self.matrices[:, [0, 1, 3], n], [self.pixels[n].real, self.pixels[n].imag, 1])
+        return (x / w, y / w) if abs(self.since[n] - since) < 0.15 * since else (np.nan, np.nan)
+
+    def misses(self, arcs: Arcs) -> NDArray[np.complex128]:
+        x, y, z = arcs.at(self.since)
+        u, v, depth = (a * x + b * y + c * z + d for a, b, c, d in self.matrices)
+        scale = 1 / np.maximum(depth, 1)  # a wild guess may pass behind the camera
+        return np.asarray(u * scale + 1j * (v * scale) - self.pixels)
+
+    def errors(self, arcs: Arcs) -> Floats:
+        """The misses in deviations, (2, ..., N): along the ball's motion, and across it."""
+        turned = self.misses(arcs) * self.unturn
+        return np.array([turned.real / self.noise_along, turned.imag / self.noise])
+
+
+@dataclass(frozen=True)
+class _Guesses:
+    theta: Floats  # (13, K)
+    mean: Floats  # (13, K), of the prior
+    deviation: Floats  # (13, K)
+    netted: Flags  # (K,)
+
+    def take(self, which: Indices) -> "_Guesses":
+        return _Guesses(self.theta[:, which], self.mean[:, which], self.deviation[:, which], self.netted[which])
+
+    def arcs(self) -> Arcs:
+        """With axes (14, K, 1): each guess as it is, then with each unknown nudged in turn."""
+        return Arcs(self.theta[:, None, :, None] + NUDGE * np.eye(13, 14, k=1)[..., None, None])
+
+    def wrong_side(self, arcs: Arcs) -> Floats:
+        """In deviations of 5 cm, how far a netted ball is over the tape, or another under it without going wide."""
+        wrong = np.maximum(arcs.clearance() * np.where(self.netted, 1, -1)[:, None], 0) / 0.05
+        return np.asarray(wrong * (np.abs(self.theta[IMPACT][0]) < NET_POST)[:, None])
+
+
+def _first_guesses(track: _Track, feet: Floats, feet_error: float, overhead: bool) -> _Guesses:
+    """Each unknown's prior, as a mean and a deviation. Guesses start at the means, but for their impacts."""
+    forward, reach = -np.copysign(1, feet[1]), np.hypot(feet_error, 0.4 if overhead else 0.9)
+    height = (2.7, 0.25) if overhead else (1.05, 0.4)
+    start = [(feet[0], reach), (feet[1] + 0.4 * forward, np.hypot(feet_error, 0.6)), height]
+    air = [(0, 1), (DRAG, 0.07), (0.17, 0.16), (0, 0.06)]
+    ground = [*start, (0, 5), (8 * forward, 5), (RADIUS, 0.005), *air, (0.68, 0.1), (RESTITUTION, 0.1), (0, 0.7)]
+    net = [*start, (0, 5), (0, 0.1), (0.6, 0.25), *air, (-0.04, 0.05), (-0.15, 0.3), (0, 1.0)]
+    mean, deviation = np.transpose([ground] * len(TO_GROUND) + [net] * len(TO_NET))
+    theta = mean.copy()
+    theta[LOG_SECONDS] = np.log(TO_GROUND + TO_NET)
+    for k, seconds in enumerate(TO_GROUND):  # if the ball lands then, it lands where it is then seen
+        x, y = track.ground_at(seconds)
+        if abs(x) < 3 * NET_POST and abs(y) < 20 and (y * forward > 0 or abs(x) > NET_POST):
+            theta[IMPACT][:2, k] = x, y
+    return _Guesses(theta, mean, deviation, np.arange(theta.shape[1]) >= len(TO_GROUND))
+
+
+def _normal_equations(track: _Track, guesses: _Guesses, tolerance: float) -> tuple[Floats, Floats]:
+    """JᵀJ (K, 13, 13) and Jᵀr (K, 13), with the sightings reweighted for Geman and McClure's loss."""
+    arcs = guesses.arcs()
+    errors = track.errors(arcs)
+    trust = (track.since < arcs.seconds[0] + REBOUND) / (1 + (errors[:, 0] ** 2).sum(axis=0) / tolerance**2)
+    r = np.concatenate([*(trust * errors), guesses.wrong_side(arcs)], axis=-1)
+    Jt = ((r[1:] - r[0]) / NUDGE).swapaxes(0, 1)
+    precision, from_prior = guesses.deviation.T**-2, (guesses.theta - guesses.mean).T
+    return Jt @ Jt.mT + precision[..., None] * np.eye(13), (Jt @ r[0, ..., None])[..., 0] + precision * from_prior
+
+
+def _step(track: _Track, guesses: _Guesses, tolerance: float) -> _Guesses:
+    """One Gauss-Newton step, cut short where it would leave the range in which the model is nearly linear."""
+    information, gradient = _normal_equations(track, guesses, tolerance)
+    step = -np.linalg.solve(information, gradient[..., None])[..., 0].T
+    overshoot = np.maximum(np.abs(step / guesses.deviation).max(axis=0) / 3, np.abs(step[LOG_SECONDS]) / 0.2)
+    return replace(guesses, theta=guesses.theta + step / np.maximum(overshoot, 1))
+
+
+def _costs(track: _Track, guesses: _Guesses) -> Floats:
+    """Minus the log of each guess's probability, (K,). However far off a sighting is, it costs OUTLIER² / 2 at most."""
+    arcs = Arcs(guesses.theta[..., None])
+    squares = (track.errors(arcs) ** 2).sum(axis=0)
+    surprises = np.r_[(guesses.theta - guesses.mean) / guesses.deviation, guesses.wrong_side(arcs).T]
+    return np.asarray((squares / (1 + squares / OUTLIER**2)).sum(axis=1) / 2 + (surprises**2).sum(axis=0) / 2)
+
+
+def _describe(track: _Track, best: _Guesses, net_evidence: float, hit_time: float) -> Flight:
+    covariance = np.linalg.inv(_normal_equations(track, best, OUTLIER)[0][0])
+    theta, errors, clearances = best.theta[:, 0], np.sqrt(np.diag(covariance)), best.arcs().clearance()[:, 0, 0]
+    slope, arcs = (clearances[1:] - clearances[0]) / NUDGE, Arcs(best.theta)
+    seconds, agrees = float(arcs.seconds[0]), np.hypot(*track.errors(arcs)) < OUTLIER
+    before = track.since <= max(seconds, track.since[0])
+    return Flight(
+        net_evidence=net_evidence,
+        time=hit_time + seconds,
+        time_error=seconds * float(errors[LOG_SECONDS]),
+        impact=theta[IMPACT],
+        impact_error=errors[IMPACT],
+        clearance=float(clearances[0]),
+        clearance_error=float(np.sqrt(slope @ covariance @ slope)),
+        residual=float(np.median(np.abs(track.misses(arcs))[before])),
+        seen=int((agrees & ~before).sum()),
+        hit_time=hit_time,
+        unknowns=theta,
+    )

@@ -1,0 +1,115 @@
+"""Ball tracks with known hits and bounces: read from a folder, and roughened to look like a tracker's own."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.files import tracks
+from minicomm.files.text import read_text
+from minicomm.tennis.watch.events.features import HEIGHT, Sightings
+from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
+from minicomm.vision.arrays import Floats
+
+CAMERA_FILE = "camera.json"
+USUAL_HEIGHTS = (360, 480, 720, 1080, 1440, 2160)
+USUAL_RATES = np.array([25, 30, 50, 60])
+SHOT_SECONDS = 1.2  # the usual time from one hit to the next in a professional rally
+
+
+@dataclass(frozen=True)
+class LabelledTrack:
+    times: Floats  # (n,) seconds
+    positions: Floats  # (n, 2) pixels at 720p, NaN where the ball is unseen
+    hits: Floats  # seconds, ascending
+    bounces: Floats
+    name: str = ""
+
+    def events(self) -> tuple[Floats, NDArray[np.int64]]:
+        """The time and kind of each event. A hit is the near player's if it sends the ball up the picture."""
+        ball = Sightings.of(self.times, self.positions)
+        arrivals = np.array([self._arrival(hit) for hit in self.hits])
+        kinds = np.where(ball.at(arrivals)[:, 1] < ball.at(self.hits)[:, 1], NEAR_HIT, FAR_HIT)
+        return np.concatenate([self.hits, self.bounces]), np.concatenate([kinds, np.full(len(self.bounces), BOUNCE)])
+
+    def _arrival(self, hit: float) -> float:
+        """When a shot has crossed the court: at the reply, or else just after its bounce, or else half a shot later."""
+        for later in (self.hits, self.bounces + 0.2):
+            if len(soon := later[(later > hit + 0.3) & (later < hit + PAUSE)]):
+                return float(soon[0])
+        return hit + SHOT_SECONDS / 2
+
+
+def load_labelled_tracks(folder: str | Path) -> list[LabelledTrack]:
+    """The tracks `folder/tracks/SOURCE/*.csv`, each named "SOURCE/stem".
+
+    One source has one camera, stated in its camera.json as {"fps": 30, "height": 720}, or else by `infer_camera`.
+    """
+    paths = sorted(Path(folder).glob("tracks/*/[!.]*.csv"))
+    if not paths:
+        raise ValueError(f"{folder}: holds no labelled tracks, as tracks/SOURCE/NAME.csv")
+    labelled = []
+    for source in sorted({path.parent for path in paths}):
+        tables = {path.stem: tracks.read_track(path) for path in paths if path.parent == source}
+        stated = source / CAMERA_FILE
+        fps, height = _read_camera(stated) if stated.exists() else infer_camera(source, list(tables.values()))
+        for stem, table in tables.items():
+            hits, bounces = (_marked(table, status) / fps for status in (tracks.HIT, tracks.BOUNCE))
+            positions = table.positions * HEIGHT / height
+            labelled.append(LabelledTrack(table.frames / fps, positions, hits, bounces, f"{source.name}/{stem}"))
+    return labelled
+
+
+def infer_camera(source: Path, tables: list[tracks.TrackTable]) -> tuple[float, float]:
+    """The usual rate that best fits the frames between hits, and the least usual 16:9 height that holds the ball."""
+    shots = np.concatenate([np.diff(_marked(table, tracks.HIT)) for table in tables])
+    positions = np.vstack([table.positions for table in tables])
+    if not len(shots) or np.isnan(positions).all():
+        raise ValueError(f"{source}: no labelled rally to tell the frame rate from; state it in {CAMERA_FILE}")
+    fps = USUAL_RATES[np.abs(np.log(USUAL_RATES * SHOT_SECONDS / np.median(shots))).argmin()]
+    needed = np.nanquantile(positions * (9 / 16, 1), 0.999, axis=0).max()
+    return float(fps), next((height for height in USUAL_HEIGHTS if height >= needed), needed)
+
+
+def _read_camera(path: Path) -> tuple[float, float]:
+    try:
+        camera = json.loads(read_text(path))
+        fps, height = float(camera["fps"]), float(camera["height"])
+    except (ValueError, KeyError, TypeError):
+        fps = height = 0
+    if not (0 < fps < np.inf and 0 < height < np.inf):
+        raise ValueError(f'{path}: expected two numbers above 0, as in {{"fps": 30, "height": 720}}')
+    return fps, height
+
+
+def _marked(table: tracks.TrackTable, status: int) -> NDArray[np.int64]:
+    """The frames of one kind of event. An event that is marked on several frames in a row is at the first."""
+    marked = table.status == status
+    return np.extract(marked & np.diff(marked, prepend=False), table.frames)
+
+
+def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
+    """The same play through another camera and a worse tracker, at 24 to 32 frames a second."""
+    t, p, n = track.times, track.positions.copy(), len(track.times)
+
+    velocity = np.nan_to_num(np.gradient(p, t, axis=0))
+    p += rng.normal(0, rng.uniform(0, 1.5), (n, 2))  # pixels
+    p += velocity * rng.normal(0, rng.uniform(0, 0.006), (n, 1))  # seconds: somewhere along the ball's blur
+    strays = rng.random(n) < 0.01
+    p[strays] += rng.normal(0, 30, (strays.sum(), 2))
+
+    for hit in track.hits[rng.random(len(track.hits)) < 0.5]:  # the player hides the ball
+        length = rng.uniform(0.06, 0.35)
+        p[np.abs(t - hit - length * rng.uniform(-0.5, 0.5)) < length / 2] = np.nan
+    for moment in rng.uniform(t[0], t[-1], rng.poisson(0.3 * (t[-1] - t[0]))):  # so do lines, the net and the crowd
+        p[np.abs(t - moment) < rng.exponential(0.06)] = np.nan
+    p[rng.random(n) < 0.04] = np.nan
+    if rng.random() < 0.3:  # high balls leave the picture
+        p[p[:, 1] < np.nanmin(track.positions[:, 1]) + rng.uniform(0, 30)] = np.nan
+
+    zoom = rng.uniform(0.75, 1.25) * np.array([rng.uniform(0.8, 1.25), 1])
+    p = (p - HEIGHT / 2) * zoom + HEIGHT / 2 + rng.normal(0, 40, 2)
+    kept = np.diff(np.floor(t * rng.uniform(24, 32) + rng.random()), prepend=-np.inf) > 0
+    return replace(track, times=t[kept], positions=p[kept])

@@ -1,0 +1,99 @@
+"""Train the vision model from a folder of labelled tracks and clips.
+
+Few clips have the ball marked. So the ball's SVM learns from those first, then tracks the ball in every clip, and
+learns again from the parts of those tracks that are plainly in flight. Data association is the teacher: it finds the
+ball in frames where the SVM alone would not.
+"""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from minicomm.files.video import open_video
+from minicomm.progress import progress
+from minicomm.tennis.watch.background.views import court_views, working_format
+from minicomm.tennis.watch.ball.candidates import Candidates, find_candidates
+from minicomm.tennis.watch.ball.tracking import (
+    BallModel,
+    Shortlist,
+    in_flight,
+    positions_at,
+    shortlist,
+    track_ball,
+    train_ball_model,
+)
+from minicomm.tennis.watch.events.detection import EventModel
+from minicomm.tennis.watch.model import VisionModel
+from minicomm.tennis.watch.pipeline import with_players
+from minicomm.tennis.watch.reels import Reel, join_reels
+from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.strokes import train_stroke_model
+from minicomm.tennis.watch.train.events import train_event_model
+from minicomm.tennis.watch.train.labelled_clips import LabelledClip, load_labelled_clips
+from minicomm.tennis.watch.train.labelled_tracks import load_labelled_tracks
+from minicomm.vision.arrays import Floats
+
+SELF_TAUGHT_ROUNDS = 2
+
+
+@dataclass(frozen=True)
+class Studied:
+    """A clip, watched as far as can be without a model. Each list has one entry for each stretch."""
+
+    clip: LabelledClip
+    reels: list[Reel]  # whose shortlists are empty
+    candidates: list[Candidates]
+    marked: list[Floats]  # the labelled ball in each frame, at the working size; NaN where there is none
+
+    def reels_by(self, ball: BallModel) -> list[Reel]:
+        pairs = zip(self.reels, self.candidates)
+        return [replace(reel, candidates=shortlist(found, len(reel.times), ball)) for reel, found in pairs]
+
+    def footage(self, ball: BallModel) -> Footage:
+        reel = join_reels(self.reels_by(ball))
+        return Footage(reel.players, reel.candidates, track_ball(reel.times, reel.candidates), self.clip.hands)
+
+
+def train_vision_model(folder: str | Path, seed: int = 0) -> VisionModel:
+    """Learn from `folder/tracks/SOURCE/*.csv` and `folder/clips/NAME.shots.json`, as docs/clips.md lays them out."""
+    tracks, clips = load_labelled_tracks(folder), load_labelled_clips(Path(folder, "clips"))
+    if all(clip.ball is None for clip in clips):
+        raise ValueError(f"{folder}: no clip has its ball marked, as clips/NAME.ball.csv")
+    studied = [study(clip) for clip in progress(clips, "clips")]
+    return fit_vision_model(studied, train_event_model(tracks, np.random.default_rng(seed)), seed)
+
+
+def study(clip: LabelledClip) -> Studied:
+    video = open_video(clip.path)
+    size, fps = working_format(video)
+    studied = Studied(clip, [], [], [])
+    for stretch, players in with_players(court_views(video.frames(size, fps), fps)):
+        studied.reels.append(Reel.of(stretch, players, Shortlist.empty(len(stretch.times))))
+        studied.candidates.append(find_candidates(stretch, players))
+        marked = np.full((len(stretch.times), 2), np.nan)
+        if clip.ball is not None:
+            marked = positions_at(stretch.numbers / fps, clip.ball.frames / video.fps, clip.ball.positions)
+        studied.marked.append(marked * np.divide(size, video.size))
+    if not studied.reels:
+        raise ValueError(f"{clip.path}: no tennis court found")
+    return studied
+
+
+def fit_vision_model(studied: Sequence[Studied], events: EventModel, seed: int = 0) -> VisionModel:
+    rng = np.random.default_rng(seed)
+    ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, one.marked)], rng)
+    for _ in progress(range(SELF_TAUGHT_ROUNDS), "ball"):
+        ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, _taught(one, ball))], rng)
+    return VisionModel(ball, events, train_stroke_model([(one.footage(ball), one.clip.shots) for one in studied]))
+
+
+def _taught(studied: Studied, ball: BallModel) -> list[Floats]:
+    """The ball in each stretch: as marked, or else as this model tracks it."""
+    if studied.clip.ball is not None:
+        return studied.marked
+    footage = studied.footage(ball)
+    starts = list(itertools.accumulate(len(reel.times) for reel in studied.reels[:-1]))
+    return np.split(in_flight(footage.players["near"].times, footage.ball), starts)

@@ -1,0 +1,1 @@
+"""Each method as it is taught, one short file each."""

@@ -1,0 +1,133 @@
+"""The page in a real Chromium, used as a person would use it."""
+
+import errno
+import os
+import shutil
+
+import pytest
+
+from minicomm.soccer.corpus import read_corpus
+from minicomm.soccer.tagging.extractor import shipped_extractor
+
+
+@pytest.fixture(scope="module")
+def context():
+    missing = pytest.fail if os.environ.get("CI") else pytest.skip
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("needs Playwright: pip install playwright")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        missing("needs a browser: no chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium).new_context()
+
+
+class Tab:
+    def __init__(self, context, server):
+        self.page, self.errors = context.new_page(), []
+        self.page.on("pageerror", lambda error: self.errors.append(error))
+        self.page.goto(server.url)
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_selector("body[aria-busy=false]")
+
+    def press(self, keys):
+        for key in keys.split():
+            self.page.keyboard.press(key)
+        self.settle()
+
+    def word(self, text):
+        return self.page.locator(".word").get_by_text(text, exact=True)
+
+    def text(self, selector):
+        return self.page.locator(selector).text_content()
+
+    def labels(self):
+        pieces = self.page.locator(".piece[data-label]")
+        return dict(pieces.evaluate_all("all => all.map(p => [p.firstChild.textContent, p.dataset.label])"))
+
+
+@pytest.fixture
+def open_tab(context):
+    tabs = []
+    yield lambda server: tabs.append(Tab(context, server)) or tabs[-1]
+    for tab in tabs:
+        tab.page.close()
+        assert not tab.errors
+
+
+def saved(folder):
+    """The labels and links of the last commentary in the corpus, by their words."""
+    last = read_corpus(folder / "corpus.jsonl")[-1]
+    words = [last.words(span) for span in last.spans]
+    links = {(words[link.event], link.role, words[link.argument]) for link in last.links}
+    return dict(zip(words, (span.label for span in last.spans))), links
+
+
+def test_correcting_by_mouse_among_emoji_accents_and_markup(serve, open_tab, tmp_path):
+    text = "45'+2 🔥🔥 De Nicolo\u0300 apre <script>alert(1)</script> dall’area per Galli 😀"
+    tab = open_tab(serve(text))
+    assert tab.text("#text") == text and "<i>A-B</i>" in tab.text("#source")
+    assert tab.page.locator("main script, main i").count() == 0
+    tab.word("De").hover()
+    tab.page.mouse.down()
+    tab.word("Nicolo\u0300").hover()
+    tab.page.mouse.up()
+    tab.page.click("button[data-label=Player]")
+    for word, label in ("apre", "Kick.Pass"), ("Galli", "Player"), ("area", "Team"):
+        tab.word(word).click()
+        tab.page.click(f"#palette [data-label='{label}']")
+    for role, word in ("ARG0", "De"), ("ARG1", "area"), ("ARG2", "Galli"), ("ARG3", "per"):
+        tab.page.click(f"button[data-role={role}]")
+        tab.word(word).click()
+    tab.page.locator("button.link", has_text="area").click()
+    tab.word("area").click()
+    tab.page.click("#remove")
+    tab.press("Enter")
+    assert saved(tmp_path) == (
+        {"De Nicolo\u0300": "Player", "apre": "Kick.Pass", "Galli": "Player"},
+        {("apre", "ARG0", "De Nicolo\u0300"), ("apre", "ARG2", "Galli")},
+    )
+    assert "Nothing is left" in tab.text("#text")
+
+
+def test_correcting_by_keys_alone_then_the_queue_skip_and_undo(serve, open_tab, tmp_path):
+    tab = open_tab(serve("Di Lena tira alto", "Di Lena tira fuori", "Di Lena tira piano"))
+    tab.press("ArrowRight Shift+ArrowRight p ArrowRight k k k Shift+K 0 ArrowLeft Enter ArrowRight g u Enter")
+    labels = {"Di Lena": "Player", "tira": "Kick.Shot"}
+    assert saved(tmp_path) == (labels, {("tira", "ARG0", "Di Lena")})
+    assert "“tira” wrong" in tab.text("#why") and tab.text("#queue") == "tira0.00" and tab.text("#f1") == "0.00"
+    tab.press("s")
+    assert "1 skipped · 1 left" in tab.text("#counts")
+    tab.press("u")
+    tab.press("Control+z")
+    assert tab.labels() == labels and tab.text("#accepted") == "0"
+    tab.press("ArrowRight Delete Enter")
+    assert saved(tmp_path) == ({"tira": "Kick.Shot"}, set())
+
+
+def test_edits_outlive_a_reload_a_full_disk_and_a_lost_server(serve, open_tab, tmp_path, monkeypatch):
+    def no_space(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    server = serve("Neri apre per Galli", start=shipped_extractor("it"))
+    tab, second = open_tab(server), open_tab(server)
+    assert tab.labels() == {"Neri": "Player", "apre": "Kick.Pass", "Galli": "Player"}
+    tab.press("ArrowRight c")
+    tab.page.reload()
+    tab.settle()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", no_space)
+        tab.press("Enter")
+    assert "Not saved" in tab.text("#problem") and "No space left" in tab.text("#problem")
+    tab.page.route("**/api/accept", lambda route: route.abort())
+    tab.press("Enter")
+    tab.page.unroute("**/api/accept")
+    assert "does not answer" in tab.text("#problem")
+    tab.press("Enter")
+    assert tab.page.locator("#problem").is_hidden()
+    second.press("Enter")
+    assert "another tab" in second.text("#problem") and second.text("#accepted") == "1"
+    assert saved(tmp_path)[0] == {"Neri": "Coach", "apre": "Kick.Pass", "Galli": "Player"}

@@ -1,0 +1,162 @@
+"""Simulated points, with true tracks and stick figures for crops: cubes and classifiers, by themselves."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy.ndimage import gaussian_filter
+
+from minicomm.tennis.simulate.play import simulate_point
+from minicomm.tennis.watch.players.occupancy import WIDTH, stature
+from minicomm.tennis.watch.players.tracking import CROP, CROP_LIFT, CROP_SPAN, PlayerTrack
+from minicomm.tennis.watch.shots.cubes import (
+    BALL_SPAN,
+    CELLS,
+    MOMENTS,
+    Footage,
+    ball_histogram,
+    contact,
+    cut_cube,
+    describe,
+)
+from minicomm.tennis.watch.shots.strokes import StrokeModel, stands_to_serve, train_stroke_model
+
+BONES = [("foot 1", "hips"), ("foot 2", "hips"), ("hips", "head"), ("neck", "hand 1"), ("hand 1", "racket")]
+
+
+def true_track(camera, times, joints):
+    ground = joints["hips"] * (1, 1, 0)
+    feet, height = camera.project(ground), stature(camera.homography, ground[:, :2])
+    boxes = np.column_stack([feet[:, 0], feet[:, 1] - height / 2, WIDTH * height, height])
+    crops = np.zeros((len(times), CROP, CROP))
+    for a, b in BONES:
+        offsets = (camera.project(np.linspace(joints[a], joints[b], 20)) - boxes[:, :2]) / height[:, None]
+        x, y = (((offsets + (0, CROP_LIFT)) / CROP_SPAN + 0.5) * CROP).clip(0, CROP - 1).astype(int).T
+        crops[np.arange(len(times))[:, None], y, x] = 255
+    crops, seen = gaussian_filter(crops, (0, 0.8, 0.8)).astype(np.uint8), np.ones(len(times), bool)
+    return PlayerTrack(times, boxes, feet, ground[:, :2], seen, ~seen, crops)
+
+
+def example(seed, **choices):
+    simulation = simulate_point(np.random.default_rng(seed), "winner", shots=5, **choices)
+    camera, times = simulation.tripod, simulation.frame_times(25)
+    players = {end: true_track(camera, times, joints) for end, joints in zip(("near", "far"), simulation.joints(times))}
+    ball = camera.project(simulation.ball(times))
+    candidates = SimpleNamespace(positions=ball[:, None], probabilities=np.full((len(times), 1), 0.9))
+    hands = {player.end: player.hand for player in simulation.players}
+    return Footage(players, candidates, ball, hands), simulation.point.shots
+
+
+@pytest.fixture(scope="module")
+def model():
+    return train_stroke_model([example(seed) for seed in range(6)])
+
+
+@pytest.fixture(scope="module")
+def unseen():
+    return [example(seed, serve_seen=seed % 2 == 0) for seed in range(100, 108)]
+
+
+def share_right(model, examples, late=0.0):
+    return np.mean(
+        [
+            model.stroke(footage, shot.time + late, shot.end, may_serve=shot is shots[0]) == shot.stroke
+            for footage, shots in examples
+            for shot in shots
+        ]
+    )
+
+
+@pytest.mark.parametrize("late", [-0.08, 0, 0.08])
+def test_strokes_of_unseen_points_with_and_without_a_serve(model, unseen, late):
+    assert any("left" in footage.hands.values() for footage, _ in unseen)
+    assert share_right(model, unseen, late) >= 0.95
+
+
+def test_the_swing_decides_when_the_ball_is_lost(model, unseen):
+    def blind(footage):
+        nothing = np.full_like(footage.ball, np.nan)
+        candidates = SimpleNamespace(positions=nothing[:, None], probabilities=np.zeros((len(nothing), 1)))
+        return replace(footage, ball=nothing, candidates=candidates)
+
+    assert share_right(model, [(blind(footage), shots) for footage, shots in unseen]) >= 0.9
+
+
+def test_shots_are_told_from_other_moments(model, unseen):
+    hits, others = [], []
+    for footage, shots in unseen:
+        for shot in shots:
+            hits.append(model.shot_probability(footage, shot.time, shot.end))
+            others.append(model.shot_probability(footage, shot.time + 0.6, shot.end))
+            others.append(model.shot_probability(footage, shot.time, "far" if shot.end == "near" else "near"))
+    assert np.mean(np.array(hits) > 0.5) >= 0.9
+    assert np.mean(np.array(others) < 0.5) >= 0.95
+
+
+def test_the_other_hand_swaps_the_sides_and_right_is_assumed(model, unseen):
+    footage, shots = unseen[0]
+    for shot in shots[1:]:
+        right, left, assumed = (
+            model.stroke_probabilities(replace(footage, hands=hands), shot.time, shot.end, may_serve=False)
+            for hands in ({shot.end: "right"}, {shot.end: "left"}, {})
+        )
+        assert assumed == right
+        assert sum(right.values()) == pytest.approx(1)
+        assert (right["forehand"] > 0.5) == (left["backhand"] > 0.5)
+
+
+def test_a_serves_movement_is_an_overhead_in_a_rally_at_the_net_or_on_the_run(model, unseen):
+    footage, (serve, *_) = unseen[0]
+    player = footage.players[serve.end]
+    assert stands_to_serve(player, serve.time)
+    assert model.stroke(footage, serve.time, serve.end, may_serve=False) == "overhead"
+    for positions in player.positions * (1, 0.4), player.positions + np.outer(player.times - serve.time, (2, 0)):
+        moved = replace(footage, players={serve.end: replace(player, positions=positions)})
+        assert model.stroke(moved, serve.time, serve.end, may_serve=True) == "overhead"
+
+
+def test_a_receiver_who_waits_is_not_taken_for_a_server(model, unseen):
+    for footage, (serve, reply, *_) in unseen[::2]:
+        assert model.stroke_probabilities(footage, serve.time, reply.end, may_serve=True)["serve"] < 0.5
+
+
+def test_a_forehand_is_on_the_right_of_its_cube_at_both_ends(unseen):
+    for footage, shots in unseen:
+        for shot in shots:
+            right, overhead = contact(cut_cube(footage, shot.time, shot.end))
+            assert (overhead > 0) == (shot.stroke == "serve")
+            assert shot.stroke == "serve" or (right > 0) == (shot.stroke == "forehand")
+
+
+def test_the_ball_histogram_matches_a_loop(rng, unseen):
+    cube = replace(
+        cut_cube(unseen[0][0], 1.0, "near"), candidates=rng.uniform((-0.4, -2, -2, 0), (0.4, 2, 2, 1), (40, 4))
+    )
+    spans, middle = np.array([np.ptp(MOMENTS), BALL_SPAN, BALL_SPAN]), np.array([0, -CROP_LIFT, 0])
+    expected = np.zeros(CELLS)
+    for cell in np.ndindex(CELLS):
+        centre = middle + spans * ((np.array(cell) + 0.5) / CELLS - 0.5)
+        for *place, weight in cube.candidates:
+            expected[cell] += weight * np.prod(np.maximum(1 - abs(place - centre) / (spans / CELLS), 0))
+    np.testing.assert_allclose(ball_histogram(cube), expected)
+    np.testing.assert_allclose(ball_histogram(cube.mirrored()), expected[:, :, ::-1])
+
+
+@pytest.mark.parametrize("time", [-5, 0, 500])
+def test_a_cube_at_or_past_the_ends_is_finite(unseen, time):
+    assert np.isfinite(describe(cut_cube(unseen[0][0], time, "far"))).all()
+
+
+def test_a_model_comes_back_from_its_arrays(model, unseen):
+    footage, shots = unseen[0]
+    copy, query = StrokeModel.from_arrays(model.arrays("strokes_"), "strokes_"), (footage, shots[1].time, shots[1].end)
+    assert copy.shot_probability(*query) == model.shot_probability(*query)
+    assert copy.stroke_probabilities(*query, True) == model.stroke_probabilities(*query, True)
+
+
+def test_labels_without_a_serve_or_without_a_groundstroke_are_refused(unseen):
+    footage, shots = unseen[0]
+    for examples in [], [(footage, shots[:1])], [(footage, shots[1:])]:
+        with pytest.raises(ValueError, match="must include a forehand or backhand, and a serve"):
+            train_stroke_model(examples)
