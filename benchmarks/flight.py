@@ -15,10 +15,11 @@ from minicomm.files.tables import parse_number, read_table
 from minicomm.files.video import open_video
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE
+from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
 from minicomm.tennis.watch.court.detection import find_court
-from minicomm.tennis.watch.shots.flight import RADIUS, fit_flight
+from minicomm.tennis.watch.shots.flight import fit_flight
 
 FPS = 30
 POINTS = 300

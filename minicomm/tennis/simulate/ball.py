@@ -1,7 +1,4 @@
-"""The ball's path: flight under gravity, drag and spin, and what the ground, the net and the walls do to it.
-
-In the air, a = g + k |v| (s x v - C_D v), where k = ρA / 2m and the vector s has the spin's axis and the lift
-coefficient's length. The loops work on plain floats, which for one ball is ten times faster than NumPy.
+"""The ball's path: the equations of physics.py step by step, and what the net and the walls do to it.
 
 >>> start, target = np.array([0, -12, 1]), np.array([2, 9, RADIUS])
 >>> spin = spin_vector(target - start, topspin=0.2)
@@ -12,29 +9,20 @@ coefficient's length. The loops work on plain floats, which for one ball is ten 
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.tennis.geometry import NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
+from minicomm.tennis.geometry import NET_POST
+from minicomm.tennis.physics import GRAVITY, RADIUS, Surface, advance, net_height, rebound
 from minicomm.vision.arrays import Floats
 
-Surface = Literal["hard", "clay", "grass"]
-
-RADIUS = 0.033  # m
-GRAVITY = 9.81  # m/s²
-AIR = 0.036  # 1/m: k for a ball of 57 g at sea level
-DRAG = 0.55  # C_D of a felt ball
 STEP = 0.01  # s
 FOLLOWED = 5.0  # s: longer than a lob, its second bounce and the rest of a clip
 BACK_WALL, SIDE_WALL = 18.5, 10.0  # m from the centre
 ROLLING = 0.4  # m/s: a ball that falls slower than this stays down
-
-# The share of its vertical speed that the ball keeps in a bounce, and its coefficient of friction.
-BOUNCE: dict[Surface, tuple[float, float]] = {"hard": (0.78, 0.6), "clay": (0.82, 0.75), "grass": (0.72, 0.5)}
 
 
 @dataclass(frozen=True)
@@ -61,10 +49,6 @@ class BallPath:
         return BallPath(times, positions, impacts + later.impacts)
 
 
-def net_height(x: float) -> float:
-    return NET_HEIGHT_AT_CENTRE + (NET_HEIGHT_AT_POST - NET_HEIGHT_AT_CENTRE) * abs(x) / NET_POST
-
-
 def spin_vector(heading: Floats, topspin: float, sidespin: float = 0.0) -> Floats:
     """s for a ball sent along `heading`. Topspin dips it, a negative one (slice) floats it, sidespin bends it left."""
     x, y = heading[:2] / np.hypot(*heading[:2])
@@ -78,7 +62,7 @@ def aim(start: Floats, target: Floats, seconds: float, spin: Floats) -> Floats:
     for _ in range(6):
         state = [*start.tolist(), *velocity.tolist()]
         for _ in range(steps):
-            state = _advance(state, axis, seconds / steps)
+            state = advance(state, axis, seconds / steps)
         velocity = velocity + 1.3 * (target - state[:3]) / seconds  # drag eats about a quarter of a correction
     return velocity
 
@@ -88,18 +72,18 @@ def fly(time: float, start: Floats, velocity: Floats, spin: Floats, surface: Sur
     state, axis = [*start.tolist(), *velocity.tolist()], spin.tolist()
     times, positions, impacts = [time], [state[:3]], []
     while time < times[0] + FOLLOWED:
-        after = _advance(state, axis, STEP)
+        after = advance(state, axis, STEP)
         x, y, z, vx, vy, vz = after
         share = 1.0  # of the step, which ends early at the ground or the net
         if z < RADIUS and vz > -ROLLING:
             after = [x, y, RADIUS, vx * (1 - STEP / 2), vy * (1 - STEP / 2), 0.0]
         elif z < RADIUS:
             share = (state[2] - RADIUS) / (state[2] - z)
-            after, axis = _bounce(_advance(state, axis, share * STEP), axis, surface)
+            after, axis = rebound(advance(state, axis, share * STEP), axis, surface)
             impacts.append(Impact(time + share * STEP, "ground"))
         elif y * state[1] < 0 and abs(x) < NET_POST and z < net_height(x) + RADIUS:
             share = 0.99 * state[1] / (state[1] - y)
-            after = [*_advance(state, axis, share * STEP)[:3], 0.1 * vx, -0.05 * vy, 0.2 * vz]  # the mesh is slack
+            after = [*advance(state, axis, share * STEP)[:3], 0.1 * vx, -0.05 * vy, 0.2 * vz]  # the mesh is slack
             impacts.append(Impact(time + share * STEP, "net"))
         if (back := abs(y) > BACK_WALL and y * vy > 0) or (abs(x) > SIDE_WALL and x * vx > 0):
             after[3:] = (0.6 * vx, -0.3 * vy, 0.6 * after[5]) if back else (-0.3 * vx, 0.6 * vy, 0.6 * after[5])
@@ -108,24 +92,3 @@ def fly(time: float, start: Floats, velocity: Floats, spin: Floats, surface: Sur
         times.append(time)
         positions.append(state[:3])
     return BallPath(np.array(times), np.array(positions), tuple(impacts))
-
-
-def _advance(state: Sequence[float], spin: Sequence[float], dt: float) -> list[float]:
-    """Position and velocity `dt` later, with the acceleration held constant."""
-    (x, y, z, vx, vy, vz), (sx, sy, sz) = state, spin
-    air = AIR * math.hypot(vx, vy, vz)
-    dvx = dt * air * (sy * vz - sz * vy - DRAG * vx)
-    dvy = dt * air * (sz * vx - sx * vz - DRAG * vy)
-    dvz = dt * air * (sx * vy - sy * vx - DRAG * vz) - dt * GRAVITY
-    return [x + dt * (vx + dvx / 2), y + dt * (vy + dvy / 2), z + dt * (vz + dvz / 2), vx + dvx, vy + dvy, vz + dvz]
-
-
-def _bounce(state: Sequence[float], spin: Sequence[float], surface: Surface) -> tuple[list[float], list[float]]:
-    """The state and spin after a bounce. Friction slows the ball until it rolls, or until it leaves the ground."""
-    (x, y, _, vx, vy, vz), (restitution, friction) = state, BOUNCE[surface]
-    speed = max(math.hypot(vx, vy), 1e-9)
-    topspin = (spin[1] * vx - spin[0] * vy) / speed
-    until_rolling, until_leaving = 0.4 - 0.6 * topspin, friction * (1 + restitution) * -vz / speed
-    kept = 1 - min(until_rolling, until_leaving)
-    rolling = 0.25 / speed  # the lift coefficient of a ball that spins as fast as it travels
-    return [x, y, RADIUS, kept * vx, kept * vy, -restitution * vz], [-vy * rolling, vx * rolling, 0.0]

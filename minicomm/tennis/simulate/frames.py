@@ -15,7 +15,7 @@ from dataclasses import replace
 import numpy as np
 
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.simulate.ball import RADIUS
+from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate.paint import Colour, Mark, figure_marks, marks, paint
 from minicomm.tennis.simulate.play import Simulation
 from minicomm.tennis.simulate.stadium import draw_stadium

@@ -16,8 +16,9 @@ from numpy.typing import ArrayLike
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
+from minicomm.tennis.physics import Surface
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
-from minicomm.tennis.simulate.ball import BallPath, Surface
+from minicomm.tennis.simulate.ball import BallPath
 from minicomm.tennis.simulate.player import Player
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
 from minicomm.vision.arrays import Floats

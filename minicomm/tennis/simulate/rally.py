@@ -10,8 +10,9 @@ from typing import Literal
 import numpy as np
 
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
+from minicomm.tennis.physics import RADIUS, Surface, net_height
 from minicomm.tennis.point import Stroke
-from minicomm.tennis.simulate.ball import RADIUS, SIDE_WALL, BallPath, Surface, aim, fly, net_height, spin_vector
+from minicomm.tennis.simulate.ball import SIDE_WALL, BallPath, aim, fly, spin_vector
 from minicomm.tennis.simulate.player import Player, Swing
 from minicomm.vision.arrays import Floats
 

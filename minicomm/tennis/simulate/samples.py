@@ -3,7 +3,7 @@
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.tennis.simulate.ball import Surface
+from minicomm.tennis.physics import Surface
 from minicomm.tennis.simulate.play import Outcome, Simulation, simulate_point
 from minicomm.tennis.simulate.truth import write_clip
 

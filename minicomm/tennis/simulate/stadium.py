@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, LINES, NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
-from minicomm.tennis.simulate.ball import BACK_WALL, SIDE_WALL, Surface
+from minicomm.tennis.physics import Surface
+from minicomm.tennis.simulate.ball import BACK_WALL, SIDE_WALL
 from minicomm.tennis.simulate.paint import Colour, Mark, figure_marks, marks, paint
 from minicomm.tennis.simulate.player import Player
 from minicomm.vision.arrays import Pixels

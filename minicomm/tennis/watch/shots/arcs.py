@@ -14,14 +14,8 @@ Shapes: the 13 unknowns θ, and x, y, z, run along the first axis. The other axe
 
 import numpy as np
 
-from minicomm.tennis.geometry import NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
+from minicomm.tennis.physics import AIR, DRAG, GRAVITY, RESTITUTION, ROLLING_LIFT, net_height
 from minicomm.vision.arrays import Floats
-
-GRAVITY = 9.81  # m/s²
-AIR = 0.036  # 1/m: k = ρA / 2m, which turns a coefficient of drag or lift into an acceleration over speed²
-DRAG = 0.55  # C_D of a felt ball
-RESTITUTION = 0.76  # the share of its downward speed that a ball keeps in a bounce
-ROLLING_LIFT = 0.2  # the lift coefficient of the topspin that a bounce gives
 
 # θ is the contact, the impact, the log of the seconds between them, the coefficients of drag, topspin and sidespin,
 # and the rebound: the shares of forward and of downward speed that come back, and a kick sideways in m/s.
@@ -61,7 +55,7 @@ class Arcs:
         """The ball's height over the tape as it reaches the net. Along the court it moves evenly in τ."""
         share = np.clip(self.start[1] / (self.start[1] - self.impact[1]), 0, 1)
         x, _, z = self._first_arc(((1 + self.c * self.seconds) ** share - 1) / self.c)
-        return np.asarray(z - np.interp(np.abs(x), (0, NET_POST), (NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST)))
+        return np.asarray(z - net_height(x))
 
     def _hop(self, sunk: Floats) -> Floats:
         """The height of a ball that has bounced again, from how far it would have `sunk` without the ground."""

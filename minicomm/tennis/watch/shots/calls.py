@@ -11,9 +11,10 @@ import numpy as np
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
+from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.point import Bounce, End, Ending, Point, Shot
 from minicomm.tennis.watch.shots.cubes import Footage
-from minicomm.tennis.watch.shots.flight import RADIUS, Flight, fit_flight
+from minicomm.tennis.watch.shots.flight import Flight, fit_flight
 from minicomm.vision.arrays import Floats
 
 MISFIT = 5.0  # pixels between a fitted flight and the track, beyond which it does not fit

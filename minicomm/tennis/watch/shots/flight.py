@@ -23,10 +23,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import NET_POST
-from minicomm.tennis.watch.shots.arcs import DRAG, IMPACT, LOG_SECONDS, RESTITUTION, Arcs
+from minicomm.tennis.physics import DRAG, RADIUS, RESTITUTION
+from minicomm.tennis.watch.shots.arcs import IMPACT, LOG_SECONDS, Arcs
 from minicomm.vision.arrays import Flags, Floats, Indices
 
-RADIUS = 0.033  # m
 LONGEST = 3.5  # s of track used: a high lob and its bounce
 FEWEST = 5  # sightings
 JITTER = 0.006  # s: a streak's middle, or a converted frame rate, is off by about this much

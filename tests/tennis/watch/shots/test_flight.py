@@ -8,8 +8,8 @@ from minicomm.files.tables import parse_number, read_table
 from minicomm.files.video import open_video
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SINGLES
+from minicomm.tennis.physics import net_height
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.simulate.ball import net_height
 from minicomm.tennis.watch.court.detection import find_court
 from minicomm.tennis.watch.shots.arcs import AIR, GRAVITY, Arcs
 from minicomm.tennis.watch.shots.flight import fit_flight
