@@ -1,6 +1,7 @@
 """A point: its shots, its bounces and its attributes. This is all that watching and telling share."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 End = Literal["near", "far"]
@@ -13,6 +14,8 @@ Kind = Literal["serve", "groundstroke", "volley", "lob", "drop", "smash"]
 Miss = Literal["long", "wide"]
 
 TABLE_FPS = 25  # the attribute `frames` counts at the paper's rate, whatever the clip's
+LEFT_HANDED = -1.7  # log odds before any evidence: about one professional in seven
+RAN_AROUND = 1.5  # metres into his backhand half, from where a player's forehand is inside-out or inside-in
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,17 @@ class Shot:
     player: tuple[float, float]  # the middle of the hitter's body, in the clip's pixels
     direction: Direction | None = None  # None where unsure
     kind: Kind | None = None
+    position: tuple[float, float] | None = None  # the hitter's feet, in metres on the court
+
+    def played_with(self, hand: Hand) -> "Shot":
+        """The shot with its direction named for a hitter of this hand: only a forehand is inside-out or inside-in."""
+        if self.position is None or self.direction in (None, "middle"):
+            return self
+        to_racket_side = self.position[0] * (1 if (self.end == "near") == (hand == "right") else -1)
+        ran_around = self.stroke == "forehand" and self.kind == "groundstroke" and to_racket_side < -RAN_AROUND
+        if self.direction in ("cross-court", "inside-out"):
+            return replace(self, direction="inside-out" if ran_around else "cross-court")
+        return replace(self, direction="inside-in" if ran_around else "down-the-line")
 
 
 @dataclass(frozen=True)
@@ -85,6 +99,19 @@ class Point:
     decided: float  # when the point was decided, or the clip left it
     serve_location: float | None = None
     miss: Miss | None = None
+    hands: Mapping[End, Hand] = field(default_factory=dict, hash=False)  # that the strokes assume; right if absent
+    # Each player's log-likelihood ratio of left-handed to right-handed. Add it up over his points for `likelier_hand`.
+    left_evidence: Mapping[End, float] = field(default_factory=dict, hash=False)
+    warnings: tuple[str, ...] = ()  # where the evidence is missing, or disagrees with itself
+
+    def with_hands(self, hands: Mapping[End, Hand]) -> "Point":
+        """The same play by players of these hands: a right-hander's forehand is a left-hander's backhand."""
+        shots = []
+        for shot in self.shots:
+            if (hand := hands.get(shot.end)) not in (None, self.hands.get(shot.end, "right")):
+                shot = replace(shot, stroke=_MIRRORED.get(shot.stroke, shot.stroke))
+            shots.append(shot.played_with(hand) if hand else shot)
+        return replace(self, shots=tuple(shots), hands={**self.hands, **hands})
 
     @property
     def attributes(self) -> Attributes:
@@ -111,4 +138,9 @@ class Point:
         )
 
 
+def likelier_hand(left_evidence: float) -> Hand:
+    return "left" if left_evidence + LEFT_HANDED > 0 else "right"
+
+
+_MIRRORED: dict[Stroke, Stroke] = {"forehand": "backhand", "backhand": "forehand"}
 _SIDES: dict[Stroke, Side] = {"forehand": "forehand", "backhand": "backhand", "overhead": "forehand"}

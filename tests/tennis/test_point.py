@@ -28,3 +28,13 @@ def test_without_a_serve_the_near_player_is_P1():
 def test_a_value_that_means_nothing_is_refused(wrong):
     with pytest.raises(ValueError, match=next(iter(wrong))):
         Attributes(**wrong)
+
+
+def test_another_hand_swaps_one_players_strokes_and_renames_his_directions():
+    from_the_left = Shot(1, "near", "forehand", (0, 0), "inside-out", "groundstroke", position=(-3, -12))
+    point = Point((from_the_left, *shots("overhead", "backhand", "backhand")), (), "in", 5)
+    left = point.with_hands({"near": "left"})
+    assert [shot.stroke for shot in left.shots] == ["backhand", "overhead", "forehand", "backhand"]
+    assert left.shots[0].direction == "cross-court" and left.hands == {"near": "left"}
+    assert left.with_hands({"near": "left", "far": "right"}).shots == left.shots
+    assert left.with_hands({"near": "right"}).shots == point.shots
