@@ -1,13 +1,11 @@
 """Clips and folders of frames, read as a stream; and clips written from a stream.
 
-ffmpeg does the decoding, turning and scaling. Frames are read in order through its `fps` filter, which spaces them
-evenly even if the clip's rate varies.
+Frames come as a player shows them: upright, in square pixels, and evenly spaced from second 0 of its clock. Where the
+clip's rate varies, or its pictures start after its sound, a frame is repeated.
 """
 
 import itertools
-import logging
 import re
-import subprocess
 import tempfile
 import warnings
 from collections import deque
@@ -19,10 +17,10 @@ from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
-import imageio_ffmpeg
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.files import ffmpeg
 from minicomm.files.atomic import replacing
 from minicomm.files.images import check_size, read_image
 
@@ -30,12 +28,12 @@ Pixels = NDArray[np.uint8]
 Warn = Callable[[str], object]
 
 MAX_HOURS = 12  # longer than any tennis match
+MAX_FPS = 240  # a phone's slow motion; a higher rate is the clock of a recording whose rate varies
+VARYING_FPS = 60.0  # at which such a recording is read
 BATCH_BYTES = 12_000_000  # frames are read several at a time: large blocks of memory are much cheaper to get
 READ_AHEAD = 6  # batches that ffmpeg may decode while the caller works
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mkv", ".mov", ".avi", ".ts")  # the usual containers for H.264
-
-logging.getLogger("imageio_ffmpeg").setLevel(logging.ERROR)  # it remarks on every clip that ffmpeg turns upright
 
 
 @dataclass(frozen=True)
@@ -57,10 +55,11 @@ class Frame:
 @dataclass(frozen=True)
 class Video:
     path: Path
-    size: tuple[int, int]  # width and height, upright
+    size: tuple[int, int]  # width and height: upright, in square pixels
     fps: float
     duration: float  # seconds, as the file claims; 0 if it does not say
     stills: tuple[Path, ...] = ()  # the frames, if `path` is a folder
+    start: float = 0.0  # seconds before the first picture
 
     def frames(self, size: tuple[int, int], fps: float, warn: Warn | None = None) -> Iterator[Frame]:
         """Frames of an even `size`, `fps` a second. Damage is reported after the last: to `warn`, or as a warning."""
@@ -76,14 +75,14 @@ class Video:
             yield raw.reshape(height, width, 3)
 
     def _decode(self, size: tuple[int, int], fps: float, layout: str, frame_bytes: int, warn: Warn) -> Iterator[Pixels]:
-        source = _raw_input(self.size, self.fps) if self.stills else ["-nostdin", "-i", _local(self.path)]
+        source = _raw_input(self.size, self.fps) if self.stills else ["-nostdin", "-i", ffmpeg.local(self.path)]
         # The filter keeps the last frame that rounds to each tick. The shift makes that the frame nearest the tick.
-        shift = (1 / fps - 1 / self.fps) / 2
-        timing = f"settb=AVTB,setpts=PTS-STARTPTS+{shift:.6f}/TB,fps={fps}"
+        shift = self.start + (1 / fps - 1 / self.fps) / 2
+        timing = f"settb=AVTB,setpts=PTS-STARTPTS+{shift:.6f}/TB,fps={fps}:start_time=0"
         filters = f"{timing},scale={size[0]}:{size[1]}:flags=bilinear:out_range=tv"
-        output = ["-an", "-sn", "-vf", filters, "-pix_fmt", layout, "-f", "rawvideo", "-"]
+        output = ["-map", "0:V:0", "-vf", filters, "-pix_fmt", layout, "-f", "rawvideo", "-"]
         with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as feeder:
-            with _ffmpeg([*source, *output], log) as process:
+            with ffmpeg.start([*source, *output], log) as process:
                 assert process.stdin and process.stdout
                 fed = feeder.submit(_feed, process.stdin, self._read_stills())
                 ahead = deque(reader.submit(_read_batch, process.stdout, frame_bytes) for _ in range(READ_AHEAD))
@@ -95,7 +94,7 @@ class Video:
                     process.kill()
                     reader.shutdown(cancel_futures=True)
                     fed.result()
-            if complaint := _first_line(log):
+            if complaint := ffmpeg.complaint(log):
                 warn(f"the file is cut short or damaged, and was read as far as possible ({complaint})")
 
     def _warn(self, why: str) -> None:
@@ -114,8 +113,8 @@ def open_video(path: str | Path, folder_fps: float = 30.0) -> Video:
     path = Path(path)
     video = _open_folder(path, folder_fps) if path.is_dir() else _open_clip(path)
     check_size(path, *video.size)
-    if video.duration > MAX_HOURS * 3600:
-        raise ValueError(f"{path}: {video.duration / 3600:.1f} hours long, past the limit of {MAX_HOURS}")
+    if (hours := max(video.duration, video.start) / 3600) > MAX_HOURS:
+        raise ValueError(f"{path}: {hours:.1f} hours long, past the limit of {MAX_HOURS}")
     return video
 
 
@@ -123,14 +122,8 @@ def _open_clip(path: Path) -> Video:
     path.open("rb").close()  # for the system's own word on a missing or forbidden file
     if path.suffix.lower() in PICTURE_SUFFIXES:
         raise ValueError(f"{path}: a single picture, not a video; for a clip's frames, name their folder")
-    reader = imageio_ffmpeg.read_frames(_local(path), input_params=["-threads", "1"])
-    try:
-        header = next(reader)
-    except (OSError, IndexError):
-        raise ValueError(f"{path}: not a video, or one that is cut short or damaged") from None
-    finally:
-        reader.close()
-    return Video(path, header["size"], header["fps"] or 25.0, header["duration"])
+    clip = ffmpeg.probe(path)
+    return Video(path, clip.size, clip.fps if clip.fps <= MAX_FPS else VARYING_FPS, clip.duration, start=clip.start)
 
 
 def _open_folder(path: Path, fps: float) -> Video:
@@ -156,24 +149,20 @@ def write_video(path: str | Path, pictures: Iterable[Pixels], fps: float, crf: i
     pictures = iter(pictures)
     if (first := next(pictures, None)) is None:
         raise ValueError(f"{path}: there are no frames to write")
-    even = ["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"]  # what players of H.264 need
-    codec = ["-c:v", "libx264", "-crf", str(crf), "-preset", "veryfast"]
+    height, width = first.shape[:2]
+    colours = "bt709" if height >= 720 else "smpte170m"  # what a player assumes if it ignores the tags
+    filters = (
+        "pad=ceil(iw/2)*2:ceil(ih/2)*2",  # players of H.264 need an even size
+        f"scale=out_color_matrix={colours}:out_range=tv,format=yuv420p",
+        f"setparams=colorspace={colours}:color_primaries={colours}:color_trc={colours}",
+    )
+    output = ["-vf", ",".join(filters), "-c:v", "libx264", "-crf", str(crf), "-preset", "veryfast"]
     with replacing(path) as scratch, tempfile.TemporaryFile() as log:
-        with _ffmpeg([*_raw_input((first.shape[1], first.shape[0]), fps), *even, *codec, _local(scratch)], log) as job:
+        with ffmpeg.start([*_raw_input((width, height), fps), *output, ffmpeg.local(scratch)], log) as job:
             assert job.stdin
             _feed(job.stdin, itertools.chain([first], pictures))
         if job.returncode:
-            raise ValueError(f"{path}: could not be written ({_first_line(log)})")
-
-
-def _ffmpeg(arguments: list[str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
-    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "error", *arguments]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
-
-
-def _local(path: Path) -> str:
-    """A name that ffmpeg cannot take for a URL or an option."""
-    return f"file:{path.resolve()}"
+            raise ValueError(f"{path}: could not be written ({ffmpeg.complaint(log)})")
 
 
 def _raw_input(size: tuple[int, int], fps: float) -> list[str]:
@@ -190,8 +179,3 @@ def _feed(pipe: IO[bytes], pictures: Iterable[Pixels]) -> None:
     with suppress(BrokenPipeError), pipe:  # if ffmpeg stops early, its log says why
         for picture in pictures:
             pipe.write(picture.tobytes())
-
-
-def _first_line(log: IO[bytes]) -> str:
-    log.seek(0)
-    return re.sub(r"^(\[.*?\] )+", "", log.readline().decode(errors="replace").strip())

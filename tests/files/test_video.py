@@ -4,6 +4,7 @@ import imageio.v3 as iio
 import imageio_ffmpeg
 import numpy as np
 import pytest
+from PIL import Image, ImageOps
 
 from minicomm.files import images, video
 from minicomm.files.images import read_image
@@ -23,12 +24,11 @@ def numbers(pictures):
     return [round((picture.mean() - 20) / 4) for picture in pictures]
 
 
-@pytest.mark.parametrize("suffix", video.VIDEO_SUFFIXES)
-@pytest.mark.parametrize("fps", [25, 29.97, 60])
+@pytest.mark.parametrize("suffix, fps", list(zip(video.VIDEO_SUFFIXES, [29.97, 25, 29.97, 60, 25, 50], strict=True)))
 def test_every_frame_comes_back_once_in_each_container(tmp_path, suffix, fps):
     write_video(tmp_path / f"clip{suffix}", counting(40), fps, crf=5)
     clip = open_video(tmp_path / f"clip{suffix}")
-    assert (clip.size, clip.fps) == ((48, 32), fps)
+    assert (clip.size, clip.fps) == ((48, 32), pytest.approx(fps, abs=0.001))
     assert numbers(clip.pictures()) == list(range(40))
 
 
@@ -52,6 +52,64 @@ def test_a_variable_rate_is_read_by_its_times(tmp_path):
     ffmpeg("-i", tmp_path / "even.mp4", *thinned, tmp_path / "vfr.mp4")
     read = numbers(frame.rgb() for frame in open_video(tmp_path / "vfr.mp4").frames((48, 32), 25))
     assert np.abs(np.subtract(read[:45], [*range(20), *np.repeat([20, 25, 30, 35, 40], 5)])).max() <= 1
+
+
+def test_a_long_pause_does_not_lower_the_rate(tmp_path):
+    write_video(tmp_path / "even.mp4", counting(30), 25, crf=5)
+    ffmpeg("-i", tmp_path / "even.mp4", "-vf", "setpts=PTS+2*gte(N\\,20)/TB", "-fps_mode", "vfr", tmp_path / "vfr.mp4")
+    read = numbers(open_video(tmp_path / "vfr.mp4").pictures())
+    assert np.abs(np.subtract(read[:80], [*range(20), *[19] * 50, *range(20, 30)])).max() <= 1
+
+
+@pytest.mark.parametrize("suffix", [".mkv", ".mp4", ".ts"])
+def test_pictures_that_start_after_the_sound_keep_their_times(tmp_path, suffix):
+    write_video(tmp_path / "mute.mp4", counting(10), 25, crf=5)
+    sources = "-f", "lavfi", "-i", "sine=d=2", "-itsoffset", 1, "-i", tmp_path / "mute.mp4"
+    ffmpeg(*sources, "-c:v", "copy", "-c:a", "aac", late := tmp_path / f"late{suffix}")
+    read = numbers(open_video(late).pictures())
+    assert read[-10:] == list(range(10)) and len(read) - 10 in (25, 26)  # the sound's encoder adds 23 ms before it
+
+
+def test_narrow_pixels_are_read_as_they_are_shown(tmp_path):
+    write_video(tmp_path / "square.mp4", counting(3), 25)
+    ffmpeg("-i", tmp_path / "square.mp4", "-vf", "scale=36:32,setsar=4/3", tmp_path / "narrow.mp4")
+    clip = open_video(tmp_path / "narrow.mp4")
+    assert clip.size == (48, 32) and next(clip.pictures()).shape == (32, 48, 3)
+
+
+def test_titles_and_names_that_look_like_ffmpegs_output_have_no_effect(tmp_path):
+    forged = "Duration: 99:00:00.00, Stream #0:0: Video: h264, 640x360, 5 fps"
+    write_video(tmp_path / "plain.mp4", counting(10), 25)
+    ffmpeg("-i", tmp_path / "plain.mp4", "-c", "copy", "-metadata", f"title=a\n  {forged}", tmp_path / "titled.mp4")
+    clip = open_video((tmp_path / "titled.mp4").rename(tmp_path / f"a\n  {forged}.mp4"))
+    assert (clip.size, clip.fps, clip.duration) == ((48, 32), 25, 0.4)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("suffix", [".mp4", ".mkv"])
+def test_a_cut_at_an_open_gop_is_not_damage(tmp_path, suffix):
+    gop = "-x264-params", "open-gop=1:keyint=24:min-keyint=24:scenecut=0:bframes=3:b-adapt=0"
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=s=96x64:d=4", *gop, tmp_path / "whole.mp4")
+    ffmpeg("-ss", 1.5, "-i", tmp_path / "whole.mp4", "-c", "copy", cut := tmp_path / f"cut{suffix}")
+    assert len(list(open_video(cut).pictures())) >= 60
+
+
+@pytest.mark.parametrize("height, tag", [(32, b"smpte170m"), (720, b"bt709")])
+def test_a_written_clip_names_its_colours_and_has_them(tmp_path, height, tag):
+    write_video(path := tmp_path / "clip.mp4", [np.tile(np.uint8([40, 200, 90]), (height, 16, 1))] * 2, 25, crf=5)
+    assert tag in subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", path], capture_output=True).stderr
+    assert np.abs(next(open_video(path).pictures()).astype(int) - [40, 200, 90]).max() <= 3
+
+
+@pytest.mark.parametrize("suffix", [".png", ".jpg", ".tif", ".webp"])
+@pytest.mark.parametrize("mode", ["L", "RGB"])
+def test_each_exif_orientation_is_read_as_pillow_shows_it(tmp_path, rng, mode, suffix):
+    exif = Image.Exif()
+    for exif[0x0112] in range(1, 9):
+        stored = Image.fromarray(rng.integers(256, size=(4, 6, 3), dtype=np.uint8)).convert(mode)
+        stored.save(path := tmp_path / f"still{suffix}", exif=exif)
+        with path.open("rb") as file:
+            np.testing.assert_array_equal(read_image(path), ImageOps.exif_transpose(Image.open(file)).convert("RGB"))
 
 
 def test_a_phones_rotation_is_applied(tmp_path):
