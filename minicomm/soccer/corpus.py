@@ -64,10 +64,7 @@ def try_commentaries(path: str | Path) -> list[Commentary | ValueError]:
 def from_record(record: dict[str, Any]) -> Commentary:
     """The commentary of one doccano object."""
     entities = _field(record, "entities", list)
-    spans = tuple(
-        Span(_field(entity, "label", str), _field(entity, "start_offset", int), _field(entity, "end_offset", int))
-        for entity in entities
-    )
+    spans = tuple(_span(entity) for entity in entities)
     index = {_field(entity, "id", int): i for i, entity in enumerate(entities)}
     if len(index) < len(spans):
         raise ValueError("two spans have the same id")
@@ -84,13 +81,14 @@ def from_record(record: dict[str, Any]) -> Commentary:
 
 
 def to_record(commentary: Commentary) -> dict[str, Any]:
-    """The doccano object of a commentary. Offsets count code points."""
+    """The doccano object of a commentary. Offsets count code points, and a span with no status happened."""
     return {
         "text": commentary.text,
         **({"match": commentary.match} if commentary.match else {}),
         **({"minute": commentary.minute} if commentary.minute else {}),
         "entities": [
             {"id": i, "label": span.label, "start_offset": span.start, "end_offset": span.end}
+            | ({} if span.status == "happened" else {"status": span.status})
             | ({} if span.confidence is None else {"confidence": round(span.confidence, 3)})
             for i, span in enumerate(commentary.spans)
         ],
@@ -99,6 +97,12 @@ def to_record(commentary: Commentary) -> dict[str, Any]:
             for i, link in enumerate(commentary.links)
         ],
     }
+
+
+def _span(entity: dict[str, Any]) -> Span:
+    label = _field(entity, "label", str)
+    status = _field(entity, "status", str) if "status" in entity else "happened"
+    return Span(label, _field(entity, "start_offset", int), _field(entity, "end_offset", int), status=status)
 
 
 def _unlabelled(record: dict[str, Any]) -> Commentary:

@@ -138,3 +138,10 @@ def test_a_single_column_is_not_cut_at_its_commas(tmp_path, layout):
     texts = ["Tiro di Neri, alto", "Cross, Galli non ci arriva", "Fallo di Neri, ammonito"]
     (tmp_path / "a.csv").write_text(layout.format(*texts))
     assert [commentary.text for commentary in read_commentaries(tmp_path / "a.csv")] == texts
+
+
+def test_a_status_is_written_unless_the_event_happened_and_is_read_back(tmp_path):
+    spans = (Span("RefereeDecision.Foul", 3, 7, status="denied"), Span("Goal", 9, 13))
+    write_corpus(tmp_path / "a.jsonl", [Commentary("No foul. Goal!", spans)])
+    assert (tmp_path / "a.jsonl").read_text().count('"status"') == 1
+    assert read_corpus(tmp_path / "a.jsonl")[0].spans == spans
