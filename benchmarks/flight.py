@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from minicomm.files.tables import parse_number, read_table
+from minicomm.files.cells import parse_number
+from minicomm.files.tables import read_table
 from minicomm.files.video import open_video
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE

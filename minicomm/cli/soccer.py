@@ -68,13 +68,14 @@ def extract(options: argparse.Namespace) -> int:
 
     from minicomm.files.atomic import check_writable
     from minicomm.files.text import write_text
-    from minicomm.soccer.corpus import to_record, try_commentaries
+    from minicomm.soccer.corpus import try_commentaries
+    from minicomm.soccer.doccano import to_record
     from minicomm.soccer.report.listing import list_commentary
     from minicomm.soccer.report.page import render_page
 
     if options.html:
         check_writable(options.html, keep=[options.file, options.model])
-    items = try_commentaries(options.file)
+    items = list(try_commentaries(options.file))
     readable = [item for item in items if not isinstance(item, ValueError)]
     found = _chosen_model(options, [item.text for item in readable]).extract(readable) if readable else []
     if options.html and found:

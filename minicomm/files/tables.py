@@ -1,23 +1,30 @@
 """Tables as people save them: any usual separator, a title above the header, empty rows, any letter case."""
 
 import csv
-import io
-import itertools
-import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from minicomm.files.text import read_text
+from minicomm.files.cells import MISSING
+from minicomm.files.text import quote, read_lines
 
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;|,"  # in a tie the first wins, being the least likely inside a sentence
 HEADER_WITHIN = 30  # rows; a title and some notes may stand above the header
+SNIFFED = 1000  # lines, in which those rows are looked for
 
 T = TypeVar("T")
+Cells = tuple[int, list[str]]  # a row's number, counted as a spreadsheet does, and its trimmed cells
+
+
+class Table(NamedTuple):
+    columns: list[str]  # the header, spelled as by `column_name`; empty if there is none
+    width: int
+    rows: Iterator[Cells]  # those under the header that are not empty
 
 
 @dataclass(frozen=True)
@@ -29,10 +36,10 @@ class Row:
     cells: dict[str, str]
 
     def read(self, column: str, parse: Callable[[str], T]) -> T | None:
-        """The parsed cell, or None if it is empty or absent. A bad cell is refused by row and column."""
+        """The parsed cell, or None if it is absent, empty or NA. A bad cell is refused by row and column."""
         cell = self.cells.get(column, "")
         try:
-            return parse(cell) if cell else None
+            return None if cell.lower() in MISSING else parse(cell)
         except ValueError as error:
             raise ValueError(f"{self.path}: row {self.number}, column {column}: {error}") from None
 
@@ -40,45 +47,120 @@ class Row:
 def column_name(heading: str) -> str:
     """One spelling for each way to type a heading.
 
-    >>> column_name(" First Stroke"), column_name("x-coordinate")
-    ('first_stroke', 'x_coordinate')
+    >>> column_name(" First Stroke"), column_name("x-coordinate"), column_name("last.bounce")
+    ('first_stroke', 'x_coordinate', 'last_bounce')
     """
-    return re.sub(r"[\s_-]+", "_", heading.strip().lower())
+    return re.sub(r"[\s_.-]+", "_", heading.lower()).strip("_")
 
 
-def split_rows(path: str | Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The number and the trimmed cells of each row that is not empty.
+def read_table(path: str | Path, required: Collection[str], synonyms: Mapping[str, str] | None = None) -> list[Row]:
+    """The rows under the header, which names the `required` columns, or `synonyms` that lead to them."""
+    synonyms = synonyms or {}
+    table = split_table(path, read_lines(path), {*required, *synonyms})
+    columns = [name if synonyms.get(name) in table.columns else synonyms.get(name, name) for name in table.columns]
+    if not table.width:
+        raise ValueError(f"{path}: the file is empty")
+    if missing := [name for name in required if name not in columns]:
+        raise ValueError(f"{path}: no column named {', '.join(missing)}")
+    if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
+        raise ValueError(f"{path}: two columns are named {quote(twice[0])}")
+    rows = []
+    for number, cells in table.rows:
+        if not set(required) <= set(columns[: len(cells)]):
+            raise ValueError(f"{path}: row {number} has {len(cells)} cells, but the header has {len(columns)}")
+        rows.append(Row(str(path), number, dict(zip(columns, cells))))
+    return rows
+
+
+def split_table(
+    path: str | Path, lines: Iterable[str], headings: Collection[str], separators: str = SEPARATORS
+) -> Table:
+    """Find the separator and the header, which is the row with the most of the known `headings`."""
+    lines = iter(lines)
+    head = list(islice(lines, SNIFFED))
+    separator = max(separators, key=lambda mark: _fit(head, mark, headings))
+    rows = split_rows(path, chain(head, lines), separator)
+    first = list(islice(rows, HEADER_WITHIN))
+    above, header = _header(first, headings)
+    columns, width = list(map(column_name, header)), len(header) or _usual_width(first)
+
+    def body() -> Iterator[Cells]:
+        for number, cells in chain(first, rows):
+            if number > above and list(map(column_name, cells)) != columns:  # joined files repeat their header
+                if any(cells[width:]):
+                    others = "the header" if header else "the others"
+                    raise ValueError(
+                        f"{path}: row {number} has more cells than {others}; quote text that holds {separator!r}"
+                    )
+                yield number, cells[:width]
+
+    return Table(columns, width, body())
+
+
+def split_rows(path: str | Path, lines: Iterable[str], separator: str) -> Iterator[Cells]:
+    """The rows that are not empty.
 
     A quoted cell may hold separators and line breaks. Quotation marks that enclose no whole cell are text:
 
-    >>> list(split_rows("a.csv", '1;"Gol; che gol" \\n2;"Gol" urla', ";"))
+    >>> list(split_rows("a.csv", ['1;"Gol; che gol" \\n', '2;"Gol" urla'], ";"))
     [(1, ['1', 'Gol; che gol']), (2, ['2', '"Gol" urla'])]
     """
-    lines = io.StringIO(text).readlines()
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    number, start = 1, 0
+    typed: list[str] = []  # the lines of the row in hand
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            typed.append(line)
+            yield line
+
+    number = 1
     try:
-        for cells in reader:
-            if not _well_quoted(typed := "".join(lines[start : reader.line_num]).rstrip("\n"), separator):
-                if "\n" in typed:
+        for cells in csv.reader(noted(), delimiter=separator, skipinitialspace=True):
+            if not _well_quoted(row := "".join(typed).rstrip("\n"), separator):
+                if "\n" in row:
                     raise csv.Error("runs on into the next lines")
-                cells = typed.split(separator)
+                cells = row.split(separator)
             if any(cell.strip() for cell in cells):
                 yield number, [cell.strip() for cell in cells]
-            number, start = number + 1, reader.line_num
+            number += 1
+            typed.clear()
     except csv.Error as error:
-        raise ValueError(f"{path}: row {number}: {error}; is a quotation mark left open?") from None
+        why = f"a cell is past the limit of {csv.field_size_limit():,} characters" if "limit" in str(error) else error
+        raise ValueError(f"{path}: row {number}: {why}; is a quotation mark left open?") from None
 
 
-def first_rows(text: str, separator: str) -> list[tuple[int, list[str]]]:
-    """The rows in which to look for a header, on trial: a wrong separator gives odd cells, but no refusal."""
-    rows = []
-    with suppress(csv.Error):
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        filled = (row for row in enumerate(reader, 1) if "".join(row[1]).strip())
-        for number, cells in itertools.islice(filled, HEADER_WITHIN):
-            rows.append((number, [cell.strip() for cell in cells]))
-    return rows
+def _fit(lines: list[str], separator: str, headings: Collection[str]) -> tuple[int, bool]:
+    """How many known headings a separator cuts out, and whether it cuts most rows into as many cells.
+
+    A mark that in most lines first stands between a word and a space is punctuation, as in "Tiro, alto".
+    """
+    rows: list[Cells] = []
+    with suppress(csv.Error):  # a wrong separator gives odd cells, but no refusal
+        filled = (cells for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True) if any(cells))
+        rows.extend(enumerate(islice(filled, HEADER_WITHIN)))
+    _, header = _header(rows, headings)
+    known = sum(column_name(cell) in headings for cell in header) if len(header) > 1 else 0
+    width = _usual_width(rows)
+    even = width > 1 and 2 * sum(len(cells) == width for _, cells in rows) > len(rows)
+    after_word = sum(bool(re.match(rf"[^{separator}]*[^\W\d][{separator}] ", line)) for line in lines)
+    punctuation = separator in ",;" and 2 * after_word > sum(bool(line.strip()) for line in lines)
+    return known, even and not punctuation
+
+
+def _header(rows: list[Cells], headings: Collection[str]) -> Cells:
+    """The header and its row's number, or none and 0. One known word does not make a title or a row of data one."""
+
+    def evidence(row: Cells) -> tuple[int, int]:
+        known = sum(column_name(cell) in headings for cell in row[1])
+        doubtful = len(row[1]) < min(_usual_width(rows), 2) or any(cell.strip()[:1].isdigit() for cell in row[1])
+        return known - (known == 1 and doubtful), sum(map(bool, row[1]))
+
+    best = max(rows, key=evidence, default=(0, []))
+    return best if evidence(best)[0] else (0, [])
+
+
+def _usual_width(rows: list[Cells]) -> int:
+    widths = Counter(len(cells) for _, cells in rows)
+    return max(widths, key=widths.__getitem__, default=0)
 
 
 def _well_quoted(row: str, separator: str) -> bool:
@@ -88,61 +170,3 @@ def _well_quoted(row: str, separator: str) -> bool:
     except csv.Error:
         return False
     return True
-
-
-def read_table(path: str | Path, required: Collection[str]) -> list[Row]:
-    """The rows under the header, which is the row that names the `required` columns (spelled as by `column_name`)."""
-    text = read_text(path)
-    separator, header_number, columns = _find_header(path, text, required)
-    rows = []
-    for number, cells in split_rows(path, text, separator):
-        if number <= header_number or list(map(column_name, cells)) == columns:
-            continue
-        if any(cells[len(columns) :]):
-            raise ValueError(
-                f"{path}: row {number} has more cells than the header; quote text that holds {separator!r}"
-            )
-        if not set(required) <= set(columns[: len(cells)]):
-            raise ValueError(f"{path}: row {number} has {len(cells)} cells, but the header has {len(columns)}")
-        rows.append(Row(str(path), number, dict(zip(columns, cells))))
-    return rows
-
-
-def _find_header(path: str | Path, text: str, required: Collection[str]) -> tuple[str, int, list[str]]:
-    candidates = [
-        (separator, number, list(map(column_name, cells)))
-        for separator in SEPARATORS
-        for number, cells in first_rows(text, separator)
-    ]
-    if not candidates:
-        raise ValueError(f"{path}: {'not a table' if text.strip() else 'the file is empty'}")
-    separator, number, columns = max(candidates, key=lambda candidate: len(set(required) & set(candidate[2])))
-    if missing := [name for name in required if name not in columns]:
-        raise ValueError(f"{path}: no column named {', '.join(missing)}")
-    if twice := [name for name, count in Counter(columns).items() if name and count > 1]:
-        raise ValueError(f"{path}: two columns are named {twice[0]}")
-    return separator, number, columns
-
-
-def parse_number(cell: str) -> float:
-    """A finite number, with a decimal point or a decimal comma.
-
-    >>> parse_number("0,25")
-    0.25
-    """
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise ValueError(f"{cell!r} is not a number")
-    return number
-
-
-def parse_flag(cell: str) -> bool:
-    """Yes or no, as people and spreadsheets write them."""
-    if cell.lower() in ("1", "1.0", "1,0", "yes", "y", "true"):
-        return True
-    if cell.lower() in ("0", "0.0", "0,0", "no", "n", "false"):
-        return False
-    raise ValueError(f"{cell!r} is none of 1, 0, yes, no, true, false")

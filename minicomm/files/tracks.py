@@ -1,15 +1,22 @@
-"""Ball tracks in TrackNet's CSV: `file name,visibility,x-coordinate,y-coordinate`, and `status` for training."""
+"""Ball tracks in TrackNet's CSV: `file name,visibility,x-coordinate,y-coordinate`, and `status` for training.
+
+Its later versions call the same columns `Frame,Visibility,X,Y`.
+"""
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.files.tables import Row, parse_number, read_table
+from minicomm.files.cells import parse_count, parse_number, thousands_marks
+from minicomm.files.tables import Row, read_table
+from minicomm.files.text import quote
 
 COLUMNS = ("file_name", "visibility", "x_coordinate", "y_coordinate")
+SYNONYMS = {"frame": "file_name", "filename": "file_name", "x": "x_coordinate", "y": "y_coordinate"}
 MAX_FRAMES = 1_000_000  # from the first row to the last: over five hours at 50 a second
 MAX_COORDINATE = 100_000  # pixels, far outside any picture
 HIT, BOUNCE = 1, 2  # values of `status`
@@ -27,7 +34,7 @@ class TrackTable:
 def read_track(path: str | Path) -> TrackTable:
     """The track in a file, whose rows may come in any order."""
     rows: dict[int, Row] = {}
-    for row in read_table(path, COLUMNS):
+    for row in read_table(path, COLUMNS, SYNONYMS):
         frame = row.read("file_name", _frame_number)
         if frame is None:
             raise ValueError(f"{path}: row {row.number} has no file name")
@@ -39,11 +46,13 @@ def read_track(path: str | Path) -> TrackTable:
     if last - first >= MAX_FRAMES:
         raise ValueError(f"{path}: frames {first} to {last} are past the limit of {MAX_FRAMES:,} in a track; split it")
 
+    marks = thousands_marks(row.cells[column] for row in rows.values() for column in COLUMNS[2:])
+    coordinate = partial(_coordinate, thousands=marks)
     frames = np.arange(first, last + 1)
     positions, status = np.full((len(frames), 2), np.nan), np.zeros_like(frames)
     for frame, row in rows.items():
         if row.read("visibility", _code) != 0:
-            x, y = row.read("x_coordinate", _coordinate), row.read("y_coordinate", _coordinate)
+            x, y = row.read("x_coordinate", coordinate), row.read("y_coordinate", coordinate)
             if x is not None and y is not None:
                 positions[frame - first] = x, y
         status[frame - first] = row.read("status", _code) or 0
@@ -53,22 +62,24 @@ def read_track(path: str | Path) -> TrackTable:
 def _frame_number(cell: str) -> int:
     """The last number in a name, its suffix aside.
 
-    >>> _frame_number("clip2/0041.jp2"), _frame_number("41")
-    (41, 41)
+    >>> _frame_number("clip2/0041.jp2"), _frame_number("1,041")
+    (41, 1041)
     """
+    if re.fullmatch(r"[0-9][0-9.,\s]{0,14}", cell):
+        return parse_count(cell)
     numbers = re.findall(r"[0-9]+", re.sub(r"\.\w*$", "", cell))
     if not numbers or len(numbers[-1].lstrip("0")) > 15:
-        raise ValueError(f"{cell!r} holds no frame number")
+        raise ValueError(f"{quote(cell)} holds no frame number")
     return int(numbers[-1])
 
 
 def _code(cell: str) -> int:
     if (code := parse_number(cell)) not in (0, 1, 2, 3):
-        raise ValueError(f"{cell!r} is none of 0, 1, 2, 3")
+        raise ValueError(f"{quote(cell)} is none of 0, 1, 2, 3")
     return int(code)
 
 
-def _coordinate(cell: str) -> float:
-    if abs(pixels := parse_number(cell)) > MAX_COORDINATE:
-        raise ValueError(f"{cell!r} is past the limit of {MAX_COORDINATE:,} pixels")
+def _coordinate(cell: str, thousands: str) -> float:
+    if abs(pixels := parse_number(cell, thousands)) > MAX_COORDINATE:
+        raise ValueError(f"{quote(cell)} is past the limit of {MAX_COORDINATE:,} pixels")
     return pixels

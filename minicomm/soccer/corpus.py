@@ -1,34 +1,24 @@
-"""Commentaries on disk: doccano's relation JSON Lines if labelled; that, plain lines or a table if not."""
+"""Commentaries on disk: doccano's JSON Lines if labelled; that, a JSON list, plain lines or a table if not."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from minicomm.files.entries import split_entries
-from minicomm.files.text import read_text, write_text
-from minicomm.soccer.languages import leading_minute
-from minicomm.soccer.schema import Commentary, Link, Span
-
-T = TypeVar("T")
-
-KINDS = {str: "text", int: "a whole number", list: "a list"}
-JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
-JSON_DOCUMENT = re.compile(r"\s*(\[\s*\{|\{ *\n)")
+from minicomm.files.entries import read_entries
+from minicomm.files.records import Record, split_records
+from minicomm.files.text import read_lines, write_text
+from minicomm.soccer.doccano import from_record, to_record, unlabelled
+from minicomm.soccer.minutes import leading_minute
+from minicomm.soccer.schema import Commentary
 
 
 def read_corpus(path: str | Path) -> list[Commentary]:
     """Labelled commentaries. A line that breaks the format or the scheme is refused by its number."""
-    corpus = []
-    for number, line in _json_lines(path, read_text(path)):
-        try:
-            corpus.append(from_record(_parse(line)))
-        except ValueError as error:
-            raise ValueError(f"{path}: line {number}: {error}") from None
-    if not corpus:
-        raise ValueError(f"{path}: holds no commentaries")
-    return corpus
+    records = split_records(path, read_lines(path))
+    return list(_or_refuse(_commentaries(path, records, partial(from_record, exported=True))))
 
 
 def write_corpus(path: str | Path, corpus: Iterable[Commentary]) -> None:
@@ -37,109 +27,50 @@ def write_corpus(path: str | Path, corpus: Iterable[Commentary]) -> None:
 
 
 def read_commentaries(path: str | Path) -> list[Commentary]:
-    """The commentaries of JSON Lines, a table or plain lines, without any labels. A bad one refuses the file."""
-    commentaries = []
-    for item in try_commentaries(path):
+    """The commentaries of JSON, a table or plain lines, without any labels. A bad one refuses the file."""
+    return list(iter_commentaries(path))
+
+
+def iter_commentaries(path: str | Path) -> Iterator[Commentary]:
+    """The same as a stream."""
+    return _or_refuse(try_commentaries(path))
+
+
+def try_commentaries(path: str | Path) -> Iterator[Commentary | ValueError]:
+    """The same, but a bad commentary leaves its refusal in its place, and the others are still read."""
+    return _commentaries(path, _minutes_joined(read_entries(path)), unlabelled)
+
+
+def _minutes_joined(entries: Iterable[Record]) -> Iterator[Record]:
+    """A minute on a line of its own belongs to the next entry."""
+    waiting = ""
+    for entry in entries:
+        text = entry.fields.get("text") if entry.fields and len(entry.fields) == 1 else None
+        minute, end = leading_minute(text) if isinstance(text, str) else ("", 0)
+        if minute and end == len(text or ""):
+            waiting = minute
+        else:
+            yield entry._replace(fields={"text": text, "minute": waiting}) if text and not minute else entry
+            waiting = ""
+
+
+def _commentaries(
+    path: str | Path, records: Iterable[Record], read: Callable[[dict[str, Any]], Commentary]
+) -> Iterator[Commentary | ValueError]:
+    record = None
+    for record in records:
+        try:
+            if record.fields is None:
+                raise ValueError("not a JSON object; expected JSON Lines, with one whole object on each line")
+            yield replace(read(record.fields), line=record.number)
+        except ValueError as error:
+            yield ValueError(f"{path}: {record.place}: {error}")
+    if record is None:
+        raise ValueError(f"{path}: holds no commentaries")
+
+
+def _or_refuse(items: Iterable[Commentary | ValueError]) -> Iterator[Commentary]:
+    for item in items:
         if isinstance(item, ValueError):
             raise item
-        commentaries.append(item)
-    return commentaries
-
-
-def try_commentaries(path: str | Path) -> list[Commentary | ValueError]:
-    """As `read_commentaries`, but a bad commentary leaves its refusal in its place, and the others are still read."""
-    text = read_text(path)
-    if Path(path).suffix.lower() in (".jsonl", ".json") or JSON_START.match(text):
-        found = [
-            _attempt(path, f"line {n}", lambda line: _unlabelled(_parse(line)), line)
-            for n, line in _json_lines(path, text)
-        ]
-    else:
-        found = [_attempt(path, place, _unlabelled, entry) for place, entry in split_entries(path, text)]
-    if not found:
-        raise ValueError(f"{path}: holds no commentaries")
-    return found
-
-
-def from_record(record: dict[str, Any]) -> Commentary:
-    """The commentary of one doccano object."""
-    entities = _field(record, "entities", list)
-    spans = tuple(_span(entity) for entity in entities)
-    index = {_field(entity, "id", int): i for i, entity in enumerate(entities)}
-    if len(index) < len(spans):
-        raise ValueError("two spans have the same id")
-    links = [
-        Link(
-            index.get(_field(link, "from_id", int), -1),
-            index.get(_field(link, "to_id", int), -1),
-            _field(link, "type", str),
-        )
-        for link in (_field(record, "relations", list) if "relations" in record else [])
-    ]
-    bare = _unlabelled(record)
-    return Commentary(bare.text, spans, tuple(dict.fromkeys(links)), bare.match, bare.minute)
-
-
-def to_record(commentary: Commentary) -> dict[str, Any]:
-    """The doccano object of a commentary. Offsets count code points, and a span with no status happened."""
-    return {
-        "text": commentary.text,
-        **({"match": commentary.match} if commentary.match else {}),
-        **({"minute": commentary.minute} if commentary.minute else {}),
-        "entities": [
-            {"id": i, "label": span.label, "start_offset": span.start, "end_offset": span.end}
-            | ({} if span.status == "happened" else {"status": span.status})
-            | ({} if span.confidence is None else {"confidence": round(span.confidence, 3)})
-            for i, span in enumerate(commentary.spans)
-        ],
-        "relations": [
-            {"id": i, "from_id": link.event, "to_id": link.argument, "type": link.role}
-            for i, link in enumerate(commentary.links)
-        ],
-    }
-
-
-def _span(entity: dict[str, Any]) -> Span:
-    label = _field(entity, "label", str)
-    status = _field(entity, "status", str) if "status" in entity else "happened"
-    return Span(label, _field(entity, "start_offset", int), _field(entity, "end_offset", int), status=status)
-
-
-def _unlabelled(record: dict[str, Any]) -> Commentary:
-    text = _field(record, "text", str)
-    match, minute = ("" if record.get(key) is None else str(record[key]) for key in ("match", "minute"))
-    try:
-        (text + match + minute).encode()
-    except UnicodeEncodeError:
-        raise ValueError("holds half of an emoji (a lone surrogate escape); remove it") from None
-    return Commentary(text, match=match, minute=minute or leading_minute(text))
-
-
-def _attempt(path: str | Path, place: str, read: Callable[[T], Commentary], item: T) -> Commentary | ValueError:
-    try:
-        return read(item)
-    except ValueError as error:
-        return ValueError(f"{path}: {place}: {error}")
-
-
-def _json_lines(path: str | Path, text: str) -> Iterator[tuple[int, str]]:
-    if JSON_DOCUMENT.match(text):
-        raise ValueError(f"{path}: a JSON list, or indented JSON; expected JSON Lines, with one object on each line")
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
-
-
-def _parse(line: str) -> dict[str, Any]:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        record = None
-    if not isinstance(record, dict):
-        raise ValueError("not a JSON object; expected JSON Lines, with one whole object on each line")
-    return record
-
-
-def _field(record: object, key: str, kind: type[T]) -> T:
-    value = record.get(key) if isinstance(record, dict) else None
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise ValueError(f"expected {key!r}, holding {KINDS[kind]}")
-    return value
+        yield item

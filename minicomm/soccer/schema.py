@@ -11,6 +11,8 @@ docs/guidelines.md says what each label covers.
 import itertools
 from dataclasses import dataclass, field
 
+from minicomm.files.text import quote
+
 EVENTS = (
     "Goal",
     *(f"Kick.{name}" for name in ("Pass", "Cross", "Shot", "Corner", "FreeKick", "Penalty", "Other")),
@@ -69,30 +71,31 @@ class Commentary:
     links: tuple[Link, ...] = ()
     match: str = ""
     minute: str = ""
+    line: int = field(default=0, compare=False)  # its line, row or item in the file that it was read from
 
     def __post_init__(self) -> None:
         if len(self.text) > MAX_CHARACTERS:
             raise ValueError(f"longer than the limit of {MAX_CHARACTERS:,} characters; put one commentary on each line")
         for span in self.spans:
             if span.label not in EVENTS + CATEGORIES + ENTITIES:
-                raise ValueError(f"unknown label {span.label!r}; the guidelines list the labels")
+                raise ValueError(f"unknown label {quote(span.label)}; the guidelines list the labels")
             if span.status not in STATUSES:
-                raise ValueError(f"unknown status {span.status!r}; expected one of {', '.join(STATUSES)}")
+                raise ValueError(f"unknown status {quote(span.status)}; expected one of {', '.join(STATUSES)}")
             if not 0 <= span.start < span.end <= len(self.text):
                 raise ValueError(
                     f"the span {span.start}-{span.end} is empty or outside the text of {len(self.text)} characters"
                 )
         for first, second in itertools.pairwise(sorted(self.spans, key=lambda span: span.start)):
             if second.start < first.end:
-                raise ValueError(f"the spans {self.words(first)!r} and {self.words(second)!r} overlap")
+                raise ValueError(f"the spans {quote(self.words(first))} and {quote(self.words(second))} overlap")
         for link in self.links:
             if link.role not in ROLES:
-                raise ValueError(f"unknown role {link.role!r}; expected one of {', '.join(ROLES)}")
+                raise ValueError(f"unknown role {quote(link.role)}; expected one of {', '.join(ROLES)}")
             if not (0 <= link.event < len(self.spans) and 0 <= link.argument < len(self.spans)):
                 raise ValueError("a link leads to no span")
             if not self.spans[link.event].is_event or link.event == link.argument:
                 raise ValueError(
-                    f"the link from {self.words(self.spans[link.event])!r} must join an event to another span"
+                    f"the link from {quote(self.words(self.spans[link.event]))} must join an event to another span"
                 )
 
     @property

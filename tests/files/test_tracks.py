@@ -9,15 +9,31 @@ AS_SAVED = (
     "\ufeffMy track\r\nStatus;Y-Coordinate;X coordinate;Visibility;File Name\r\n"
     "2;40;30;2;clip3/10.png\r\n;;;;\r\n1,0;20;10,5;1;7\r\n;;;0;8\r\n"
 )
+LATER = "Frame,Visibility,X,Y,Status\n7.0,1,10.5,20,1\n8,1,NaN,NaN,0\n10,1,30,40,2\n"
 
 
-@pytest.mark.parametrize("text", [CLEAN, AS_SAVED, CLEAN + CLEAN])
+@pytest.mark.parametrize("text", [CLEAN, AS_SAVED, CLEAN + CLEAN, LATER])
 def test_every_frame_is_placed_however_the_table_is_saved(text, tmp_path):
     (tmp_path / "a.csv").write_bytes(text.encode())
     track = read_track(tmp_path / "a.csv")
     assert track.frames.tolist() == [7, 8, 9, 10]
     assert track.status.tolist() == [1, 0, 0, 2]
     np.testing.assert_array_equal(track.positions, [[10.5, 20], [np.nan] * 2, [np.nan] * 2, [30, 40]])
+
+
+@pytest.mark.parametrize(
+    "cells, read",
+    [
+        ("1,018;640", [1018, 640]),
+        ("1.018;640,5", [1018, 640.5]),
+        ("1.018,5;1 018", [1018.5, 1018]),
+        ("1,018;640,125", [1.018, 640.125]),
+        ("1.018;640.5", [1.018, 640.5]),
+    ],
+)
+def test_the_other_coordinates_tell_thousands_from_decimals(cells, read, tmp_path):
+    (tmp_path / "a.csv").write_text(f"frame;visibility;x;y\n1;1;{cells}")
+    assert read_track(tmp_path / "a.csv").positions.tolist() == [read]
 
 
 @pytest.mark.parametrize(

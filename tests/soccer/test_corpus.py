@@ -7,6 +7,7 @@ from minicomm.files.samples import sample_path
 from minicomm.soccer import Commentary, Link, Span, read_commentaries, read_corpus, write_corpus
 
 TEXTS = ["Neri apre, poi Galli tira; alto", 'Il "gol" non arriva', "Piove sul campo di gioco"]
+URL = "https://example.org/live/2024/serie-c/a-long-address-that-is-longer-than-any-text"
 
 
 def record(*spans, links=()):
@@ -74,12 +75,78 @@ def table(separator, *rows):
         ("a.csv", ["text", *(line[2:] for line in table(","))]),
         ("a.csv", [line[2:] for line in table(",")]),
         ("A.CSV", table(";", "Cronaca", "", "Minuto|TESTO", "|", "9|")),
+        ("a.json", [json.dumps([{"id": i, "Commentary": text} for i, text in enumerate(TEXTS)], indent=1)]),
+        ("a.json", [json.dumps({"count": 3, "entries": [{"words": text, "url": URL} for text in TEXTS]})]),
+        ("a.json", [json.dumps(TEXTS)]),
+        ("a.jsonl", [json.dumps({"id": i, "data": text, "label": []}) for i, text in enumerate(TEXTS)]),
+        ("a.csv", [f"{line},{URL}" for line in table(",")]),
+        ("a.csv", ["id,what,link", *(f"{line},{URL}" for line in table(","))]),
+        ("a.csv", [f"{line},comment" for line in table(",")]),
         ("a.tsv", table("\t", "|Commentary")),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_unlabelled_text_as_people_save_it(tmp_path, name, lines):
     (tmp_path / name).write_bytes(("\ufeff" + "\r\n".join(lines)).encode())
     assert [commentary.text for commentary in read_commentaries(tmp_path / name)] == TEXTS
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.json"])
+def test_a_second_column_of_text_is_named_in_a_warning(tmp_path, name):
+    rows = [{"text": "Gol", "detail": text, "stadium": "Stadio della Vittoria"} for text in TEXTS]
+    as_table = "\n".join("|".join(cells) for cells in [rows[0], *(row.values() for row in rows)])
+    (tmp_path / name).write_text(json.dumps(rows) if name == "a.json" else as_table)
+    with pytest.warns(UserWarning, match="column 'text', and column 'detail' is left out") as said:
+        assert [item.text for item in read_commentaries(tmp_path / name)] == ["Gol"] * 3
+    assert len(said) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "23 min: Tiro\n\n31'\nCross\n12' st Gol\nFine",
+        "23\tTiro\n\n\n31\tCross\n12' st\tGol\nFine",
+        "23\tTiro\n\n31\nCross\n57° Gol\nFine",
+    ],
+)
+def test_a_minute_as_typed_lands_on_its_own_entry(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text, encoding="utf-8")
+    found = [(item.text.split()[-1], item.minute, item.line) for item in read_commentaries(tmp_path / "a.txt")]
+    assert found == [("Tiro", "23", 1), ("Cross", "31", 4), ("Gol", "57", 5), ("Fine", "", 6)]
+
+
+def test_a_count_of_the_rows_is_not_the_minute(tmp_path):
+    (tmp_path / "a.tsv").write_text("1\t12\tTiro\n2\t12\tParata\n3\t40\tGol")
+    assert [item.minute for item in read_commentaries(tmp_path / "a.tsv")] == ["12", "12", "40"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"text": "Neri tira", "label": [[0, 4, "Player"]], "minute": 71.0, "match": float("nan"), "Comments": []},
+        {"data": "Neri tira", "label": [[0, 4, "Player"]], "minute": "71", "relations": None},
+        {"text": "Neri tira", "labels": [[0, 4, "Player"]], "meta": {"minute": 71}},
+        {"text": "Neri tira", "entities": [[0, 4, "Player"]], "Minute": "71'"},
+    ],
+)
+def test_doccanos_other_exports(tmp_path, fields):
+    (tmp_path / "c.jsonl").write_text(json.dumps(fields))
+    assert read_corpus(tmp_path / "c.jsonl") == [Commentary("Neri tira", (Span("Player", 0, 4),), minute="71")]
+
+
+@pytest.mark.parametrize("start", [8, 10], ids=["code points", "UTF-16"])
+def test_a_span_after_an_emoji_lands_on_its_word(tmp_path, start):
+    (tmp_path / "c").write_text(json.dumps({"id": 1, "text": "🔥🔥 Neri tira", "label": [[start, start + 4, "Kick"]]}))
+    assert read_corpus(tmp_path / "c")[0].spans == (Span("Kick", 8, 12),)
+
+
+def test_offsets_that_fit_both_ways_of_counting_are_refused_from_doccano_and_trusted_from_us(tmp_path):
+    ours = Commentary("🔥🔥🔥🔥🔥 Neri tira", (Span("Kick", 11, 15, status="wished"),))
+    write_corpus(tmp_path / "c", [ours])
+    assert read_corpus(tmp_path / "c") == [ours]
+    (tmp_path / "c").write_text(json.dumps({"id": 1, "text": ours.text, "label": [[11, 15, "Kick"]]}))
+    with pytest.raises(ValueError, match="line 1: cannot tell whether its offsets count an emoji"):
+        read_corpus(tmp_path / "c")
 
 
 def test_the_minute_comes_from_its_column_or_from_the_text(tmp_path):
@@ -99,12 +166,12 @@ def test_the_minute_comes_from_its_column_or_from_the_text(tmp_path):
         ("a.csv", "minute,match\n1,A-B\n", "no column of text"),
         ("a.txt", '1\tGol\n2\t"Fallo\n3\tTiro\n', "row 2: runs on"),
         ("a.csv", 'min,text\n2,"Fallo\n3,Tiro\n4,"Alto, fuori"\n', "row 2: runs on"),
-        ("a.json", json.dumps([{"text": "Gol"}]), "a.json: a JSON list"),
-        ("a.txt", json.dumps({"text": "Gol"}, indent=2), "a.txt: a JSON list, or indented"),
+        ("a.json", json.dumps([{"text": "Gol"}])[:-1], "a.json: not valid JSON"),
+        ("a.json", json.dumps([{"text": "Gol"}, 7]), "a.json: item 2: not a JSON object"),
         ("a.rtf", r"{\rtf1 Gol}", "a.rtf: a formatted document"),
         ("a.xlsx", "PK", "a.xlsx: a spreadsheet"),
     ],
-    ids=["empty", "long", "unquoted", "no text", "open quote", "two quotes", "list", "indented", "rtf", "xlsx"],
+    ids=["empty", "long", "unquoted", "no text", "open quote", "two quotes", "cut list", "odd item", "rtf", "xlsx"],
 )
 def test_bad_unlabelled_text_is_refused(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)

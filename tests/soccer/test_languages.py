@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from minicomm.soccer.languages import language_codes, leading_minute, load_language
+from minicomm.soccer.languages import language_codes, load_language
 
 
 def pieces(code, text):
@@ -41,22 +41,6 @@ def test_ways_of_typing_have_one_normal_form(text):
 def test_a_stretched_word_shrinks_to_a_known_one():
     assert words("it", "GOOOOL Goool ROSSSSO palooo") == ["gol", "gol", "rosso", "palo"]
     assert words("en", "GOOOOAALLL OFFFFSIDE") == ["goal", "offside"]
-
-
-@pytest.mark.parametrize(
-    ("text", "minute"),
-    [
-        ("45'+2 Gol", "45+2"),
-        ("45+2' Gol", "45+2"),
-        ("7’ - Gol", "7"),
-        ("63: Gol", "63"),
-        ("2 gol", ""),
-        ("20:45 via", ""),
-    ],
-)
-def test_a_leading_minute(text, minute):
-    assert leading_minute(text) == minute
-    assert (words("it", text) == ["gol"]) == bool(minute)
 
 
 @pytest.mark.parametrize(

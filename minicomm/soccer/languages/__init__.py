@@ -18,11 +18,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from minicomm.soccer.languages.cues import Phrasebook
+from minicomm.soccer.minutes import leading_minute
 
 APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
 LETTER = r"[^\W_][\u0300-\u036f]*"  # or digit, with any decomposed accents
 PUNCTUATION = r"""\.{2,}|[!?]+|[.,;:()\[\]"'«»“”…–—/&%+-]"""  # anything else, such as an emoji, is no token
-MINUTE = re.compile(r"\W*(\d{1,3}(?:\s?['′°]?\s?\+\s?\d{1,2}['′]?|\s?['′]|(?=:\s)))(?!\w)[\s:.–—-]*")
 SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": '"', "”": '"'}
 STRETCHED = re.compile(r"(\w)\1{2,}")
 MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
@@ -54,8 +54,7 @@ class Language:
     def tokenise(self, text: str) -> list[Token]:
         """The words and punctuation of a commentary, after any minute that opens it."""
         text = text.translate(APOSTROPHES)
-        minute = MINUTE.match(text)
-        matches = self._token.finditer(text, minute.end() if minute else 0)
+        matches = self._token.finditer(text, leading_minute(text)[1])
         return [Token(self._normalise(match[0]), *match.span()) for match in matches]
 
     def normalise(self, written: str) -> str:
@@ -146,16 +145,6 @@ def guess_language(texts: Sequence[str]) -> str | None:
     words = re.findall(r"[^\W\d]+", " ".join(texts[:200]).lower())
     *others, (listed, code) = sorted((sum(map(load_language(code).lists, words)), code) for code in language_codes())
     return code if listed > max(MIN_LISTED * len(words), *(1.5 * count for count, _ in others)) else None
-
-
-def leading_minute(text: str) -> str:
-    """The minute that opens a commentary, or "".
-
-    >>> leading_minute("45'+2 Finisce qui"), leading_minute("2-0 per il Bari")
-    ('45+2', '')
-    """
-    match = MINUTE.match(text.translate(APOSTROPHES))
-    return re.sub(r"[^\d+]", "", match[1]) if match else ""
 
 
 def _deletions(word: str) -> list[str]:

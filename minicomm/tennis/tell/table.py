@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from minicomm.files.tables import Row, parse_flag, parse_number, read_table
+from minicomm.files.cells import parse_flag, parse_number
+from minicomm.files.tables import Row, read_table
 from minicomm.tennis.point import Attributes, Side
 from minicomm.tennis.tell.clauses import split_clauses
 

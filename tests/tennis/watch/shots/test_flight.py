@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from minicomm.files.tables import parse_number, read_table
+from minicomm.files.cells import parse_number
+from minicomm.files.tables import read_table
 from minicomm.files.video import open_video
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SINGLES
