@@ -3,9 +3,12 @@
 import argparse
 import io
 import os
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from minicomm.cli import (
     demo,
@@ -46,21 +49,24 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command, and return its exit status: 0, 1 for a refused input, or 130 after Ctrl-C."""
+    """Run one command, and return its exit status: 0, 1 for a refused input, or 128 plus a signal's number."""
     parser = build_parser()
     if "" in (sys.argv[1:] if arguments is None else arguments):  # an option would pass for one that was not given
         parser.error("an argument is empty")
     options = parser.parse_args(arguments)
+    sys.stderr = sys.stderr or io.StringIO()  # with None, `print` would put warnings among the results
+    if sys.stdout is None:
+        print("minicomm: standard output is closed, so the results would be lost", file=sys.stderr)
+        return 1
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal keeps its encoding; a file gets the one that we read
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), _stopping_as_on_ctrl_c():
         show_warnings_plainly()
         try:
             status: int = options.run(options)
             sys.stdout.flush()
             return status
         except BrokenPipeError:  # the reader, such as `head`, has had enough
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 1
         except (ValueError, OSError) as error:
             print(f"minicomm: {describe(error)}", file=sys.stderr)
@@ -68,5 +74,32 @@ def main(arguments: Sequence[str] | None = None) -> int:
         except MemoryError:
             print("minicomm: out of memory; try a smaller input", file=sys.stderr)
             return 1
-        except KeyboardInterrupt:
-            return 130
+        except KeyboardInterrupt as stop:
+            return 128 + int(stop.args[0] if stop.args else signal.SIGINT)
+        finally:
+            _flush_or_drop()
+
+
+@contextmanager
+def _stopping_as_on_ctrl_c() -> Iterator[None]:
+    """A scheduler's SIGTERM unwinds the stack too, which ends workers and removes scratch files."""
+
+    def stop(number: int, _: object) -> None:
+        raise KeyboardInterrupt(number)
+
+    if threading.current_thread() is not threading.main_thread():  # which alone may handle signals
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _flush_or_drop() -> None:
+    """What a closed pipe or a full disk did not take would fail again when Python exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
+MAX_REFUSAL = 800  # characters
+
 
 def describe(error: Exception) -> str:
     """A refusal in one line."""
@@ -18,7 +20,8 @@ def describe(error: Exception) -> str:
         return f"{error.filename}: is a file; name a folder"
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
-    return " ".join(str(error).split("\n"))
+    line = " ".join(str(error).split("\n"))
+    return line if len(line) <= MAX_REFUSAL else f"{line[: MAX_REFUSAL // 2]} ... {line[-MAX_REFUSAL // 2 :]}"
 
 
 def warn(message: str) -> None:

@@ -3,7 +3,7 @@
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,29 +19,54 @@ Arrays = dict[str, NDArray[Any]]
 
 def save_archive(path: str | Path, kind: str, version: int, header: Header, arrays: Mapping[str, Any]) -> None:
     """Write the model whole or not at all."""
-    text = json.dumps({"kind": kind, "version": version, **header})
+    text = json.dumps({"kind": kind, "version": version, "shapes": _shapes(arrays), **header})
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez_compressed(file, header=np.frombuffer(text.encode(), np.uint8), **arrays)
 
 
 @contextmanager
-def open_archive(path: str | Path, kind: str, version: int) -> Iterator[tuple[Header, Arrays]]:
+def open_archive(
+    path: str | Path, kind: str, version: int, with_nan: Container[str] = ()
+) -> Iterator[tuple[Header, Arrays]]:
     """Yield the header and arrays of a model of this kind, no newer than `version`.
 
-    Build the model inside the block: a missing entry is then reported as a damaged file.
+    Build the model inside the block: a missing or misshapen entry is then reported as a damaged file. So is a number
+    that is not finite, unless its array is named in `with_nan`.
     """
     with Path(path).open("rb") as file:
         try:
             arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
             header = json.loads(arrays.pop("header").tobytes())
             found_kind, found_version = header["kind"], int(header["version"])
-        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            KeyError,
+            TypeError,
+            ValueError,
+            NotImplementedError,
+            RuntimeError,
+            OSError,
+        ):
             raise ValueError(f"{path}: not a minicomm model, or a damaged one") from None
     if found_kind != kind:
         raise ValueError(f"{path}: holds a model of kind '{found_kind}', but '{kind}' is needed")
     if found_version > version:
         raise ValueError(f"{path}: has format version {found_version}; upgrade minicomm, which reads up to {version}")
     try:
+        shapes = header.pop("shapes", _shapes(arrays))
+        for name, array in arrays.items():
+            if list(array.shape) != shapes.get(name):
+                raise ValueError(f"{name} has the wrong shape")
+            if array.dtype.kind == "f" and name not in with_nan and not np.isfinite(array).all():
+                raise ValueError(f"{name} holds NaN or infinity")
         yield header, arrays
     except KeyError as error:
         raise ValueError(f"{path}: a damaged model, which lacks {error}") from None
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise ValueError(f"{path}: a damaged model: {error}") from None
+
+
+def _shapes(arrays: Mapping[str, Any]) -> dict[str, list[int]]:
+    return {name: list(np.shape(array)) for name, array in arrays.items()}

@@ -18,11 +18,9 @@ def parse_number(cell: str, thousands: str = "") -> float:
     (0.25, 1018.5, 1.018, 1018.0)
     """
     grouped = GROUPED.fullmatch(cell)
-    digits = (
-        cell.replace(grouped[1], "") if grouped and (grouped[1] in thousands or not EITHER.fullmatch(cell)) else cell
-    )
+    mark = grouped[1] if grouped and (grouped[1] in thousands or not EITHER.fullmatch(cell)) else ""
     try:
-        number = float(digits.replace(",", ".").replace("−", "-"))
+        number = float(cell.replace(mark, "").replace(",", ".").replace("−", "-"))
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

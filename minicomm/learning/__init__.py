@@ -4,6 +4,7 @@ from minicomm.learning.active.loop import active_learning
 from minicomm.learning.neural.captioner import Captioner, Recipe, train_captioner
 from minicomm.learning.neural.gradcheck import GradientCheck, check_gradients
 from minicomm.learning.neural.lstm import lstm_backward, lstm_forward
+from minicomm.learning.sequence.check import check_problem
 from minicomm.learning.sequence.features import window_features
 from minicomm.learning.sequence.ssvm import Problem, train_ssvm
 from minicomm.learning.sequence.tagger import Tagger, train_tagger
@@ -23,6 +24,7 @@ __all__ = [
     "Tfidf",
     "active_learning",
     "check_gradients",
+    "check_problem",
     "fit_cca",
     "fit_tfidf",
     "lstm_backward",

@@ -57,10 +57,13 @@ class Association:
 
 def associate(times: Floats, positions: Floats, rewards: Floats) -> Association:
     """Choose at most one candidate in each frame. `times` rise, and need not be evenly spaced."""
+    times, positions, rewards = (np.asarray(array, dtype=float) for array in (times, positions, rewards))
     if positions.shape != (*rewards.shape, 2) or rewards.shape[:1] != times.shape:
         raise ValueError(
             f"expected shapes (T,), (T, K, 2), (T, K), not {times.shape}, {positions.shape}, {rewards.shape}"
         )
+    if not (np.diff(times) > 0).all():
+        raise ValueError("expected times that rise from each frame to the next")
     clock = times / np.median(np.diff(times)) if len(times) > 1 else times  # in frames
     tracklets = grow(clock, positions, *seeds(clock, positions))
     path, fresh, score = best_path(tracklets, positions, rewards)

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter
 
-from minicomm.vision.arrays import Singles
+from minicomm.vision.arrays import Singles, checked
 
 CLIP = 0.6  # the paper's 0.2 of a block's norm, as a share of one cell's: a block of 3 x 3 has three times the norm
 NOISE_FLOOR = 0.1  # of the picture's mean energy: added to each cell's, so that flat cells' noise is not blown up
@@ -28,6 +28,9 @@ NUDGE = 1e-20  # keeps a slope finite where dx is 0
 
 def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> Singles:
     """The normalised histograms of a grey picture. They do not change with its brightness or contrast."""
+    image = checked("a grey picture", image, "height, width")
+    if not (1 <= cell <= min(image.shape) and bins >= 1):
+        raise ValueError(f"expected a cell that fits in {image.shape} and some bins, not {cell} and {bins}")
     histograms = orientation_histograms(image, cell, bins)
     energy = (histograms**2).sum(axis=0)
     nearby = uniform_filter(energy, size=3, mode="nearest") + NOISE_FLOOR * energy.mean()

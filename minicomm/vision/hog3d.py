@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.vision.arrays import Singles
+from minicomm.vision.arrays import Singles, checked
 
 _PHI = (1 + 5**0.5) / 2
 _TINY = 1e-30  # keeps 0 / 0 at 0
@@ -36,7 +36,8 @@ NOISE_FLOOR = 0.1  # of the cube's mean energy: added to each cell's, so that em
 
 def hog3d(cube: NDArray[Any], cells: tuple[int, int, int] = (2, 4, 4)) -> Singles:
     """The normalised histogram of each cell, with shape (*cells, 10). `cells` counts along time, height and width."""
-    if cube.ndim != 3 or any(size < 2 or size % count for size, count in zip(cube.shape, cells)):
+    cube = checked("a cube", cube, "frames, height, width")
+    if np.shape(cells) != (3,) or any(size < 2 or count < 1 or size % count for size, count in zip(cube.shape, cells)):
         raise ValueError(f"expected a cube of (frames, height, width) that divides into {cells}, but got {cube.shape}")
     g = np.stack([np.gradient(cube.astype(np.float32), axis=axis) for axis in range(3)], axis=-1)
     (T, H, W), (nt, ny, nx) = cube.shape, cells

@@ -23,9 +23,12 @@ from minicomm.vision.arrays import Floats
 SINGULAR = 1e-12  # in normalised coordinates, where sound values are near 1, this is zero but for rounding
 
 
-def transform(homography: Floats, points: ArrayLike) -> Floats:
+def transform(homography: ArrayLike, points: ArrayLike) -> Floats:
     """Map points of shape (..., 2)."""
-    mapped: Floats = np.asarray(points, dtype=float) @ homography[:, :2].T + homography[:, 2]
+    homography, points = np.asarray(homography, dtype=float), np.asarray(points, dtype=float)
+    if homography.shape != (3, 3) or points.shape[-1:] != (2,):
+        raise ValueError(f"expected a homography (3, 3) and points (..., 2), not {homography.shape} and {points.shape}")
+    mapped: Floats = points @ homography[:, :2].T + homography[:, 2]
     return mapped[..., :2] / mapped[..., 2:]
 
 
@@ -51,18 +54,19 @@ def checked_pairs(source: ArrayLike, target: ArrayLike) -> tuple[Floats, Floats]
     return source, target
 
 
-def normalise(points: Floats) -> tuple[Floats, Floats]:
-    """The points as rows (x, y, 1), centred on 0 at a mean square distance of 2; and the matrix T that does so.
+def normalise(points: Floats, typical: Floats | None = None) -> tuple[Floats, Floats]:
+    """The points as rows (x, y, 1), all or the `typical` ones round 0 at a mean square distance of 2; and that map, T.
 
     In raw pixels the columns of A range from 1 to a million, and the noise in the large ones drowns the small.
     """
-    centre = points.sum(axis=0) / len(points)
-    offsets = points - centre
+    typical = points if typical is None else typical
+    centre = typical.sum(axis=0) / len(typical)
+    offsets = typical - centre
     spread = np.sqrt(np.vdot(offsets, offsets) / offsets.size)
     if spread == 0:
         raise ValueError("the points all coincide, so they fix no homography")
     normalised = np.ones((len(points), 3))
-    normalised[:, :2] = offsets / spread
+    normalised[:, :2] = (points - centre) / spread
     return normalised, np.array([[1, 0, -centre[0]], [0, 1, -centre[1]], [0, 0, spread]]) / spread
 
 

@@ -21,9 +21,10 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from minicomm.vision.arrays import Flags, Floats, Indices
-from minicomm.vision.ridges import LinePixels
+from minicomm.vision.ridges import LinePixels, checked_mask
 
 ANGLES = 360  # cells of half a degree: over 1000 px, a line strays at most 2 px from its cell's
 SPREAD = 12  # cells on each side of a pixel's own normal that it votes for: 6°, which that normal seldom misses by
@@ -43,24 +44,33 @@ class Lines:
     accumulator: Indices  # (ANGLES, 2 R + 1): votes for θ = THETAS[row] and ρ = column - R
 
 
-def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Lines:
-    """The lines whose cell has `min_votes` from pixels that no stronger line has claimed."""
+def hough_lines(pixels: LinePixels | ArrayLike, min_votes: int, max_lines: int = 40) -> Lines:
+    """The lines whose cell has `min_votes` from pixels that no stronger line has claimed.
+
+    The pixels of a plain mask vote at every angle. Those from `line_pixels` know their direction, and cast 14 times
+    fewer votes.
+    """
     if min_votes < 2:
         raise ValueError(f"a line needs at least 2 votes, not {min_votes}")
+    spread, max_turn = SPREAD, MAX_TURN
+    if not isinstance(pixels, LinePixels):
+        mask = checked_mask(pixels)
+        points = np.argwhere(mask)[:, ::-1].astype(float)
+        pixels, spread, max_turn = LinePixels(points, np.zeros(len(points)), mask.shape), ANGLES, np.pi
     R = math.ceil(math.hypot(*pixels.shape))
-    ballots = _ballots(pixels, R)
-    accumulator = np.bincount(ballots.ravel(), minlength=ANGLES * (2 * R + 1))
+    votes = _cells_voted_for(pixels, spread, R)
+    accumulator = np.bincount(votes.ravel(), minlength=ANGLES * (2 * R + 1))
 
     remaining = accumulator.copy()
     peaks = np.flatnonzero(accumulator >= min_votes)
-    free = np.ones(len(ballots), dtype=bool)
+    free = np.ones(len(votes), dtype=bool)
     thetas: list[float] = []
     rhos, all_ends, counts = [], [], []
     while len(peaks) and len(thetas) < max_lines:
         row, column = divmod(int(peaks[remaining[peaks].argmax()]), 2 * R + 1)
         theta, rho = THETAS[row], float(column - R)
         turn = np.abs(pixels.normals - theta)
-        aligned = np.flatnonzero(free & ((turn < MAX_TURN) | (turn > np.pi - MAX_TURN)))  # θ wraps round at π
+        aligned = np.flatnonzero(free & ((turn < max_turn) | (turn > np.pi - max_turn)))  # θ wraps round at π
         theta, rho, ends, near = _settle(pixels.points[aligned], theta, rho)
         members = aligned[near]
         thetas.append(theta)
@@ -68,7 +78,7 @@ def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Line
         all_ends.append(ends)
         counts.append(len(members))
         free[members] = False
-        np.subtract.at(remaining, ballots[members].ravel(), 1)
+        np.subtract.at(remaining, votes[members].ravel(), 1)
         peaks = peaks[remaining[peaks] >= min_votes]
 
     return Lines(
@@ -80,10 +90,10 @@ def hough_lines(pixels: LinePixels, min_votes: int, max_lines: int = 40) -> Line
     )
 
 
-def _ballots(pixels: LinePixels, R: int) -> Indices:
-    """The cells that each pixel votes for, (N, 2 SPREAD + 1), as indices into the flattened accumulator."""
+def _cells_voted_for(pixels: LinePixels, spread: int, R: int) -> Indices:
+    """The cells that each pixel votes for, a row of indices into the flattened accumulator."""
     own_row = np.rint(pixels.normals * ANGLES / np.pi).astype(np.intp)
-    rows = (np.arange(ANGLES + 1)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % ANGLES  # for each own row
+    rows = (np.arange(ANGLES + 1)[:, None] + np.arange(-spread, spread + 1)[:ANGLES]) % ANGLES  # for each own row
     x, y = pixels.points[:, :1], pixels.points[:, 1:]
     rho = x * np.cos(THETAS)[rows][own_row] + y * np.sin(THETAS)[rows][own_row]
     cells: Indices = (rows * (2 * R + 1) + R)[own_row] + np.rint(rho).astype(np.intp)

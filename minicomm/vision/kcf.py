@@ -24,7 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.fft import irfft2, rfft2
 
-from minicomm.vision.arrays import Singles
+from minicomm.vision.arrays import Singles, checked
 from minicomm.vision.hog import hog
 from minicomm.vision.patch import Box, cut_patch
 
@@ -53,8 +53,9 @@ class Tracker:
     """
 
     def __init__(self, frame: NDArray[Any], box: Box, rate: float = 0.02) -> None:
-        if frame.ndim not in (2, 3) or not frame.size:
-            raise ValueError(f"expected a frame of (height, width) or (height, width, channels), but got {frame.shape}")
+        if np.shape(box) != (4,):
+            raise ValueError(f"expected a box as its centre's x and y, its width and its height, but got {box}")
+        box = Box(*box)
         if not (np.isfinite(box).all() and box.width > 0 and box.height > 0):
             raise ValueError(f"expected a finite box with a positive size, but got {box}")
         self.box, self.rate = box, rate
@@ -74,7 +75,7 @@ class Tracker:
 
     def detect(self, frame: NDArray[Any], near: Box | None = None) -> Detection:
         """The best match round the box `near`, by default the last one learnt. The tracker does not change."""
-        box = near or self.box
+        box = self.box if near is None else Box(*near)
         response = respond(self.alpha_f, self.x_f, self._features(frame, box))
         down, right = peak_shift(response)
         x = box.x + right * WINDOW * box.width / self.shape[1]
@@ -83,13 +84,14 @@ class Tracker:
 
     def learn(self, frame: NDArray[Any], box: Box) -> None:
         """Move to `box`, and blend what it holds into the template and the filter."""
-        x_f = self._features(frame, box)
-        self.box = box
+        self.box = Box(*box)
+        x_f = self._features(frame, self.box)
         self.x_f += self.rate * (x_f - self.x_f)
         self.alpha_f += self.rate * (train(x_f, self.y_f) - self.alpha_f)
 
     def _features(self, frame: NDArray[Any], box: Box) -> Spectrum:
         window = Box(box.x, box.y, WINDOW * box.width, WINDOW * box.height)
+        frame = checked("a frame", frame, "height, width", "height, width, channels")
         patch = cut_patch(frame, window, (CELL * self.shape[0], CELL * self.shape[1]))
         x_f: Spectrum = rfft2(hog(patch, CELL) * self.taper)
         return x_f

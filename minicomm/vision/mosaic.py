@@ -19,7 +19,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.arrays import Flags, Floats, Pixels, grey_levels
 from minicomm.vision.homography import transform
 
 TILE = 8  # pixels: under a zoom of 10%, a tile that is moved whole is out by 0.4 pixels at its edges
@@ -27,7 +27,7 @@ TILE = 8  # pixels: under a zoom of 10%, a tile that is moved whole is out by 0.
 
 def lay_out(to_common: Floats, shape: tuple[int, ...]) -> tuple[Floats, tuple[int, int]]:
     """Shift homographies into any common plane so that all frames of this shape fit one picture, and give its shape."""
-    height, width = shape
+    height, width = shape[:2]
     outline = [(0, 0), (width, 0), (0, height), (width, height)]
     corners = np.concatenate([transform(H, outline) for H in to_common]).round()
     left, top = corners.min(axis=0)
@@ -53,9 +53,11 @@ def warp(image: Pixels, to_image: Floats, shape: tuple[int, ...], tile: int = TI
 
 def median_background(frames: Sequence[Pixels] | Pixels, to_mosaic: Floats, shape: tuple[int, int]) -> Pixels:
     """The median of the aligned grey frames at each pixel, over those that see it; 0 where none does."""
+    if len(frames) != len(to_mosaic) or not len(frames):
+        raise ValueError(f"expected some frames and a homography for each, not {len(frames)} and {len(to_mosaic)}")
     aligned, white_next = [], np.array(len(frames) % 2 == 0)
     for frame, H in zip(frames, to_mosaic):
-        warped, within = warp(frame, np.linalg.inv(H), shape)
+        warped, within = warp(grey_levels(frame), np.linalg.inv(H), shape)
         if not within.all():
             # Frames that do not see a spot vote black and white in turn, which leaves the median to those that do.
             missing = ~within.repeat(TILE, 0).repeat(TILE, 1)[: shape[0], : shape[1]]

@@ -24,13 +24,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.vision.arrays import Flags, Floats
+from minicomm.vision.arrays import Flags, Floats, Seed
 from minicomm.vision.homography import checked_pairs, denormalise, normalise, pair_equations, solve_equations
 
 FIRST_BATCH = 16  # samples: enough by itself when 71% of the pairs are right
 MAX_BATCH = 128  # samples: more would only overflow the processor's cache
 MAX_ITERATIONS = 10_000  # samples: enough when 15% of the pairs are right
 MAX_REFITS = 5  # the inliers usually settle after two
+FAR = 30  # times the median distance from the middle: such a point would set the scale of all the others
 MIN_AREA = 1e-6  # twice a triangle's area in normalised units; below this its corners count as collinear
 
 
@@ -44,7 +45,7 @@ class Consensus:
 
 
 def ransac_homography(
-    source: ArrayLike, target: ArrayLike, threshold: float, rng: np.random.Generator, confidence: float = 0.99
+    source: ArrayLike, target: ArrayLike, threshold: float, rng: Seed = None, confidence: float = 0.99
 ) -> Consensus:
     """Fit the pairs, both (N, 2), that one homography maps to within `threshold` (in the target's units).
 
@@ -53,8 +54,11 @@ def ransac_homography(
     """
     if not (threshold > 0 and 0 < confidence < 1):
         raise ValueError(f"expected a threshold above 0 and a confidence in (0, 1), not {threshold} and {confidence}")
-    source, target = checked_pairs(source, target)
-    (p, T_source), (q, T_target) = normalise(source), normalise(target)
+    (source, target), rng = checked_pairs(source, target), np.random.default_rng(rng)
+    (p, T_source), (q, T_target) = (
+        normalise(source, without_far_outliers(source)),
+        normalise(target, without_far_outliers(target)),
+    )
     A, tolerance = pair_equations(p, q), threshold * T_target[0, 0]
 
     inliers = np.zeros(len(p), dtype=bool)
@@ -77,6 +81,12 @@ def ransac_homography(
             break
     require_consensus(inliers)
     return Consensus(denormalise(H, T_source, T_target), inliers, iterations)
+
+
+def without_far_outliers(points: Floats) -> Floats:
+    distances = np.abs(points - np.sort(points, axis=0)[len(points) // 2]).sum(axis=1)
+    typical = np.sort(distances)[len(points) // 2]
+    return points[distances <= FAR * typical] if typical else points
 
 
 def samples_needed(inlier_share: float, confidence: float) -> int:

@@ -22,7 +22,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from minicomm.vision.arrays import Floats, Pixels, Singles
+from minicomm.vision.arrays import Floats, Pixels, Seed, Singles, grey_levels
 from minicomm.vision.homography import transform
 from minicomm.vision.ransac import Consensus, ransac_homography
 
@@ -57,12 +57,12 @@ class Keyframe:
             solvers.append(np.linalg.solve(Jt @ J + PATCH**2 * np.eye(2, dtype=np.float32), Jt))  # damped where flat
         return cls(points, templates, solvers)
 
-    def register(self, image: Pixels, guess: Floats, rng: np.random.Generator) -> Consensus:
+    def register(self, image: Pixels, guess: Floats, rng: Seed = None) -> Consensus:
         """The homography from the keyframe to `image`, with one `inliers` entry for each patch that was found.
 
         Raises ValueError if there is none, as after a cut.
         """
-        points = transform(guess, self.points)
+        image, points = grey_levels(image), transform(guess, self.points)
         d, I = self._step(0, image, points)
         if not _settled(d, 0):  # a camera that keeps still, or keeps its pace, is where the guess puts it
             for level, shrunken in reversed(list(enumerate(pyramid(image)))):

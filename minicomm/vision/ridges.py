@@ -14,13 +14,15 @@ videos using court models". Ours asks only for contrast, not for whiteness, so t
 ({10.0}, {90.0})
 """
 
+import warnings
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.arrays import Flags, Floats, Pixels, checked, grey_levels
 
 RADIUS = 5  # px round a pixel that tell its direction, to 8° at a stair step; closer lines confuse each other
 MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0
@@ -36,8 +38,22 @@ class LinePixels:
     shape: tuple[int, int]  # the picture's height and width
 
 
-def ridge_mask(grey: Pixels, reach: int, contrast: int) -> Flags:
-    """Where the excess over the pixels `reach` away on both sides peaks, at `contrast` grey levels or more."""
+def ridge_mask(grey: ArrayLike, reach: int, contrast: float) -> Flags:
+    """Where the excess over the pixels `reach` away on both sides peaks, at `contrast` or more.
+
+    `contrast` is in grey levels out of 255, or below 1 a share of white. For dark lines, pass the picture's negative.
+    """
+    if not (isinstance(reach, Integral) and reach > 0 and contrast > 0):
+        raise ValueError(f"expected a whole reach from 1 and a contrast above 0, not {reach} and {contrast}")
+    grey, contrast = grey_levels(grey), round(contrast * 255 if contrast < 1 else contrast)
+    mask = bright_ridges(grey, reach, contrast)
+    if bright_ridges(~grey, reach, contrast).sum() > 4 * mask.sum():
+        warnings.warn("the picture's lines are dark, but bright ones are looked for: pass its negative", stacklevel=2)
+    return mask
+
+
+def bright_ridges(grey: Pixels, reach: int, contrast: int) -> Flags:
+    """`ridge_mask` of 8-bit pixels, with no checks."""
     levels = grey.astype(np.int16)
     down, sideways = _excess_down_columns(levels, reach), _excess_down_columns(levels.T, reach).T
     mask = _peaks_down_columns(down, 3 * contrast) | _peaks_down_columns(sideways.T, 3 * contrast).T
@@ -58,15 +74,13 @@ def _peaks_down_columns(excess: NDArray[np.int16], least: int) -> Flags:
     return peaks
 
 
-def line_pixels(mask: Flags) -> LinePixels:
+def line_pixels(mask: ArrayLike) -> LinePixels:
     """The true pixels of a mask of thin lines whose neighbours lie along one direction.
 
     A neighbour at the angle φ counts as the unit vector at 2φ, so that neighbours on opposite sides add up and those at
     right angles cancel. Half the angle of the sum is the direction; its length, over their number, is the coherence.
     """
-    if mask.ndim != 2:
-        raise ValueError(f"expected a mask of shape (height, width), not {mask.shape}")
-    mask = mask.astype(bool, copy=False)
+    mask = checked_mask(mask)
     dy, dx = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1)
     phi, distance = np.arctan2(dy, dx), np.hypot(dx, dy)
     ring = (distance > 1.5) & (distance < RADIUS + 0.5)  # the angles of the eight nearest are too coarse
@@ -78,3 +92,11 @@ def line_pixels(mask: Flags) -> LinePixels:
     keep = (neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2)
     normals = (np.arctan2(sines[keep], cosines[keep]).astype(float) / 2 + np.pi / 2) % np.pi
     return LinePixels(np.column_stack([x[keep], y[keep]]).astype(float), normals, (mask.shape[0], mask.shape[1]))
+
+
+def checked_mask(mask: ArrayLike) -> Flags:
+    """A picture of two values as booleans. A grey one would be true nearly everywhere."""
+    mask = checked("a mask", mask, "height, width")
+    if mask.dtype != bool and len(np.unique(mask[mask != 0])) > 1:
+        raise ValueError("expected a mask of true and false, but got a grey picture; pass it to ridge_mask first")
+    return mask.astype(bool, copy=False)

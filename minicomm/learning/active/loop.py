@@ -25,7 +25,7 @@ from typing import Protocol, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.learning.arrays import Floats
+from minicomm.learning.arrays import Floats, Seed, check_tokens
 
 EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain often while each sentence changes much
 
@@ -70,6 +70,7 @@ class Pool:
     """The sentences to choose from, as lists of words, and what the corrections so far have shown."""
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
+        check_tokens("sentences", sentences)
         self.sentences = sentences
         self.lengths = np.array([len(words) for words in sentences], np.intp)
         self.ends = np.cumsum(self.lengths)
@@ -183,7 +184,7 @@ def active_learning(
     sentences: Sequence[Sequence[str]],
     train: Callable[[Sequence[Correction]], G],
     correct: Callable[[int, NDArray[np.str_]], Sequence[str]],
-    rng: np.random.Generator,
+    rng: Seed = None,
     strategy: Strategy = by_error_queue,
     budget: int | None = None,
     retrain_at: Callable[[int], bool] = batch_ends,
@@ -193,7 +194,9 @@ def active_learning(
     `train` learns from the corrections and guesses the whole pool. `correct` takes a sentence's index and its
     pre-annotation and returns the true labels: it is a person, or in a simulation a look-up.
     """
-    pool = Pool(sentences)
+    if not callable(strategy):
+        raise ValueError(f"expected a function as the strategy, such as STRATEGIES['error-queue'], not {strategy!r}")
+    pool, rng = Pool(sentences), np.random.default_rng(rng)
     available = int(pool.unseen.sum())
     budget = available if budget is None else min(budget, available)
     guess: Guess = pool.blank_guess()

@@ -19,14 +19,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minicomm.learning.arrays import Flags, Reals
+from minicomm.learning.arrays import Flags, Reals, Seed, checked
 from minicomm.learning.neural.losses import Loss, euclidean_loss, likelihood_loss
 from minicomm.learning.neural.lstm import Trace, lstm_backward, lstm_forward
 from minicomm.learning.neural.optimisers import Adam
 from minicomm.learning.softmax import log_softmax, softmax
 
 STOP = 0
-BATCH, RATE = 50, 0.01  # the paper's
+BATCH, LEARNING_RATE = 50, 0.01  # the paper's
 PATIENCE = 12  # epochs with no better validation loss before training stops
 AVERAGING = 0.25  # the weights kept are a running mean over about 1 / this many epochs, which evens out Adam's jitter
 FORGET_BIAS, X_GAIN = 3.0, 3.0  # at first, a cell keeps 95% of itself a step, and x enters at three times its scale
@@ -54,8 +54,10 @@ def make_batch(x: Reals, sequences: Sequence[Reals], Z: Reals) -> Batch:
     lengths = np.array([len(sequence) + 1 for sequence in sequences])
     z = np.zeros((lengths.max(), len(sequences), Z.shape[1]), Z.dtype)
     for column, sequence in enumerate(sequences):
+        if len(sequence) and np.shape(sequence)[1:] != Z.shape[1:]:
+            raise ValueError(f"expected each sequence as embeddings (length, {Z.shape[1]}); for token ids pass Z[ids]")
         z[: len(sequence), column], z[len(sequence), column] = sequence, Z[STOP]
-    return Batch(x.astype(Z.dtype), z, np.arange(len(z))[:, None] < lengths)
+    return Batch(np.asarray(x, Z.dtype), z, np.arange(len(z))[:, None] < lengths)
 
 
 def initial_weights(F: int, H: int, Z: Reals, rng: np.random.Generator) -> Weights:
@@ -120,17 +122,18 @@ class Captioner:
 
         The Euclidean loss trains only the mean embedding, so there the cheapest token need not be the likeliest.
         """
-        h = _read(self.weights, x[None].astype(self.Z.dtype), self.Z[list(tokens), None]).h[-1, 0]
+        h = _read(self.weights, np.asarray(x, self.Z.dtype)[None], self.Z[list(tokens), None]).h[-1, 0]
         scores = h @ self.weights.Wp + self.weights.bp
         if self.loss == "nll":
             return -log_softmax(scores)
         return np.asarray(0.5 * ((softmax(scores) @ self.Z - self.Z) ** 2).sum(axis=1))
 
-    def generate(self, x: Reals, allowed: Flags, longest: int, rng: np.random.Generator | None = None) -> list[int]:
+    def generate(self, x: Reals, allowed: Flags, longest: int, rng: Seed = None) -> list[int]:
         """Take the cheapest token at each step, or with `rng` draw among the cheap ones.
 
         Token b may follow token a if `allowed[a, b]`. Row STOP says which may come first.
         """
+        allowed, rng = np.asarray(allowed), None if rng is None else np.random.default_rng(rng)
         tokens: list[int] = []
         while len(tokens) < longest:
             costs = self.next_costs(x, tokens)
@@ -151,6 +154,9 @@ class Recipe:
     epochs: int = 150  # at most
 
 
+DEFAULTS = Recipe()
+
+
 @dataclass(frozen=True)
 class CaptionerFit:
     captioner: Captioner
@@ -163,19 +169,22 @@ def train_captioner(
     x: Reals,
     sequences: Sequence[Reals],
     Z: Reals,
-    rng: np.random.Generator,
-    recipe: Recipe,
+    rng: Seed = None,
+    recipe: Recipe = DEFAULTS,
     validation: tuple[Reals, Sequence[Reals]] | None = None,
 ) -> CaptionerFit:
     """Train by Adam, in float32. With `validation` (its x and sequences), stop early and keep the best epoch."""
-    if len(x) != len(sequences) or not len(x) or not np.isfinite(x).all():
+    x, Z, rng = checked("x", x, "B, F"), checked("Z", Z, "N, K"), np.random.default_rng(rng)
+    if recipe.loss not in LOSSES:
+        raise ValueError(f"expected one of the losses {', '.join(LOSSES)}, not {recipe.loss!r}")
+    if len(x) != len(sequences) or not len(x):
         raise ValueError(f"expected one finite row of x for each of the {len(sequences)} sequences, and at least one")
     if not 0 <= recipe.dropout < 1:
         raise ValueError(f"dropout must be from 0 to below 1, not {recipe.dropout}")
     Z = Z.astype(np.float32)
     data, held_out = make_batch(x, sequences, Z), make_batch(*validation, Z) if validation else None
     weights = initial_weights(x.shape[1], recipe.units, Z, rng)
-    adam, average = Adam(weights, RATE), Weights(*(w.copy() for w in weights))
+    adam, average = Adam(weights, LEARNING_RATE), Weights(*(w.copy() for w in weights))
     best, best_epoch = average, recipe.epochs
     training_losses: list[float] = []
     validation_losses: list[float] = []

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minicomm.learning.arrays import Reals
+from minicomm.learning.arrays import Reals, checked
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,10 @@ class Trace:
 
 def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals) -> Trace:
     """Run the layer over the inputs `u`, from a state of zeros. Its outputs are `h[1:]`."""
+    W, U, b, u = checked("W", W, "D, 4H"), checked("U", U, "H, 4H"), checked("b", b, "4H"), checked("u", u, "T, B, D")
     (T, B, D), H = u.shape, len(U)
+    if (W.shape, U.shape, b.shape) != ((D, 4 * H), (H, 4 * H), (4 * H,)):
+        raise ValueError(f"expected W (D, 4H), U (H, 4H) and b (4H,) with D = {D}, not {W.shape}, {U.shape}, {b.shape}")
     gates, tanh_c = np.empty((T, 4, B, H), u.dtype), np.empty((T, B, H), u.dtype)
     c, h = np.zeros((2, T + 1, B, H), u.dtype)
     a = (u.reshape(T * B, D) @ W).reshape(T, B, 4 * H)  # what needs no state is one product for all steps
@@ -53,6 +56,9 @@ def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals) -> Trace:
 
 def lstm_backward(W: Reals, U: Reals, trace: Trace, d_outputs: Reals) -> tuple[Reals, Reals, Reals, Reals]:
     """dW, dU, db and du, given the loss's gradient `d_outputs` (T, B, H) with respect to `h[1:]`."""
+    W, U, d_outputs = np.asarray(W), np.asarray(U), np.asarray(d_outputs, trace.h.dtype)
+    if d_outputs.shape != trace.tanh_c.shape:
+        raise ValueError(f"expected d_outputs of the shape of h[1:], {trace.tanh_c.shape}, not {d_outputs.shape}")
     T, B, H = d_outputs.shape
     da = np.empty((T, B, 4, H), d_outputs.dtype)
     dh, dc = np.zeros((2, B, H), d_outputs.dtype)  # what later steps send back

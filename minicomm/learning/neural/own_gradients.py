@@ -60,9 +60,9 @@ def _slacks(rng: np.random.Generator) -> GradientCheck:
     w = rng.normal(size=(F + K) * K)
 
     def slacks() -> float:
-        rivals, chain = problem.most_violating(w), problem.chain(w)
-        rival, true = (chain.affinities(problem.x, [problem.Z[y] for y in ys]) for ys in (rivals, problem.truth))
-        return float(problem.losses(rivals).sum() + np.trace(rival - true))
+        violating, chain = problem.most_violating(w), problem.chain(w)
+        found, true = (chain.affinities(problem.x, [problem.Z[y] for y in ys]) for ys in (violating, problem.truth))
+        return float(problem.losses(violating).sum() + np.trace(found - true))
 
     slope = (problem.features(problem.most_violating(w)) - problem.features(problem.truth)).sum(axis=0)
     return check_gradients(slacks, {"w": w}, {"w": slope})

@@ -27,7 +27,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.learning.arrays import Floats, Indices
+from minicomm.learning.arrays import Floats, Indices, check_tokens
 
 Keys: TypeAlias = NDArray[np.uint32]
 
@@ -69,6 +69,7 @@ class Features:
 def window_features(columns: Mapping[str, Sequence[str]], lengths: ArrayLike, templates: Sequence[str]) -> Features:
     """Apply the templates. Each column runs through all the sentences, and no window crosses from one to the next."""
     lengths = np.asarray(lengths, dtype=np.intp)
+    check_tokens("the columns and templates", [*columns.values(), templates])
     n = int(lengths.sum())
     if uneven := [name for name, column in columns.items() if len(column) != n]:
         raise ValueError(f"expected {n} cells in column {uneven[0]}, one for each token")

@@ -61,18 +61,23 @@ def count_confusions(true: Iterable[str], found: Iterable[str], outside: str = "
 
 
 def chunks(labels: Sequence[str]) -> list[tuple[int, int, str]]:
-    """The first token, the end and the type of each chunk, as CoNLL reads them. A label with no prefix is one chunk.
+    """The first token, the end and the type of each chunk, in IOB1, IOB2, BIOES, BILOU or BMES.
 
-    >>> chunks(["B-PER", "I-PER", "I-LOC", "O", "Offside"])
+    A label with no prefix is one chunk.
+
+    >>> chunks(["B-PER", "E-PER", "I-LOC", "O", "Offside"])
     [(0, 2, 'PER'), (2, 3, 'LOC'), (4, 5, 'Offside')]
     """
     found: list[tuple[int, int, str]] = []
+    unfinished = False  # whether the token before left its chunk open
     for i, label in enumerate(labels):
-        kind = label[2:] if label.startswith(("B-", "I-")) else label
-        if label.startswith("I-") and found and found[-1][1:] == (i, kind):
+        prefixed = label.startswith(("B-", "I-", "M-", "E-", "L-", "S-", "U-")) or label in ("B", "I")
+        prefix, kind = (label[0], label[2:]) if prefixed else ("S", label)
+        if prefix in "IMEL" and unfinished and found[-1][2] == kind:
             found[-1] = (found[-1][0], i + 1, kind)
         elif label != "O":
             found.append((i, i + 1, kind))
+        unfinished = prefix in "BIM"
     return found
 
 

@@ -24,11 +24,11 @@ from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features, hash_strings, mix
 from minicomm.learning.softmax import softmax
 from minicomm.learning.svm.hashed import HashedSVM, train_hashed
-from minicomm.learning.svm.linear import fit_sharpness
+from minicomm.learning.svm.linear import fit_inverse_temperature
 
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
 MIN_PILOT_TOKENS = 2000  # fewer hold too few mistakes to calibrate on
-USUAL_SHARPNESS = 2.2  # used then; pilots on names, chunks and events give 2 to 3
+USUAL_INVERSE_TEMPERATURE = 2.2  # used then; pilots on names, chunks and events give 2 to 3
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,13 @@ def train_tagger(features: Features, labels: ArrayLike, C: float = 0.1, start: T
 
     `start`, a tagger trained on some of the same sentences, saves time: it lends its weights and its calibration.
     """
+    if not isinstance(features, Features):
+        raise ValueError(f"expected the result of window_features, but got a {type(features).__name__}")
     labels = np.asarray(labels, dtype=str)
     if labels.shape != (len(features.keys),) or not len(labels):
         raise ValueError(f"expected some tokens and a label for each, but got {len(features.keys)} and {labels.size}")
     classifier = _fit(features, labels, C, start.classifier if start else None)
-    sharpness = start.classifier.svm.sharpness if start else _held_out_sharpness(features, labels, C)
+    sharpness = start.classifier.svm.sharpness if start else _held_out_inverse_temperature(features, labels, C)
     return Tagger(replace(classifier, svm=replace(classifier.svm, sharpness=sharpness)))
 
 
@@ -97,12 +99,12 @@ def _fit(features: Features, labels: NDArray[np.str_], C: float, start: HashedSV
     return train_hashed(keys, features.values, labels, C, start)
 
 
-def _held_out_sharpness(features: Features, labels: NDArray[np.str_], C: float) -> float:
+def _held_out_inverse_temperature(features: Features, labels: NDArray[np.str_], C: float) -> float:
     """The softmax's scale, fitted on sentences that a small pilot has not seen: on its own it is hardly ever wrong."""
     sample = np.arange(0, len(features.lengths), 1 + len(labels) // PILOT_TOKENS)
     seen, unseen = np.split(sample, [2 * len(sample) // 3])
     if min(features.lengths[seen].sum(), features.lengths[unseen].sum()) < MIN_PILOT_TOKENS / 3:
-        return USUAL_SHARPNESS
+        return USUAL_INVERSE_TEMPERATURE
     pilot = Tagger(_fit(features.take(seen), labels[features.rows(seen)], C))
     truth = labels[features.rows(unseen), None] == pilot.classes
-    return fit_sharpness(pilot.tag(features.take(unseen)).scores, truth)
+    return fit_inverse_temperature(pilot.tag(features.take(unseen)).scores, truth)

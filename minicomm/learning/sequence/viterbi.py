@@ -17,7 +17,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minicomm.learning.arrays import Reals
+from minicomm.learning.arrays import Reals, checked
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,13 @@ class BestPaths:
 
 def viterbi(unary: Reals, pairwise: Reals, start: Reals, stop: Reals) -> BestPaths:
     """The path with the highest score in each chain. The sums are taken in the dtype of `pairwise`."""
-    if unary.ndim != 3 or (pairwise.shape, start.shape, stop.shape) != (2 * start.shape, unary.shape[2:], unary.shape):
+    unary, stop = checked("unary", unary, "B, L, N", finite=False), checked("stop", stop, "B, L, N", finite=False)
+    pairwise, start = checked("pairwise", pairwise, "N, N", finite=False), checked("start", start, "N", finite=False)
+    if not unary.shape[1] or (pairwise.shape, start.shape, stop.shape) != (
+        2 * start.shape,
+        unary.shape[2:],
+        unary.shape,
+    ):
         shapes = ", ".join(str(array.shape) for array in (unary, pairwise, start, stop))
         raise ValueError(f"expected the shapes (B, L, N), (N, N), (N,), (B, L, N), not {shapes}")
     B, L, N = unary.shape

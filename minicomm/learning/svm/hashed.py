@@ -59,6 +59,8 @@ class HashedSVM:
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Self:
         """The inverse of `arrays`."""
+        if len(arrays[prefix + "slot_gaps"]) != len(arrays[prefix + "weights"]):
+            raise ValueError(f"{prefix}weights do not fit the features")
         return cls(np.cumsum(arrays[prefix + "slot_gaps"], dtype=np.uint32), LinearSVM.from_arrays(arrays, prefix))
 
 

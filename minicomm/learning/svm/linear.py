@@ -4,9 +4,9 @@ For one class, with t_i = +1 on its rows and -1 on the others, training minimise
 
     P(w) = 1/2 |w|^2 + sum_i c_i max(0, 1 - t_i w.x_i)^2
 
-by Newton's method on the rows inside the margin (Keerthi and DeCoste 2005; see newton.py). The bias is the weight of a
-constant feature, so it is regularised too, as in liblinear. Scores become probabilities through a softmax whose one
-scale is fitted by likelihood (after Platt 1999).
+by Newton's method on the support vectors, the rows inside the margin (Keerthi and DeCoste 2005; see newton.py).
+The bias is the weight of a constant feature, so it is regularised too, as in liblinear. Scores become
+probabilities through a softmax whose temperature is fitted by likelihood (after Platt 1999).
 
 Shapes: X (n, d), dense or sparse; y (n,); weights (d, k); bias (k,); scores and probabilities (n, k).
 
@@ -43,7 +43,7 @@ class LinearSVM:
     bias: Floats
     gap: float  # duality gap over objective, summed over the classes
     converged: bool
-    sharpness: float = 1.0  # probabilities = softmax(sharpness * scores)
+    sharpness: float = 1.0  # the softmax's inverse temperature: probabilities = softmax(sharpness * scores)
 
     def scores(self, X: Matrix) -> Floats:
         """w.x + b for each row and class: above +1 inside the class's margin, below -1 outside it."""
@@ -62,7 +62,7 @@ class LinearSVM:
 
     def calibrated(self, X: Matrix, y: ArrayLike) -> Self:
         """A copy whose probabilities fit these rows. Use held-out rows if features outnumber the training rows."""
-        return replace(self, sharpness=fit_sharpness(self.scores(X), np.asarray(y)[:, None] == self.classes))
+        return replace(self, sharpness=fit_inverse_temperature(self.scores(X), np.asarray(y)[:, None] == self.classes))
 
     def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
         """Every field as an array, for a model archive."""
@@ -73,6 +73,8 @@ class LinearSVM:
         """The inverse of `arrays`."""
         weights, bias = (arrays[prefix + name].astype(float, order="C") for name in ("weights", "bias"))
         gap, converged, sharpness = (arrays[prefix + name].item() for name in ("gap", "converged", "sharpness"))
+        if not weights.shape[1:] == bias.shape == arrays[prefix + "classes"].shape:
+            raise ValueError(f"{prefix}weights do not fit the classes")
         return cls(arrays[prefix + "classes"], weights, bias, gap, converged, sharpness)
 
 
@@ -91,6 +93,8 @@ def train_svm(
     X, y = _checked(X), np.asarray(y)
     if y.shape != X.shape[:1]:
         raise ValueError(f"expected one label for each of {X.shape[0]} rows, but got labels of shape {y.shape}")
+    if y.dtype.kind == "f" and (y != y.round()).any():
+        raise ValueError("expected labels that name classes, but got fractions or NaN")
     classes, index = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(f"expected at least two classes, but the labels hold only {classes.tolist()}")
@@ -135,7 +139,7 @@ def _fit_each(W: Floats, X: Matrix, T: Floats, c: Floats, tolerance: float) -> F
     return gaps_and_objectives
 
 
-def fit_sharpness(scores: Floats, truth: Flags) -> float:
+def fit_inverse_temperature(scores: Floats, truth: Flags) -> float:
     """The scale a that makes softmax(a scores) likeliest, given `truth`, which marks each row's class.
 
     As in Platt's method the targets stop short of 0 and 1, which keeps a finite when no row is wrong.
@@ -163,6 +167,8 @@ def _class_weights(classes: NDArray[Any], counts: NDArray[Any], wanted: str | Ma
         return np.asarray(counts.mean() / counts)
     if isinstance(wanted, str):
         raise ValueError(f"expected class_weight to be 'balanced', a mapping or None, but got {wanted!r}")
+    if strangers := set(wanted or {}) - set(classes.tolist()):
+        raise ValueError(f"class_weight names {strangers.pop()!r}, but the classes are {classes.tolist()}")
     return np.array([(wanted or {}).get(label, 1.0) for label in classes.tolist()])
 
 

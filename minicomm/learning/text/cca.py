@@ -23,7 +23,7 @@ from scipy.linalg import cholesky, solve_triangular
 
 from minicomm.learning.arrays import Floats
 
-LEAST_RIDGE = 1e-10  # of a view's mean variance; keeps a singular covariance factorable
+LEAST_RIDGE = 1e-10  # of each column's own variance, whatever its unit; keeps a singular covariance factorable
 LEAST_CORRELATION = 1e-4  # a pair that agrees less is rounding error: it lies beyond the rank of a view
 
 
@@ -36,16 +36,17 @@ class CCA:
     correlations: Floats  # (k,), descending: those of the training samples' projections
 
     def project_x(self, X: Floats) -> Floats:
-        return (X - self.x_mean) @ self.A
+        return _centred(X, self.x_mean) @ self.A
 
     def project_y(self, Y: Floats) -> Floats:
-        return (Y - self.y_mean) @ self.B
+        return _centred(Y, self.y_mean) @ self.B
 
 
 def fit_cca(X: ArrayLike, Y: ArrayLike, components: int | None = None, ridge: float = 0.0) -> CCA:
     """The best `components` pairs of directions, or all that the ranks of the views allow, if that is fewer.
 
-    `ridge` is a share of each view's mean variance, so it means the same in any unit.
+    `ridge` is a share of each view's mean variance, so it means the same in any common unit. It weighs most on
+    the columns of least variance: standardise columns of unlike units before you use one.
     """
     X, Y = np.asarray(X, dtype=float), np.asarray(Y, dtype=float)
     if X.ndim != 2 or Y.ndim != 2 or len(X) != len(Y) or len(X) < 2 or not (X.size and Y.size):
@@ -55,7 +56,10 @@ def fit_cca(X: ArrayLike, Y: ArrayLike, components: int | None = None, ridge: fl
     if ridge < 0 or (components is not None and components < 1):
         raise ValueError(f"CCA needs a ridge from 0 and components from 1, not {ridge} and {components}")
     x_mean, y_mean = X.mean(axis=0), Y.mean(axis=0)
-    X, Y = X - x_mean, Y - y_mean
+    X, Y = (
+        (X - x_mean) * (np.ptp(X, axis=0) > 0),
+        (Y - y_mean) * (np.ptp(Y, axis=0) > 0),
+    )  # a constant, without rounding
 
     Lx, Ly = _covariance_factor(X, ridge), _covariance_factor(Y, ridge)
     Cxy = X.T @ Y / len(X)
@@ -72,9 +76,15 @@ def fit_cca(X: ArrayLike, Y: ArrayLike, components: int | None = None, ridge: fl
     return CCA(x_mean, y_mean, A[:, order], B[:, order], correlations[order])
 
 
+def _centred(view: ArrayLike, mean: Floats) -> Floats:
+    if np.shape(view)[-1:] != mean.shape:
+        raise ValueError(f"expected rows of {len(mean)} columns, as in the fit, but got the shape {np.shape(view)}")
+    return np.asarray(view, dtype=float) - mean
+
+
 def _covariance_factor(centred: Floats, ridge: float) -> Floats:
     """The lower triangle L with L L' = covariance + ridge."""
     covariance = centred.T @ centred / len(centred)
-    mean_variance = covariance.diagonal().mean() or 1.0
-    covariance[np.diag_indices_from(covariance)] += max(ridge, LEAST_RIDGE) * mean_variance
+    variances = covariance.diagonal()
+    covariance += np.diag(ridge * variances.mean() + np.where(variances > 0, LEAST_RIDGE * variances, 1))
     return np.asarray(cholesky(covariance, lower=True, check_finite=False), dtype=float)

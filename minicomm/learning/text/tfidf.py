@@ -18,7 +18,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats
+from minicomm.learning.arrays import Floats, check_tokens
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Tfidf:
 
     def transform(self, documents: Sequence[Sequence[str]]) -> Floats:
         """One row of unit length for each document; a row of zeros if none of its terms is known."""
+        check_tokens("documents", documents)
         columns = {term: column for column, term in enumerate(self.vocabulary)}
         counts = np.zeros((len(documents), len(columns)))
         for row, document in enumerate(documents):
@@ -41,6 +42,8 @@ class Tfidf:
 
 def fit_tfidf(documents: Sequence[Sequence[str]], min_documents: int = 1) -> Tfidf:
     """Learn the weights of the terms that at least `min_documents` documents hold."""
+    documents = list(documents)
+    check_tokens("documents", documents)
     holders = Counter(term for document in documents for term in set(document))
     vocabulary = tuple(sorted(term for term, count in holders.items() if count >= min_documents))
     frequency = np.array([holders[term] for term in vocabulary], dtype=float)

@@ -70,7 +70,10 @@ class Commentator:
 
 def load_commentator(path: str | Path | None = None) -> Commentator:
     """A commentator that `save` wrote, or the one that comes with minicomm."""
-    with open_archive(path or sample_path("models/commentator.npz"), KIND, VERSION) as (header, arrays):
+    with open_archive(path or sample_path("models/commentator.npz"), KIND, VERSION, with_nan=["mean"]) as (
+        header,
+        arrays,
+    ):
         model: Captioner | Chain
         if header["method"] == "lstm":
             model = Captioner(Weights(*(arrays[name] for name in Weights._fields)), arrays["Z"], header["loss"])

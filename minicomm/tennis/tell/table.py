@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from minicomm.files.cells import parse_flag, parse_number
+from minicomm.files.cells import parse_count, parse_flag, parse_number
 from minicomm.files.tables import Row, read_table
+from minicomm.files.text import quote
 from minicomm.tennis.point import Attributes, Side
 from minicomm.tennis.tell.clauses import split_clauses
 
@@ -49,12 +51,37 @@ def read_points(path: str | Path, commentaries: bool = False) -> list[PointRow]:
         PointRow(_attributes(row), row.cells.get("match", ""), row.cells.get("commentary", ""), row.number)
         for row in rows
     ]
+    for point in points:
+        if why := contradiction(point.attributes):
+            raise ValueError(f"{path}: row {point.number} contradicts itself: {why}")
     for point in points if commentaries else ():
         if not 1 <= (count := len(point.clauses)) <= MAX_CLAUSES:
             raise ValueError(
                 f"{path}: row {point.number}, column commentary: has {count} clauses, but 1 to {MAX_CLAUSES} are needed"
             )
     return points
+
+
+def contradiction(point: Attributes) -> str | None:
+    """Why no point can have these attributes, if none can."""
+    strokes = {point.first_stroke, point.last_stroke} - {None}
+    if point.miss and (point.net or point.last_bounce == "in"):
+        return f"the last shot misses {point.miss}, but does not land out"
+    if not point.serve_seen:
+        return None
+    if "none" in strokes and len(strokes) > 1:
+        return "a stroke of 'none' means no return, but the other stroke was played"
+    if point.shots is None:
+        return None
+    if point.shots == 1 and strokes - {"none"}:
+        return "1 shot is the serve alone, so both strokes must be 'none'"
+    if point.shots > 1 and "none" in strokes:
+        return f"{point.shots} shots include a return, so no stroke can be 'none'"
+    if point.shots == 2 and len(strokes) > 1:
+        return "with 2 shots the return is the last stroke, but the two differ"
+    if point.last_hitter not in (None, hitter := "P1" if point.shots % 2 else "P2"):
+        return f"P1 serves, so shot {point.shots} is {hitter}'s, but last_hitter is {point.last_hitter}"
+    return None
 
 
 def _attributes(row: Row) -> Attributes:
@@ -64,8 +91,8 @@ def _attributes(row: Row) -> Attributes:
         serve_location=row.read("serve_location", _parse_location),
         last_bounce=row.read("last_bounce", _one_of(BOUNCES)),
         net=row.read("net", parse_flag),
-        frames=row.read("frames", _whole_from(0)),
-        shots=row.read("shots", _whole_from(1)),
+        frames=row.read("frames", parse_count),
+        shots=row.read("shots", partial(parse_count, least=1)),
         last_hitter=row.read("last_hitter", _one_of(HITTERS)),
         serve_seen=row.read("serve_seen", parse_flag) is not False,
         finished=row.read("finished", parse_flag) is not False,
@@ -76,18 +103,8 @@ def _attributes(row: Row) -> Attributes:
 def _one_of(choices: Mapping[str, T]) -> Callable[[str], T]:
     def parse(cell: str) -> T:
         if cell.lower() not in choices:
-            raise ValueError(f"{cell!r} is none of {', '.join(choices)}")
+            raise ValueError(f"{quote(cell)} is none of {', '.join(choices)}")
         return choices[cell.lower()]
-
-    return parse
-
-
-def _whole_from(least: int) -> Callable[[str], int]:
-    def parse(cell: str) -> int:
-        number = parse_number(cell)
-        if number < least or not number.is_integer():
-            raise ValueError(f"{cell!r} is not a whole number from {least}")
-        return int(number)
 
     return parse
 
@@ -98,5 +115,5 @@ def _parse_location(cell: str) -> float:
     except ValueError:
         location = -1
     if not 0 <= location <= 1:
-        raise ValueError(f"{cell!r} is none of T, body, wide, or a number from 0 to 1")
+        raise ValueError(f"{quote(cell)} is none of T, body, wide, or a number from 0 to 1")
     return location

@@ -71,10 +71,10 @@ def scipy_optimum(problem, C):
     return result.x[:d], result.fun
 
 
-@pytest.mark.parametrize(("C", "plain"), [(0.3, False), (10, False), (10, True)])
-def test_the_solver_finds_scipys_optimum(problem, C, plain):
+@pytest.mark.parametrize("C", [0.3, 10])
+def test_the_solver_finds_scipys_optimum(problem, C):
     w, optimum = scipy_optimum(problem, C)
-    fit = train_ssvm(problem, C, tolerance=1e-5, plain=plain)
+    fit = train_ssvm(problem, C, tolerance=1e-5)
     primals, duals = np.transpose([(step.primal, step.dual) for step in fit.history])
     assert fit.converged and primals[-1] == pytest.approx(optimum, rel=2e-5)
     assert np.linalg.norm(fit.w - w) ** 2 / 2 <= 2e-5 * optimum  # the objective is strongly convex

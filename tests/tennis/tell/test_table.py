@@ -48,7 +48,7 @@ def test_an_empty_cell_is_unknown_but_zero_is_unseen(read):
         (",in,", ",let,", "last_bounce"),
         (",1,", ",2,", "net"),
         ("120", "-3", "frames"),
-        ("120", "nan", "frames"),
+        ("120", "inf", "frames"),
         (",4,", ",0,", "shots"),
         (",4,", ",2.5,", "shots"),
         (",P2,", ",Bea,", "last_hitter"),

@@ -24,7 +24,7 @@ from minicomm.tennis.watch.court.refit import REACH, Refit, picture_scale, refit
 from minicomm.vision.arrays import Flags, Floats, Pixels
 from minicomm.vision.homography import transform
 from minicomm.vision.hough import Lines, hough_lines
-from minicomm.vision.ridges import LinePixels, line_pixels, ridge_mask
+from minicomm.vision.ridges import LinePixels, bright_ridges, line_pixels
 
 CONTRAST = 10  # grey levels by which a white pixel stands out; compression noise stays below this
 MIN_VOTES = 30  # px of a line that fall in one Hough cell, at 720p
@@ -120,7 +120,7 @@ def _gather_evidence(luma: Pixels) -> CourtEvidence:
     height, width = luma.shape[0] // k, luma.shape[1] // k
     blocks = (luma[i::k, j::k][:height, :width].astype(np.uint16) for i in range(k) for j in range(k))
     small = (sum(blocks, np.zeros((height, width), np.uint16)) // k**2).astype(np.uint8)
-    mask = ridge_mask(small, REACH, CONTRAST)
+    mask = bright_ridges(small, REACH, CONTRAST)
     white = line_pixels(mask)
     return CourtEvidence(k, mask, white, hough_lines(white, MIN_VOTES, MAX_LINES))
 
