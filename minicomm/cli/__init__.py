@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from minicomm.cli import (
+    course,
     demo,
     gradcheck,
     soccer,
@@ -32,6 +33,7 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     demo.add_commands(commands)
     gradcheck.add_commands(commands)
+    course.add_commands(commands)
     for name, summary, modules in (
         (
             "tennis",

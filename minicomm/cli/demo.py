@@ -21,7 +21,7 @@ def run_demos(options: argparse.Namespace) -> int:
 
     if options.list:
         for name in demo_names():
-            print(f"{name:12} {describe_demo(name)}")
+            print(f"{name:16} {describe_demo(name)}")
         return 0
     if unknown := [name for name in options.names if name not in demo_names()]:
         raise ValueError(f"there is no demo named {unknown[0]!r}; there are {', '.join(demo_names())}")

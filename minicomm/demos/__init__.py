@@ -8,6 +8,7 @@ import importlib
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
+from types import ModuleType
 
 __all__ = ["PAPERS", "describe_demo", "demo_names", "run_demo"]
 
@@ -16,11 +17,12 @@ PAPERS = ("tennis", "soccer")
 
 def demo_names() -> list[str]:
     """The two papers, then the methods."""
-    return [*PAPERS, *sorted(module.name for module in pkgutil.iter_modules(__path__) if module.name not in PAPERS)]
+    names = (module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
+    return [*PAPERS, *sorted(name for name in names if name not in PAPERS)]
 
 
 def describe_demo(name: str) -> str:
-    return str(importlib.import_module(f"{__name__}.{name}").__doc__).split("\n")[0]
+    return str(_module(name).__doc__).split("\n")[0]
 
 
 def run_demo(name: str, out: str | Path) -> Mapping[str, float | str]:
@@ -28,5 +30,9 @@ def run_demo(name: str, out: str | Path) -> Mapping[str, float | str]:
     if name not in demo_names():
         raise ValueError(f"there is no demo named {name!r}; there are {', '.join(demo_names())}")
     Path(out).mkdir(parents=True, exist_ok=True)
-    results: Mapping[str, float | str] = importlib.import_module(f"{__name__}.{name}").run(Path(out))
+    results: Mapping[str, float | str] = _module(name).run(Path(out))
     return results
+
+
+def _module(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")

@@ -2,7 +2,7 @@
 
 Labels cost an annotator's time, so choose what to ask. The model pre-annotates a sentence and the annotator corrects
 it. Each word that was wrong joins a queue, with the confidence that the model had. The next sentence is one that holds
-the least confident word in the queue, or a random one while the queue is empty. After each batch, the model is retrained.
+the least confident word in the queue, or a random one while the queue is empty. After each batch, retrain.
 
 >>> pool = [["Neri", "shoots"], ["rain", "again"], ["more", "rain"], ["Galli", "shoots"]]
 >>> def annotate(i, suggestion):

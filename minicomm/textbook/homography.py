@@ -45,7 +45,7 @@ def dlt(source: np.ndarray, target: np.ndarray) -> np.ndarray:
 
 
 def fit_homography(source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The H that maps `source` to `target`, with H[2, 2] = 1. Both are (N, 2), with four points of which no three align."""
+    """The H that maps `source` to `target`, with H[2, 2] = 1. Both are (N, 2), with N from 4."""
     T_source, T_target = normalising_transform(source), normalising_transform(target)
     H_normalised = dlt(transform(T_source, source), transform(T_target, target))
     H = np.linalg.inv(T_target) @ H_normalised @ T_source  # undo the normalisation

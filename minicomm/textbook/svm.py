@@ -10,7 +10,7 @@ each point, and its solution gives w:
     maximise  sum_i alpha_i - w . w / 2        with  w = sum_i alpha_i y_i x_i  and  0 <= alpha_i <= C
 
 The points with alpha_i > 0 are the support vectors: w depends on no other. In one alpha_i the dual is a parabola, so
-go to its top, clip to [0, C], and take the next point. The dual is never above the primal, and they meet at the optimum.
+go to its top, clip to [0, C], and take the next point. The dual is never above the primal; at the optimum they meet.
 
 >>> w, b, alpha = train_svm(np.array([[-3.0], [-1.0], [1.0], [3.0]]), np.array([-1, -1, 1, 1]), C=10)
 >>> w.round(3).tolist(), (alpha > 0).tolist()

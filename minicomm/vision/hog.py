@@ -30,7 +30,7 @@ def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> Singles:
     """The normalised histograms of a grey picture. They do not change with its brightness or contrast."""
     image = checked("a grey picture", image, "height, width")
     if not (1 <= cell <= min(image.shape) and bins >= 1):
-        raise ValueError(f"expected a cell that fits in {image.shape} and some bins, not {cell} and {bins}")
+        raise ValueError(f"expected a grey picture of a cell or more, and some bins, not {image.shape}, {cell}, {bins}")
     histograms = orientation_histograms(image, cell, bins)
     energy = (histograms**2).sum(axis=0)
     nearby = uniform_filter(energy, size=3, mode="nearest") + NOISE_FLOOR * energy.mean()

@@ -47,7 +47,7 @@ def ridge_mask(grey: ArrayLike, reach: int, contrast: float) -> Flags:
         raise ValueError(f"expected a whole reach from 1 and a contrast above 0, not {reach} and {contrast}")
     grey, contrast = grey_levels(grey), round(contrast * 255 if contrast < 1 else contrast)
     mask = bright_ridges(grey, reach, contrast)
-    if bright_ridges(~grey, reach, contrast).sum() > 4 * mask.sum():
+    if bright_ridges(~grey, reach, contrast).sum() > 4 * mask.sum() + reach:
         warnings.warn("the picture's lines are dark, but bright ones are looked for: pass its negative", stacklevel=2)
     return mask
 

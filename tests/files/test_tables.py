@@ -29,8 +29,8 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, content):
     "content, why",
     [
         ("", "the file is empty"),
-        ("serve_speed\n1\n", "no column named 'net'"),
-        ("net,serve_speed,Net\n", "two columns are named net"),
+        ("serve_speed\n1\n", "no column named net"),
+        ("net,serve_speed,Net\n", "two columns are named 'net'"),
         ("Title\nserve_speed,net\n\ninf,1\n", "row 4, column serve_speed: 'inf' is not a number"),
         ("serve_speed,net\n1,maybe\n", "row 2, column net"),
         ("serve_speed,net\n0,5,1\n", "row 2 has more cells"),

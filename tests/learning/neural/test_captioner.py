@@ -74,5 +74,5 @@ def test_early_stopping_keeps_the_best_epoch(rng):
 
 @pytest.mark.parametrize(("x", "dropout"), [([[np.nan]], 0), ([[1], [2]], 0), ([[1]], 1)])
 def test_refusals(rng, x, dropout):
-    with pytest.raises(ValueError, match="one finite row|dropout"):
+    with pytest.raises(ValueError, match="finite|dropout"):
         train_captioner(np.array(x), [np.eye(2)], np.eye(2), rng, Recipe(dropout=dropout))

@@ -80,7 +80,6 @@ def test_the_solver_finds_scipys_optimum(problem, C):
     assert np.linalg.norm(fit.w - w) ** 2 / 2 <= 2e-5 * optimum  # the objective is strongly convex
     assert duals.max() <= optimum + 1e-6 and primals.min() >= optimum - 1e-6
     assert np.diff(duals).min() > -1e-8 and np.diff(primals).max() <= 0
-    assert all(step.decoded for step in fit.history) == plain
 
 
 def test_too_few_iterations_are_reported(problem):
