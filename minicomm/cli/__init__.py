@@ -16,6 +16,7 @@ from minicomm.cli import (
     gradcheck,
     soccer,
     soccer_active,
+    soccer_sheet,
     tag,
     tennis_court,
     tennis_events,
@@ -40,7 +41,7 @@ def build_parser() -> argparse.ArgumentParser:
             "watch a tennis clip and write its commentary",
             (tennis_watch, tennis_court, tennis_events, tennis_tell, tennis_simulate),
         ),
-        ("soccer", "extract the events of live soccer commentaries", (soccer, soccer_active)),
+        ("soccer", "extract the events of live soccer commentaries", (soccer, soccer_sheet, soccer_active)),
         ("tag", "train and apply the token tagger on CoNLL files", (tag,)),
     ):
         group = commands.add_parser(name, help=summary, description=summary)

@@ -14,9 +14,11 @@ def add_commands(commands: Commands) -> None:
     summary = "find the events, entities and argument links of commentaries"
     parser = commands.add_parser("extract", help=summary, description=summary)
     parser.add_argument("file", metavar="FILE", help="a commentary a line, a table with a text column, or JSON Lines")
-    _add_model_choice(parser)
+    add_model_choice(parser)
     parser.add_argument("--json", action="store_true", help="print doccano's JSON Lines, with confidences")
-    parser.add_argument("--html", metavar="OUT", help="also write a page with the spans, links and a timeline")
+    parser.add_argument(
+        "--html", metavar="OUT", help="also write a page with the match sheet, a timeline and the spans"
+    )
     parser.set_defaults(run=extract)
 
     summary = "learn all three layers from labelled commentaries"
@@ -32,12 +34,12 @@ def add_commands(commands: Commands) -> None:
     summary = "score a model on labelled commentaries, or measure the agreement of two labellings"
     parser = commands.add_parser("evaluate", help=summary, description=summary)
     parser.add_argument("file", metavar="GOLD", help="doccano's JSON Lines")
-    _add_model_choice(parser).add_argument("--against", metavar="OTHER", help="another labelling of the same texts")
+    add_model_choice(parser).add_argument("--against", metavar="OTHER", help="another labelling of the same texts")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.set_defaults(run=evaluate)
 
 
-def _add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
+def add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
     choice = parser.add_mutually_exclusive_group()
     shipped = "use its shipped model (default: the text's language)"
     choice.add_argument("--language", type=str.lower, metavar="it|en", help=shipped)
@@ -45,7 +47,7 @@ def _add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExcl
     return choice
 
 
-def _chosen_model(options: argparse.Namespace, texts: list[str]) -> "Extractor":
+def chosen_model(options: argparse.Namespace, path: str, texts: list[str]) -> "Extractor":
     import warnings
 
     from minicomm.soccer.languages import guess_language
@@ -57,9 +59,9 @@ def _chosen_model(options: argparse.Namespace, texts: list[str]) -> "Extractor":
     elif language := options.language or guess:
         model = shipped_extractor(language)
     else:
-        raise ValueError(f"{options.file}: cannot tell its language; give --language it or --language en")
+        raise ValueError(f"{path}: cannot tell its language; give --language it or --language en")
     if guess and guess != (code := model.vocabulary.language.code):
-        warnings.warn(f"{options.file}: looks like language {guess!r}, but the model reads {code!r}", stacklevel=1)
+        warnings.warn(f"{path}: looks like language {guess!r}, but the model reads {code!r}", stacklevel=1)
     return model
 
 
@@ -77,9 +79,12 @@ def extract(options: argparse.Namespace) -> int:
         check_writable(options.html, keep=[options.file, options.model])
     items = list(try_commentaries(options.file))
     readable = [item for item in items if not isinstance(item, ValueError)]
-    found = _chosen_model(options, [item.text for item in readable]).extract(readable) if readable else []
-    if options.html and found:
-        write_text(options.html, render_page(found, Path(options.file).name))
+    found = []
+    if readable:
+        model = chosen_model(options, options.file, [item.text for item in readable])
+        found = model.extract(readable)
+        if options.html:
+            write_text(options.html, render_page(found, Path(options.file).name, model.vocabulary.language.code))
     results = iter(found)
     for item in items:
         if isinstance(item, ValueError):
@@ -115,7 +120,7 @@ def evaluate(options: argparse.Namespace) -> int:
     if options.against:
         found = read_corpus(options.against)
     else:
-        found = _chosen_model(options, [commentary.text for commentary in truth]).extract(truth)
+        found = chosen_model(options, options.file, [commentary.text for commentary in truth]).extract(truth)
     try:
         result = evaluation.evaluate(truth, found)
     except ValueError as error:

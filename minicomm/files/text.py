@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from minicomm.files.atomic import replacing
 
@@ -46,9 +48,19 @@ def _checked_lines(path: Path) -> Iterator[str]:
 
 
 def write_text(path: str | Path, text: str) -> None:
-    """Write the file whole or not at all. A byte of a file's name that is not UTF-8 is written as an escape."""
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+    """Write the file whole or not at all."""
+    with writing_text(path) as file:
+        file.write(text)
+
+
+@contextmanager
+def writing_text(path: str | Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """The same, piece by piece. A byte of a file's name that is not UTF-8 is written as an escape."""
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
+    ):
+        yield file
 
 
 def quote(text: str) -> str:

@@ -3,6 +3,8 @@
 from minicomm.soccer.corpus import read_commentaries, read_corpus, write_corpus
 from minicomm.soccer.evaluation import Evaluation, evaluate
 from minicomm.soccer.schema import Commentary, Link, Span
+from minicomm.soccer.sheet.build import match_sheet
+from minicomm.soccer.sheet.facts import Sheet
 from minicomm.soccer.tagging.extractor import Extractor, load_extractor, shipped_extractor, train_extractor
 
 __all__ = [
@@ -10,9 +12,11 @@ __all__ = [
     "Evaluation",
     "Extractor",
     "Link",
+    "Sheet",
     "Span",
     "evaluate",
     "load_extractor",
+    "match_sheet",
     "read_commentaries",
     "read_corpus",
     "shipped_extractor",

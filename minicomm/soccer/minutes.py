@@ -45,3 +45,13 @@ def _of_the_match(found: re.Match[str]) -> str:
     if length and minute <= length + LONGEST_ADDED:
         minute, added = start + min(minute, length), added + max(minute - length, 0)
     return f"{minute}+{added}" if added else str(minute)
+
+
+def clock(minute: str) -> tuple[int, int] | None:
+    """A minute and its added time, which sort in the order of play.
+
+    >>> clock("45+2"), clock("46'"), clock("HT")
+    ((45, 2), (46, 0), None)
+    """
+    found = re.fullmatch(r"(\d{1,3})(?:[.,]0)?\W*?(?:\+\s?(\d{1,2}))?\W*", minute)
+    return (int(found[1]), int(found[2] or 0)) if found else None

@@ -26,7 +26,8 @@ def list_commentary(commentary: Commentary) -> str:
         if span.is_event:
             arguments = ", ".join(f"{link.role} {words[link.argument]}" for link in commentary.links if link.event == i)
             confidence = "" if span.confidence is None else f"{span.confidence:.2f}"
-            lines.append(f"    {words[i]:16} {span.label:29} {confidence:4}  {arguments}")
+            status = f"({span.status}) " * (span.status != "happened")
+            lines.append(f"    {words[i]:16} {span.label:29} {confidence:4}  {status}{arguments}")
     names = {label: [commentary.words(span) for span in commentary.spans if span.label == label] for label in ENTITIES}
     if commentary.entities:
         lines.append("    " + "; ".join(f"{label}: {', '.join(found)}" for label, found in names.items() if found))

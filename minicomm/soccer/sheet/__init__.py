@@ -1,1 +1,1 @@
-"""From a match's events to its sheet."""
+"""From events to the match sheet: who is who (`names`, `sides`), then the facts (`goals`, `incidents`)."""

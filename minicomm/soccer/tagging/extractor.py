@@ -1,4 +1,4 @@
-"""The three layers together: text in, and events, entities and links out.
+"""The layers together: text in, and events with their statuses, entities and links out.
 
 >>> [found] = shipped_extractor("it").extract(["Neri apre per Galli"])
 >>> [(found.words(span), span.label) for span in found.spans]
@@ -19,10 +19,12 @@ from minicomm.soccer.schema import Commentary, Span
 from minicomm.soccer.tagging.entities import find_entities, train_entities
 from minicomm.soccer.tagging.events import EventModel, event_features, event_labels, train_events
 from minicomm.soccer.tagging.links import find_links, train_links
+from minicomm.soccer.tagging.statuses import find_statuses, train_statuses
 from minicomm.soccer.tagging.words import Vocabulary, learn_vocabulary
 
-KIND, VERSION = "soccer extractor", 1  # the version covers the layers' templates, which the file does not hold
+KIND, VERSION = "soccer extractor", 2  # the version covers the layers' templates, which the file does not hold
 PARTS = ("events_", "subcategories_", "entities_", "links_")
+STATUSES = "statuses_"
 BATCH = 1000  # commentaries; memory then stays flat however long the input
 
 
@@ -34,6 +36,7 @@ class Extractor:
     events: EventModel
     entities: Tagger
     links: HashedSVM
+    statuses: HashedSVM | None = None  # a model of format 1 has none, and all its events happened
 
     def extract(self, commentaries: Iterable[Commentary | str]) -> list[Commentary]:
         """The commentaries with the model's spans and links in place of their own. Each is read by itself."""
@@ -47,6 +50,8 @@ class Extractor:
         sentences = self.vocabulary.read(commentary.text for commentary in batch)
         events = self.events.find(sentences, event_features(sentences))
         spans = list(map(_merge, events, find_entities(self.entities, sentences)))
+        if self.statuses:
+            spans = find_statuses(self.statuses, sentences, spans)
         links = find_links(self.links, sentences, spans)
         return [replace(item, spans=own, links=tuple(joins)) for item, own, joins in zip(batch, spans, links)]
 
@@ -54,6 +59,7 @@ class Extractor:
         """Write the model whole or not at all."""
         parts = (self.events.tagger.classifier, self.events.subcategories, self.entities.classifier, self.links)
         arrays = {name: array for prefix, part in zip(PARTS, parts) for name, array in part.arrays(prefix).items()}
+        arrays |= self.statuses.arrays(STATUSES) if self.statuses else {}
         save_archive(path, KIND, VERSION, asdict(self.vocabulary), arrays)
 
 
@@ -75,6 +81,7 @@ def train_extractor(corpus: Sequence[Commentary], language: str, unlabelled: Ite
         EventModel(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
         Tagger(entities.classifier.compact()),
         train_links(sentences, corpus).compact(),
+        train_statuses(sentences, corpus).compact(),
     )
 
 
@@ -83,7 +90,8 @@ def load_extractor(path: str | Path) -> Extractor:
     with open_archive(path, KIND, VERSION) as (header, arrays):
         events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS)
         vocabulary = Vocabulary(Language(**header["language"]), header["clusters"])
-        return Extractor(vocabulary, EventModel(Tagger(events), subcategories), Tagger(entities), links)
+        statuses = HashedSVM.from_arrays(arrays, STATUSES) if STATUSES + "weights" in arrays else None
+        return Extractor(vocabulary, EventModel(Tagger(events), subcategories), Tagger(entities), links, statuses)
 
 
 def shipped_extractor(language: str) -> Extractor:

@@ -1,0 +1,90 @@
+"""A match sheet as a newspaper prints it, as JSON, and as rows of a spreadsheet."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from minicomm.soccer.report.listing import CONTROLS
+from minicomm.soccer.sheet.facts import Fact, Goal, RedCard, Sheet, Substitution
+
+COLUMNS = ("match", "fact", "minute", "team", "player", "off", "line")
+WIDTH = 100
+
+
+def headline(sheet: Sheet) -> str:
+    """Such as "Fermana 1-0 Lecce"."""
+    if len(sheet.score) < 2:
+        return ", ".join(f"{team} {goals}" for team, goals in sheet.score.items()) or "Teams unknown"
+    (home, scored), (away, conceded) = sheet.score.items()
+    return f"{home} {scored}-{conceded} {away}"
+
+
+def sections(sheet: Sheet) -> dict[str, Sequence[Fact | Substitution]]:
+    """The lists of a sheet that are not empty, by their headings."""
+    lists: dict[str, Sequence[Fact | Substitution]] = {
+        "Goals": sheet.goals,
+        "Booked": sheet.yellow,
+        "Sent off": sheet.red,
+        "Substitutions": sheet.subs,
+    }
+    return {heading: facts for heading, facts in lists.items() if facts}
+
+
+def totals(sheet: Sheet) -> dict[str, dict[str, int]]:
+    return {"corners": sheet.count(sheet.corners), "shots": sheet.count(sheet.shots)}
+
+
+def describe(fact: Fact | Substitution) -> str:
+    """Such as "Neri 12' (og)" or "Riva for Galli 66'". Without a minute, the line says where to look."""
+    when = f"{fact.minute}'" if fact.minute and fact.minute[-1].isdigit() else fact.minute or f"(line {fact.line})"
+    if isinstance(fact, Substitution):
+        who = f"{fact.on} for {fact.off}" if fact.on and fact.off else f"{fact.on} on" if fact.on else f"{fact.off} off"
+        return f"{who} {when}"
+    own, second = isinstance(fact, Goal) and fact.own_goal, isinstance(fact, RedCard) and fact.second_yellow
+    return f"{fact.player or 'scorer unknown'} {when}" + " (og)" * own + " (second yellow)" * second
+
+
+def list_sheet(sheet: Sheet) -> str:
+    """The sheet for a terminal."""
+    rows = []
+    for heading, facts in sections(sheet).items():
+        teams = [team for team in [*sheet.score, None] if any(fact.team == team for fact in facts)]
+        for team in teams:
+            told = ", ".join(describe(fact) for fact in facts if fact.team == team)
+            rows.append((heading * (team == teams[0]), f"{team or 'Team unknown'}: {told}"))
+    for heading, counts in totals(sheet).items():
+        rows += (
+            [(heading.title(), ", ".join(f"{team} {n}" for team, n in counts.items()))] if any(counts.values()) else []
+        )
+    rows += [("Warning", warning) for warning in sheet.warnings]
+    lines = [CONTROLS.sub(" ", headline(sheet) + f"  [{sheet.match}]" * bool(sheet.match))]
+    for heading, text in rows:
+        lines += textwrap.wrap(
+            CONTROLS.sub(" ", text), WIDTH, initial_indent=f"  {heading:15}", subsequent_indent=" " * 19
+        )
+    return "\n".join(lines)
+
+
+def sheet_record(sheet: Sheet) -> dict[str, Any]:
+    """The sheet for JSON. `corners` and `shots` are counts, and their facts follow under `*_facts`."""
+    record = asdict(sheet)
+    return {**record, **totals(sheet), "corner_facts": record["corners"], "shot_facts": record["shots"]}
+
+
+def sheet_rows(sheet: Sheet) -> Iterator[tuple[str | int, ...]]:
+    """A row of `COLUMNS` for each fact. A cell that a spreadsheet would take for a formula gets an apostrophe."""
+    kinds: dict[str, Sequence[Fact | Substitution]] = {
+        "goal": sheet.goals,
+        "yellow": sheet.yellow,
+        "red": sheet.red,
+        "substitution": sheet.subs,
+        "corner": sheet.corners,
+        "shot": sheet.shots,
+    }
+    for kind, facts in kinds.items():
+        for fact in facts:
+            who = (fact.on, fact.off) if isinstance(fact, Substitution) else (fact.player, None)
+            name = "own goal" if isinstance(fact, Goal) and fact.own_goal else kind
+            cells = (CONTROLS.sub(" ", cell or "") for cell in (sheet.match, name, fact.minute, fact.team, *who))
+            yield *("'" * cell.lstrip().startswith(tuple("=+-@")) + cell for cell in cells), fact.line

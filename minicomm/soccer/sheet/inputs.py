@@ -1,0 +1,51 @@
+"""What a sheet is made from: the matches of a file, one at a time, and line-ups."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from minicomm.files.tables import read_table
+from minicomm.files.text import read_lines
+from minicomm.soccer.corpus import try_commentaries
+from minicomm.soccer.schema import Commentary
+
+SYNONYMS = {"club": "team", "squadra": "team", "name": "player", "giocatore": "player", "nome": "player"}
+LISTED = re.compile(r"([^:,;\t]+?)\s*(?:\([\d-]+\))?:(.+)")  # "Walsall (4-4-2): Reed, Shaw"
+
+
+def iter_matches(path: str | Path) -> Iterator[list[Commentary] | ValueError]:
+    """The commentaries of each value of `match`, in order of first mention, and the refusal of any bad line.
+
+    A first reading finds where each match ends, so only those still open are held. A pipe is read once, and whole.
+    """
+    again = Path(path).is_file()
+    ends = {
+        item.match: i for i, item in enumerate(try_commentaries(path) if again else ()) if isinstance(item, Commentary)
+    }
+    held: dict[str, list[Commentary]] = {}
+    for i, item in enumerate(try_commentaries(path)):
+        if isinstance(item, ValueError):
+            yield item
+            continue
+        held.setdefault(item.match, []).append(item)
+        while held and ends.get(first := next(iter(held)), i + 1) <= i:
+            yield held.pop(first)
+    yield from held.values()
+
+
+def read_lineups(path: str | Path) -> dict[str, list[str]]:
+    """Each team's players, from lines such as "Walsall: Reed, Shaw" or a table with `team` and `player` columns."""
+    lineups = defaultdict(list)
+    listed = [found for line in read_lines(path) if (found := LISTED.fullmatch(line.strip()))]
+    if len(listed) >= 2:
+        for found in listed:
+            names = (re.sub(r"\(.*?\)|\d+\.?", "", name).strip(" .") for name in re.split("[,;\t]", found[2]))
+            lineups[found[1]] += filter(None, names)
+    else:
+        for row in read_table(path, ("team", "player"), SYNONYMS):
+            if (team := row.read("team", str)) and (player := row.read("player", str)):
+                lineups[team].append(player)
+    if not lineups:
+        raise ValueError(f"{path}: lists no players")
+    return dict(lineups)
