@@ -8,13 +8,19 @@ each by the hash of its commentary and its offset there.
 
 import csv
 import hashlib
+import json
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from minicomm.soccer import Commentary, read_commentaries, read_corpus, train_extractor
+from distant import corrected
+
+from minicomm.soccer import Commentary, Extractor, read_commentaries, read_corpus, train_extractor
+from minicomm.soccer.sheet.inputs import iter_matches
 
 HERE = Path(__file__).parent
+SOURCES = ("opta", "flashscore", "goal")
 SPOKEN_WEIGHT = 3  # copies of the real Italian passages, which are few beside the model-written ones
 
 
@@ -42,17 +48,26 @@ def real(name: str) -> list[Commentary]:
     return [marked(commentary) for commentary in read_corpus(real_path(f"soccer/{name}.jsonl"))]
 
 
-def unlabelled_english(sources: tuple[str, ...] = ("opta", "flashscore", "goal")) -> list[str]:
-    """Text for the word classes. Of the whole matches it takes the even ones; the odd ones are for scoring."""
+def whole_matches(name: str, parity: int) -> list[tuple[list[Commentary], dict[str, Any]]]:
+    """A source's even or odd matches, with their facts. The even ones are for training and the odd ones for scoring."""
+    lines = real_path(f"soccer/matches/{name}.facts.jsonl").read_text(encoding="utf-8").splitlines()
+    facts = {record["match"]: record for record in map(json.loads, lines)}
+    matches = iter_matches(real_path(f"soccer/matches/{name}.jsonl"))
+    return [(match, facts[match[0].match]) for match in matches if int(match[0].match[1:]) % 2 == parity]
+
+
+def train_english(labelled: list[Commentary], sources: tuple[str, ...] = SOURCES) -> Extractor:
+    """Learn the labelled commentaries, and then also what the facts of whole matches make of that model's labels."""
+    matches = [pair for source in sources for pair in whole_matches(f"en_{source}", parity=0)]
     texts = [item.text for item in read_commentaries(real_path("soccer/en_unlabelled.txt"))]
-    for source in sources:
-        matches = read_commentaries(real_path(f"soccer/matches/en_{source}.jsonl"))
-        texts += [item.text for item in matches if int(item.match[1:]) % 2 == 0]
-    return texts
+    texts += [item.text for match, _ in matches for item in match]
+    corpus = sample("en", "en_formulas") + labelled
+    first, known = train_extractor(corpus, "en", texts), {item.text for item in labelled}
+    silver = [item for match, facts in matches for item in corrected(first.extract(match), facts)]
+    return train_extractor(corpus + [item for item in silver if item.text not in known], "en", texts)
 
 
 if __name__ == "__main__":
-    english = sample("en", "en_formulas") + real("en_train") + real("en_dev")
-    train_extractor(english, "en", unlabelled_english()).save(HERE / "soccer_en.npz")
+    train_english(real("en_train") + real("en_dev")).save(HERE / "soccer_en.npz")
     italian = sample("it_train", "it_broadcast", "it_formulas") + real("it_written") + SPOKEN_WEIGHT * real("it_spoken")
     train_extractor(italian, "it").save(HERE / "soccer_it.npz")

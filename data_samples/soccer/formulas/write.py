@@ -30,12 +30,14 @@ NAMES = {  # invented; some are ordinary words too, as real ones are
         "Orrin-Smythe,Kovalenc,Ndiamé,Çelikor,De Brael,Takemuro,El Harrak,March,Long,Cross,Ball,Price,Day,Chance,Wall,"
         "Power,May,Banks,Rush,Post,Stone,Bright,Field,Le Marchal,Szabolt,Yarnell,Quill,Mbarra Diop,Hope,Read,Walker",
         "Harbury Rovers,Kelderby Town,Marlow Vale,Ostwick,Dunmere United,AFC Tarnley,Brackwater County,Eastmoor City,"
-        "Norlandia,Valdoria,Real Montesa,Port Ellery,Sporting Alvora,Wexcombe,Ashby Green Wanderers,St Orrin,Lowther Athletic,"
+        "Norlandia,Valdoria,Real Montesa,Port Ellery,Sporting Alvora,Wexcombe,"
+        "Ashby Green Wanderers,St Orrin,Lowther Athletic,"
         "Pendle & Holt Albion,MK Tors,Corvia,North Sarland,Redmere Wednesday,Stanlow Orient,Ferrow Alexandra",
     ),
     "it": (
         "Luca Marco Andrea Nicolò Gian Pablo Ivan Moussa Davide Leo",
-        "Bellandri,Corvasce,De Lorri,Di Maso,Fontanesi,Galdieri,Lo Prete,Marzocca,Kovalenc,Ndiamé,D'Orsino,Tavella,Zanforlin,"
+        "Bellandri,Corvasce,De Lorri,Di Maso,Fontanesi,Galdieri,Lo Prete,Marzocca,Kovalenc,Ndiamé,D'Orsino,Tavella,"
+        "Zanforlin,"
         "Bianco,Forte,Piano,Porta,Palo,Campo,Bassi,Longo,Piccolo,Monte,Van Holk,Quarta,Serra,Ferro,Okanla,Pace,Lancia",
         "Valdorsa,Montecalvo,Real Torrena,Portosole,Atletico Riva,Castelmare,Pro Selva,Virtus Lanza,San Vero,Albarese",
     ),

@@ -34,11 +34,12 @@ def soon_after(earlier: tuple[int, Entry], later: tuple[int, Entry], minutes: in
 
 
 def before_shoot_out(entries: Sequence[Entry], words: str) -> Sequence[Entry]:
-    """The entries of play. A shoot-out starts where it is named beside a whistle, or once extra time is up."""
+    """The entries of play. A shoot-out starts where it is named with a whistle or both teams, or after extra time."""
     for i, entry in enumerate(entries):
         minute = minute_of(entry)
         late = minute[0] >= FULL_TIME if minute else 2 * i >= len(entries) - 1
-        ended = entry.events("Whistle") or (minute and minute[0] >= EXTRA_TIME)
+        announced = len(entry.named("Team")) == 2 and not entry.named("Player")
+        ended = entry.events("Whistle") or announced or (minute and minute[0] >= EXTRA_TIME)
         if late and ended and re.search(words, entry.commentary.text, re.IGNORECASE):
             opens = minute and minute[0] not in (FULL_TIME, EXTRA_TIME)  # its first kicks may share its minute
             return [item for item in entries[:i] if not opens or minute_of(item) != minute]

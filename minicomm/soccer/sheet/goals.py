@@ -19,8 +19,10 @@ Path = tuple[tuple[int, int], ...]  # each goal's entry and side
 
 # Evidence, as rough log-odds.
 REPORTED, RECALLED, SHOT, TOLD_AGAIN, CANCELLED = 2.5, -2.5, -3.5, -1.0, -4.0  # that an entry adds a goal
+SHOT_AND_SCORE, SCORE_LEFT_OUT = -0.5, -2.0
+EACH_WORD, STOPPED = 0.5, -2.0  # for every further goal word, and beside a save or a whistle
 WRONG_SIDE = -2.0
-AGREES, AGREES_IN_PASSING = 4.0, 0.5  # beside a goal or a whistle, and elsewhere, where it may be another match's
+AGREES, AGREES_IN_PASSING = 4.0, 0.5  # beside a shot or a whistle, and elsewhere, where it may be another match's
 BEAM = 40  # running scores kept
 SCORELINE = re.compile(r"(?<![\d:.-])(\d) ?[-–:] ?(\d)(?![\d:-]|[.,]\d)")
 UNSURE = -1
@@ -47,7 +49,7 @@ class Tally(NamedTuple):
 def find_goals(entries: Sequence[Entry], teams: Sequence[str], sides: Mapping[str, str], own_words: str) -> Tally:
     """The goals of entries that run oldest first."""
     side_of = {name: teams.index(team) for name, team in sides.items()}
-    claims = _reconsidered(entries, [_claim(entry, side_of, own_words) for entry in entries])
+    claims = _reconsidered(entries, _by_habit([_claim(entry, side_of, own_words) for entry in entries]))
     fit, path = _best_path(claims)
     goals, warnings, score = [], [], [0, 0]
     for number, (i, side) in enumerate(path):
@@ -66,19 +68,21 @@ def find_goals(entries: Sequence[Entry], teams: Sequence[str], sides: Mapping[st
 def _claim(entry: Entry, side_of: Mapping[str, int], own_words: str) -> Claim:
     scored, recalled, shots = entry.events("Goal"), entry.events("Goal", "recalled"), entry.events("Shot")
     whistles = entry.events("Whistle")
+    stated = _stated_scores(entry, side_of)
     if entry.events("Goal", "disallowed"):
         evidence = CANCELLED
     elif scored:
         confidence = max(entry.commentary.spans[i].confidence or 1.0 for i in scored)
-        evidence = (
-            REPORTED * (2 * confidence - 1)
-            + 0.5 * (len(scored) - 1 - len(recalled))
-            - 2 * bool(whistles or entry.events("Save") and len(scored) == 1)
-        )
+        stopped = bool(whistles or ((entry.events("Save") or entry.events("Block")) and len(scored) == 1))
+        evidence = REPORTED * (2 * confidence - 1) + EACH_WORD * (len(scored) - 1 - len(recalled + shots))
+        evidence += STOPPED * stopped
     else:
         evidence = None if whistles else RECALLED if recalled else SHOT if shots else None
+        evidence = SHOT_AND_SCORE if evidence and shots and stated else evidence
     events = scored or recalled or entry.events("Goal", "disallowed")
     players = entry.arguments(events, "ARG0") or entry.arguments(shots[-1:], "ARG0") or entry.named("Player")[:1]
+    if len(subjects := entry.subjects()) == 1 and len(entry.named("Team")) == 1:
+        players = subjects
     own = re.search(own_words, entry.commentary.text, re.IGNORECASE)
     if own and (earlier := [i for i in entry.named("Player") if entry.commentary.spans[i].start < own.start()]):
         players = [i for i in players if i == earlier[-1]] or earlier[-1:]
@@ -89,8 +93,8 @@ def _claim(entry: Entry, side_of: Mapping[str, int], own_words: str) -> Claim:
         side = next((side_of[entry.names[i]] for i in cheered if entry.names[i] in side_of), UNSURE)
     elif own:
         side = 1 - side
-    weight = AGREES if scored or whistles or entry.events("Goal", "disallowed") else AGREES_IN_PASSING
-    return Claim(evidence, scorer, side, bool(own), _stated_scores(entry, side_of), weight)
+    weight = AGREES if scored or shots or whistles or entry.events("Goal", "disallowed") else AGREES_IN_PASSING
+    return Claim(evidence, scorer, side, bool(own), stated, weight)
 
 
 def _stated_scores(entry: Entry, side_of: Mapping[str, int]) -> frozenset[Score]:
@@ -105,6 +109,17 @@ def _stated_scores(entry: Entry, side_of: Mapping[str, int]) -> frozenset[Score]
             return frozenset([(int(found[1 + order.index(0)]), int(found[1 + order.index(1)]))])
     pairs = [(int(a), int(b)) for a, b in SCORELINE.findall(text)]
     return frozenset([pairs[-1], pairs[-1][::-1]] if pairs else [])
+
+
+def _by_habit(claims: list[Claim]) -> list[Claim]:
+    """Where a writer gives the score with half of the goals or more, a goal without it is doubtful."""
+    goals = [claim for claim in claims if (claim.evidence or 0) > 0]
+    if 2 * sum(bool(claim.stated) for claim in goals) < len(goals):
+        return claims
+    return [
+        claim._replace(evidence=claim.evidence + SCORE_LEFT_OUT) if claim.evidence and not claim.stated else claim
+        for claim in claims
+    ]
 
 
 def _reconsidered(entries: Sequence[Entry], claims: list[Claim]) -> list[Claim]:

@@ -11,6 +11,7 @@ from minicomm.soccer.sheet.facts import Fact, Goal, RedCard, Substitution
 from minicomm.soccer.sheet.names import Entry
 
 Sides = Mapping[str, str]
+SURE = 0.9  # the confidence that half a substitution needs: "comes off" has other meanings
 BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -36,6 +37,8 @@ def _carded(entry: Entry, cards: list[int], conjunction: str) -> list[str]:
     if not cards or entry.arguments(cards, "ARG1", "Coach"):
         return []
     linked = entry.arguments(cards, "ARG1") or entry.arguments(cards, "ARG0")
+    if subjects := entry.subjects():
+        linked = [i for i in linked if i in subjects] or subjects[:1]
     players = linked or entry.arguments(entry.events("Foul"), "ARG0")[:1] or entry.named("Player")[:1]
     return [entry.names[i] for first in players for i in _coordinated(entry, first, conjunction)]
 
@@ -48,6 +51,9 @@ def find_substitutions(entries: Sequence[Entry], sides: Sides, conjunction: str)
         for on, off in itertools.zip_longest(*_on_and_off(entry, changes, conjunction)):
             clubs = [entry.names[i] for i in entry.arguments(changes, "ARG2", "Team")]
             team = next((sides[name] for name in (off, on, *clubs) if name in sides), None)
+            if on and off and len({sides.get(on), sides.get(off)} - {None}) == 2:
+                continue  # opponents
+            found = [old for old in found if not (on and off and (old.on, old.off) == (off, on))]  # that was team news
             same = [i for i, old in enumerate(found) if (on and old.on == on) or (off and old.off == off)]
             if not same:
                 found.append(Substitution(on, off, team, told.minute or None, told.line))
@@ -57,6 +63,10 @@ def find_substitutions(entries: Sequence[Entry], sides: Sides, conjunction: str)
 
 
 def _on_and_off(entry: Entry, changes: list[int], conjunction: str) -> tuple[list[str], list[str]]:
+    whole = [i for i in changes if entry.arguments([i], "ARG0") and entry.arguments([i], "ARG1")]
+    if not whole and all((entry.commentary.spans[i].confidence or 1) < SURE for i in changes):
+        return [], []
+    changes = whole[-1:] if len(entry.subjects()) == 1 and whole else whole or changes
     votes: Counter[str] = Counter()
     for role, vote in ("ARG0", 1), ("ARG1", -1):
         for first in entry.arguments(changes, role):

@@ -46,6 +46,11 @@ class Entry:
                     found += earlier[-1:] if label == "Player" or link.argument in named else []
         return found
 
+    def subjects(self) -> list[int]:
+        """The players with their team in brackets, "Dunn (Leeds)": a feed marks so those whom an entry is about."""
+        teams = self.named("Team")
+        return [i for i in self.named("Player") if any(self.between(i, team).strip() == "(" for team in teams)]
+
     def between(self, first: int, second: int) -> str:
         """The text between two spans."""
         return self.commentary.text[self.commentary.spans[first].end : self.commentary.spans[second].start]
@@ -116,7 +121,9 @@ def _one_label_a_name(match: Sequence[Commentary], listed: Mapping[str, Sequence
     votes: dict[Key, Counter[str]] = defaultdict(Counter)
     for commentary in match:
         for span in commentary.entities:
+            bracketed = commentary.text[span.start - 1 : span.end + 1] == f"({commentary.words(span)})"
             votes[key(commentary.words(span))][span.label] += 1
+            votes[key(commentary.words(span))]["Team"] += bracketed / 2  # a ticker brackets scorers, but only once
     for label, names in listed.items():
         votes |= {key(name): Counter([label]) for name in names}
 
