@@ -42,7 +42,7 @@ def match_sheet(
     words = load_language(language).sheet
     orders = [by_minute(entries)] if is_timed(entries) else [entries, entries[::-1]]
     played = [before_shoot_out(order, words["shoot_out"]) for order in orders]
-    tallies = [find_goals(order, teams, sides, words["own_goal"]) for order in played]
+    tallies = [find_goals(order, teams, sides, words) for order in played]
     play, tally = max(zip(played, tallies), key=lambda pair: pair[1].fit)  # newest first, if the scores say so
     yellow, red = find_cards(play, sides, words)
     nameless = [] if len(teams) == 2 else ["the text does not name both teams; give their names"]

@@ -14,15 +14,17 @@ from minicomm.soccer.sheet.clock import soon_after
 from minicomm.soccer.sheet.facts import Goal
 from minicomm.soccer.sheet.names import Entry
 
+Words = Mapping[str, str]
 Score = tuple[int, int]
 Path = tuple[tuple[int, int], ...]  # each goal's entry and side
 
 # Evidence, as rough log-odds.
 REPORTED, RECALLED, SHOT, TOLD_AGAIN, CANCELLED = 2.5, -2.5, -3.5, -1.0, -4.0  # that an entry adds a goal
 SHOT_AND_SCORE, SCORE_LEFT_OUT = -0.5, -2.0
-EACH_WORD, STOPPED = 0.5, -2.0  # for every further goal word, and beside a save or a whistle
+EACH_WORD, STOPPED = 0.5, -3.0  # for every further goal word, and beside a miss, a save or a whistle
 WRONG_SIDE = -2.0
 AGREES, AGREES_IN_PASSING = 4.0, 0.5  # beside a shot or a whistle, and elsewhere, where it may be another match's
+HABIT = 0.6  # the share of goals
 BEAM = 40  # running scores kept
 SCORELINE = re.compile(r"(?<![\d:.-])(\d) ?[-–:] ?(\d)(?![\d:-]|[.,]\d)")
 UNSURE = -1
@@ -46,10 +48,10 @@ class Tally(NamedTuple):
     fit: float  # of the best path
 
 
-def find_goals(entries: Sequence[Entry], teams: Sequence[str], sides: Mapping[str, str], own_words: str) -> Tally:
+def find_goals(entries: Sequence[Entry], teams: Sequence[str], sides: Words, words: Words) -> Tally:
     """The goals of entries that run oldest first."""
     side_of = {name: teams.index(team) for name, team in sides.items()}
-    claims = _reconsidered(entries, _by_habit([_claim(entry, side_of, own_words) for entry in entries]))
+    claims = _reconsidered(entries, _by_habit([_claim(entry, side_of, words) for entry in entries]))
     fit, path = _best_path(claims)
     goals, warnings, score = [], [], [0, 0]
     for number, (i, side) in enumerate(path):
@@ -65,7 +67,7 @@ def find_goals(entries: Sequence[Entry], teams: Sequence[str], sides: Mapping[st
     return Tally(goals, _final_score(entries, claims, path) or (score[0], score[1]), warnings, fit)
 
 
-def _claim(entry: Entry, side_of: Mapping[str, int], own_words: str) -> Claim:
+def _claim(entry: Entry, side_of: Mapping[str, int], words: Words) -> Claim:
     scored, recalled, shots = entry.events("Goal"), entry.events("Goal", "recalled"), entry.events("Shot")
     whistles = entry.events("Whistle")
     stated = _stated_scores(entry, side_of)
@@ -73,7 +75,9 @@ def _claim(entry: Entry, side_of: Mapping[str, int], own_words: str) -> Claim:
         evidence = CANCELLED
     elif scored:
         confidence = max(entry.commentary.spans[i].confidence or 1.0 for i in scored)
-        stopped = bool(whistles or ((entry.events("Save") or entry.events("Block")) and len(scored) == 1))
+        after = entry.commentary.text[entry.commentary.spans[scored[0]].end :]
+        missed = entry.events("Save") or entry.events("Block") or re.search(words["missed"], after, re.IGNORECASE)
+        stopped = bool(whistles or (missed and len(scored) == 1 and not stated))
         evidence = REPORTED * (2 * confidence - 1) + EACH_WORD * (len(scored) - 1 - len(recalled + shots))
         evidence += STOPPED * stopped
     else:
@@ -83,7 +87,7 @@ def _claim(entry: Entry, side_of: Mapping[str, int], own_words: str) -> Claim:
     players = entry.arguments(events, "ARG0") or entry.arguments(shots[-1:], "ARG0") or entry.named("Player")[:1]
     if len(subjects := entry.subjects()) == 1 and len(entry.named("Team")) == 1:
         players = subjects
-    own = re.search(own_words, entry.commentary.text, re.IGNORECASE)
+    own = re.search(words["own_goal"], entry.commentary.text, re.IGNORECASE)
     if own and (earlier := [i for i in entry.named("Player") if entry.commentary.spans[i].start < own.start()]):
         players = [i for i in players if i == earlier[-1]] or earlier[-1:]
     scorer = Counter(entry.names[i] for i in players).most_common()[0][0] if players else None
@@ -112,9 +116,9 @@ def _stated_scores(entry: Entry, side_of: Mapping[str, int]) -> frozenset[Score]
 
 
 def _by_habit(claims: list[Claim]) -> list[Claim]:
-    """Where a writer gives the score with half of the goals or more, a goal without it is doubtful."""
+    """Where a writer gives the score with most goals, a goal without it is doubtful."""
     goals = [claim for claim in claims if (claim.evidence or 0) > 0]
-    if 2 * sum(bool(claim.stated) for claim in goals) < len(goals):
+    if sum(bool(claim.stated) for claim in goals) < HABIT * len(goals):
         return claims
     return [
         claim._replace(evidence=claim.evidence + SCORE_LEFT_OUT) if claim.evidence and not claim.stated else claim
@@ -127,7 +131,7 @@ def _reconsidered(entries: Sequence[Entry], claims: list[Claim]) -> list[Claim]:
     last = None
     for i, (entry, claim) in enumerate(zip(entries, claims)):
         same = last is not None and claim.scorer in (None, claims[last].scorer)
-        if last is not None and entry.events("Goal", "disallowed"):
+        if last is not None and entry.events("Goal", "disallowed") and not entry.events("Offside", "denied"):
             scores_itself = entry.arguments(entry.events("Goal", "disallowed"), "ARG0") and not same
             if not scores_itself and soon_after((last, entries[last]), (i, entry), minutes=4, entries=3):
                 claims[last], last = claims[last]._replace(evidence=CANCELLED, stated=frozenset()), None

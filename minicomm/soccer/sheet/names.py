@@ -6,6 +6,7 @@
  ('Gabriel Jesus', 'Gabriel Jesus'), ('Jesus', 'Gabriel Jesus'), ('Silva', 'Silva')]
 """
 
+import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -121,9 +122,10 @@ def _one_label_a_name(match: Sequence[Commentary], listed: Mapping[str, Sequence
     votes: dict[Key, Counter[str]] = defaultdict(Counter)
     for commentary in match:
         for span in commentary.entities:
-            bracketed = commentary.text[span.start - 1 : span.end + 1] == f"({commentary.words(span)})"
             votes[key(commentary.words(span))][span.label] += 1
-            votes[key(commentary.words(span))]["Team"] += bracketed / 2  # a ticker brackets scorers, but only once
+        for player, span in itertools.pairwise(sorted(commentary.entities, key=lambda span: span.start)):
+            if player.label == "Player" and commentary.text[player.end : span.start].strip() == "(":
+                votes[key(commentary.words(span))]["Team"] += 2 * commentary.text.startswith(")", span.end)
     for label, names in listed.items():
         votes |= {key(name): Counter([label]) for name in names}
 
