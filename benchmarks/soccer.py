@@ -3,7 +3,6 @@
 python benchmarks/soccer.py [PART ...]        all parts but `own` read the folder named by MINICOMM_DATA
 """
 
-import os
 import re
 import sys
 import time
@@ -13,26 +12,17 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.conll import read_conll
-from minicomm.files.samples import sample_path
 from minicomm.learning.sequence.metrics import count_confusions
-from minicomm.soccer import Commentary, Span, evaluate, read_commentaries, read_corpus, train_extractor
+from minicomm.soccer import Commentary, Span, evaluate, read_corpus, train_extractor
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.tagging.events import event_features, event_labels, train_events
 from minicomm.soccer.tagging.words import learn_vocabulary
 
+sys.path.insert(0, str(Path(__file__).parents[1] / "data_samples/models"))
+from train_soccer import SPOKEN_WEIGHT, real, real_path, sample, train_english
+
 BLOCKS = 6  # of time, in the one spoken match
-REAL_WEIGHT = 3  # copies of the real passages in training, as in the shipped model
 CIPHER = str.maketrans("aeioubcdfglmnprstvz", "eioaudgbvcrnmtlzpfs")
-
-
-def real(name):
-    if "MINICOMM_DATA" not in os.environ:
-        sys.exit("set MINICOMM_DATA to the folder of real data")
-    return Path(os.environ["MINICOMM_DATA"], name)
-
-
-def sample(*names):
-    return [commentary for name in names for commentary in read_corpus(sample_path(f"soccer/{name}.jsonl"))]
 
 
 def report(name, truth, found):
@@ -63,20 +53,19 @@ def own():
 
 def english():
     """Real live blogs; the test matches are not the training ones."""
-    unlabelled = [item.text for item in read_commentaries(real("soccer/en_unlabelled.txt"))]
-    model = train_extractor(read_corpus(real("soccer/en_train.jsonl")) + sample("en"), "en", unlabelled)
-    test = read_corpus(real("soccer/en_dev.jsonl"))
+    model = train_english(real("en_train"), ("opta", "flashscore"))  # goal.com's whole matches overlap the test's
+    test = real("en_dev")
     report("real English live blogs", test, model.extract(test))
 
 
 def spoken():
     """Real television commentary, each block of time left out in turn; and the few real written commentaries."""
-    match, written = (read_corpus(real(f"soccer/it_{name}.jsonl")) for name in ("spoken", "written"))
-    base, disguised = sample("it_train", "it_broadcast"), list(map(with_other_names, match))
+    match, written = real("it_spoken"), real("it_written")
+    base, disguised = sample("it_train", "it_broadcast", "it_formulas"), list(map(with_other_names, match))
     found, found_disguised = [], []
     for block in np.array_split(np.arange(len(match)), BLOCKS):
         first, end = block[0], block[-1] + 1
-        model = train_extractor(base + REAL_WEIGHT * (match[:first] + match[end:]), "it")
+        model = train_extractor(base + SPOKEN_WEIGHT * (match[:first] + match[end:]), "it")
         found += model.extract(match[first:end])
         found_disguised += model.extract(disguised[first:end])
     half = (len(match) + 1) // 2
@@ -84,9 +73,9 @@ def spoken():
     report("  its second half", match[half:], found[half:])
     report("  with names unseen in training", disguised, found_disguised)
     for name, seen in ("the first half", match[:half]), ("model-written text alone", []):
-        model = train_extractor(base + REAL_WEIGHT * seen, "it")
+        model = train_extractor(base + SPOKEN_WEIGHT * seen, "it")
         report(f"  its second half, after {name}", match[half:], model.extract(match[half:]))
-    report("real written Italian", written, train_extractor(base + REAL_WEIGHT * match, "it").extract(written))
+    report("real written Italian", written, train_extractor(base + SPOKEN_WEIGHT * match, "it").extract(written))
 
 
 def with_other_names(commentary):
@@ -108,9 +97,9 @@ def with_other_names(commentary):
 
 def domains():
     """The paper's Section 6: finding events, of whatever class, after learning from news or from commentaries."""
-    news, news_test = (news_corpus(real(f"tagged/it_tempeval2_events_{part}.conll")) for part in ("train", "test"))
+    news, news_test = (news_corpus(real_path(f"tagged/it_tempeval2_events_{part}.conll")) for part in ("train", "test"))
     tests = {"news": news_test, "model-written soccer": sample("it_test")}
-    tests["real spoken soccer"] = read_corpus(real("soccer/it_spoken.jsonl"))
+    tests["real spoken soccer"] = read_corpus(real_path("soccer/it_spoken.jsonl"))
     for source, corpus in ("news", news), ("model-written soccer", sample("it_train")):
         vocabulary = learn_vocabulary(load_language("it"), [item.text for item in corpus])
         sentences = vocabulary.read(item.text for item in corpus)

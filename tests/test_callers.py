@@ -51,7 +51,8 @@ def test_integers_and_lists_give_what_floats_give():
     assert np.array_equal(*gradients)
     assert learning.viterbi([[[1, 0], [0, 2]]], [[0, 0], [0, 0]], [0, 0], [[[0, 0], [0, 0]]]).paths == [[0, 1]]
     assert (vision.hog(LINE.tolist()) == vision.hog(LINE)).all()
-    assert vision.Tracker(LINE.tolist(), (20, 20, 8, 8)).detect(LINE).confidence > 0.5
+    listed, plain = (vision.Tracker(image, (20, 20, 8, 8)).detect(LINE) for image in (LINE.tolist(), LINE))
+    assert listed.confidence == plain.confidence > 0
     background = vision.median_background([LINE / 255] * 3, [np.eye(3)] * 3, (40, 40))
     assert (background == LINE).all()
 

@@ -44,7 +44,7 @@ def sheet(options: argparse.Namespace) -> int:
     lineups = read_lineups(options.lineups) if options.lineups else None
     failed, told = False, 0
     with ExitStack() as outputs:  # each is opened with the first sheet, so a run that fails leaves an old one alone
-        for path, result in ((path, result) for path in options.files for result in _sheets(path, options, lineups)):
+        for path, result in ((name, own) for name in options.files for own in _sheets(name, options, lineups)):
             if isinstance(result, Exception):
                 failed = True
                 report_failure(path, result, options.json)

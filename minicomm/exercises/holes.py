@@ -129,7 +129,7 @@ _ALL = (
         "tagger",
         ("train_tagger", "tag"),
         {
-            "features": "Seven strings, such as 'word[-1]=the'. In Python, words[-1] is the last word: guard the edges.",
+            "features": "Seven strings, like 'word[-1]=the'. In Python, words[-1] is the last word: guard the edges.",
             "train_tagger": "List every token's features, with the true labels as its history. Give each name a"
             " column. For each class, train_svm on +1 for that class and -1 for the rest.",
             "tag_with_confidence": "Go from left to right, and give `features` the labels that you have chosen.",

@@ -82,7 +82,9 @@ def _chosen_fields(path: str | Path, records: Iterator[Record]) -> Iterator[Reco
 def plain_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
     """An object's texts and numbers, by `column_name`. doccano keeps a user's own fields under `meta`."""
     meta = fields["meta"] if isinstance(fields.get("meta"), dict) else {}
-    return {column_name(key): value for key, value in (meta | fields).items() if isinstance(value, str | int | float)}
+    return {
+        column_name(key): value for key, value in {**meta, **fields}.items() if isinstance(value, str | int | float)
+    }
 
 
 def _choose_columns(path: str | Path, cells: dict[str, list[str]]) -> dict[str, str]:

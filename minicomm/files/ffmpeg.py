@@ -39,7 +39,7 @@ def probe(path: Path) -> Probe:
     claim = re.search(rb"^  Duration: (\d+):(\d+):([\d.]+)", done.stderr.replace(bytes(path.resolve()), b""), re.M)
     hours, minutes, seconds = map(float, claim.groups()) if claim else (0, 0, 0)
     size = max(round(width * (pixel_shape or 1)), 1), int(height)
-    wait = float(max(first, 0) * interval) if b"#tb 1:" in done.stdout else 0.0  # with no sound, a decoder's delay
+    wait = max(float(first * interval), 0.0) if b"#tb 1:" in done.stdout else 0.0  # with no sound, a decoder's delay
     return Probe(size, float(1 / interval), wait, 3600 * hours + 60 * minutes + seconds)
 
 

@@ -18,6 +18,7 @@ u is (T, D), W (4H, D), U (4H, H) and b (4H,), with the gates in the order i, f,
 array([1., 2., 3.])
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Cache(NamedTuple):
     W: np.ndarray
     U: np.ndarray
     u: np.ndarray
-    steps: list[tuple[np.ndarray, ...]]  # at each time step: h_previous, c_previous, i, f, o, g, c
+    steps: Sequence[tuple[np.ndarray, ...]]  # at each time step: h_previous, c_previous, i, f, o, g, c
 
 
 class Forward(NamedTuple):

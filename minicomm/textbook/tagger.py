@@ -17,7 +17,8 @@ from scipy.special import softmax
 
 from minicomm.textbook.svm import train_svm
 
-Words = Labels = Sequence[str]
+Words = Sequence[str]
+Labels = Sequence[str]
 
 
 class Tagger(NamedTuple):

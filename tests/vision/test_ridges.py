@@ -38,6 +38,7 @@ def test_a_line_gives_its_centre_and_its_direction(degrees, ground, paint):
     assert np.mean(np.abs(turn) < 6) > 0.8 and np.percentile(np.abs(turn), 90) < 8
 
 
+@pytest.mark.filterwarnings("ignore:the picture's lines are dark")
 def test_edges_and_dark_lines_are_no_ridges():
     distance = distance_from_line(30)
     for bright in distance > 0, np.abs(distance) > 1:

@@ -57,11 +57,16 @@ def check_solve_dual(module: Any) -> None:
 def check_train_ssvm(module: Any) -> None:
     for C in 0.5, 20.0:
         slack_covers = {"type": "ineq", "fun": lambda v: (v[6:, None] - violations(v[:6])).ravel()}
-        arguments: dict[str, Any] = {"args": (C,), "constraints": slack_covers, "tol": 1e-11}
-        best = minimize(lambda v, C: v[:6] @ v[:6] / 2 + C * v[6:].mean(), np.zeros(12), **arguments)
+        arguments: dict[str, Any] = {"constraints": slack_covers, "tol": 1e-11}
+        best = minimize(_primal, np.zeros(12), args=(C,), **arguments)
         fit = module.train_ssvm(list(INPUTS), OUTPUTS, phi, loss, most_violated, C, 1e-6)
         given, w = f"{GIVEN}, C = {C}, tolerance = 1e-6", np.asarray(fit.w)
         expect(f"{given}; w", best.x[:6], w, "it stops too soon, or C is not the sum of the alphas", 0.02)
         primal = w @ w / 2 + C * violations(w).max(axis=1).mean()
         expect(f"{given}; the objective", primal, fit.objective, "it is w . w / 2 + C mean(slack)", 1e-3 * primal)
         require(fit.converged, given, "converged = True", fit.converged, "the gap is primal - dual")
+
+
+def _primal(v: np.ndarray, C: float) -> float:
+    """The objective of six weights followed by the slacks."""
+    return float(v[:6] @ v[:6] / 2 + C * v[6:].mean())

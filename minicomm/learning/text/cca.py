@@ -79,7 +79,7 @@ def fit_cca(X: ArrayLike, Y: ArrayLike, components: int | None = None, ridge: fl
 def _centred(view: ArrayLike, mean: Floats) -> Floats:
     if np.shape(view)[-1:] != mean.shape:
         raise ValueError(f"expected rows of {len(mean)} columns, as in the fit, but got the shape {np.shape(view)}")
-    return np.asarray(view, dtype=float) - mean
+    return np.subtract(view, mean, dtype=float)
 
 
 def _covariance_factor(centred: Floats, ridge: float) -> Floats:

@@ -51,6 +51,7 @@ class Language:
     classes: dict[str, dict[str, str]]
     cues: dict[str, dict[str, str]] = field(default_factory=dict)
     eagerness: float = EAGERNESS
+    beside_cues: float = 0.5  # scales the other features, which are ten times as many and learn a small corpus by heart
     sheet: dict[str, str] = field(default_factory=lambda: dict.fromkeys(SHEET_WORDS, NEVER))
 
     def tokenise(self, text: str) -> list[Token]:

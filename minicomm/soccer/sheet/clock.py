@@ -23,8 +23,10 @@ def by_minute(entries: Sequence[Entry]) -> list[Entry]:
     """Oldest first, however the feed runs. An entry without a minute keeps its place after the one before it."""
     steps = [(a < b) - (a > b) for a, b in itertools.pairwise(filter(None, map(minute_of, entries)))]
     entries = entries[::-1] if sum(steps) < 0 else entries
-    minutes = itertools.accumulate(map(minute_of, entries), lambda last, own: own or last)
-    return [entry for _, entry in sorted(zip(minutes, entries), key=lambda pair: pair[0] or (0, 0))]
+    minutes = [(0, 0)]
+    for entry in entries:
+        minutes.append(minute_of(entry) or minutes[-1])
+    return [entry for _, entry in sorted(zip(minutes[1:], entries), key=lambda pair: pair[0])]
 
 
 def soon_after(earlier: tuple[int, Entry], later: tuple[int, Entry], minutes: int, entries: int) -> bool:

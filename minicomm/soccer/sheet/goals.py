@@ -71,6 +71,7 @@ def _claim(entry: Entry, side_of: Mapping[str, int], words: Words) -> Claim:
     scored, recalled, shots = entry.events("Goal"), entry.events("Goal", "recalled"), entry.events("Shot")
     whistles = entry.events("Whistle")
     stated = _stated_scores(entry, side_of)
+    evidence: float | None
     if entry.events("Goal", "disallowed"):
         evidence = CANCELLED
     elif scored:
@@ -181,7 +182,7 @@ def _fit(claims: Sequence[Claim], path: Path) -> float:
 
 def _disagreements(entries: Sequence[Entry], claims: Sequence[Claim], path: Path) -> list[str]:
     """A warning for each stated score that the goals do not reach, but only once for the same two scores."""
-    warnings = {}
+    warnings: dict[tuple[str, int, int], str] = {}
     for i, (a, b) in enumerate(_running(len(claims), path)):
         if claims[i].weight == AGREES and claims[i].stated and (a, b) not in claims[i].stated:
             lines = ", ".join(str(entries[j].commentary.line) for j, _ in path if j <= i)

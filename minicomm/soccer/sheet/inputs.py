@@ -36,7 +36,7 @@ def iter_matches(path: str | Path) -> Iterator[list[Commentary] | ValueError]:
 
 def read_lineups(path: str | Path) -> dict[str, list[str]]:
     """Each team's players, from lines such as "Walsall: Reed, Shaw" or a table with `team` and `player` columns."""
-    lineups = defaultdict(list)
+    lineups: dict[str, list[str]] = defaultdict(list)
     listed = [found for line in read_lines(path) if (found := LISTED.fullmatch(line.strip()))]
     if len(listed) >= 2:
         for found in listed:

@@ -48,7 +48,7 @@ def find_sides(entries: Sequence[Entry], teams: Sequence[str], lineups: Lineups)
     if not names or not teams:
         return known
     index = {name: i for i, name in enumerate([*names, *known])}
-    rows, columns = (np.array([index[edge[end]] for edge in edges]) for end in (0, 1))
+    rows, columns = np.array([(index[first], index[second]) for first, second, _ in edges]).T
     W = sparse.coo_array(([edge[2] for edge in edges], (rows, columns)), shape=(len(index),) * 2).tocsr()
     W = W + W.T
     n, held = len(names), np.array([1.0 if team == teams[0] else -1.0 for team in known.values()])

@@ -48,7 +48,6 @@ TEMPLATES = (
     *("label[-1] group", "label[-2] group"),
 )
 CUE_TEMPLATES = ("cue", "odds", "cue stem", "cue kind", "cue listed", "odds listed")
-BESIDE_CUES = 0.5  # scales the other features, which are ten times as many and would learn the corpus by heart
 C_CATEGORY = 0.05
 C_SUBCATEGORY = 0.3
 
@@ -92,7 +91,7 @@ def event_features(sentences: Sentences) -> Features:
         odds=[cue.odds for cue in cues],
         listed=[str(lists(word.word)) for words in sentences.words for word in words],  # or known only by its looks
     )
-    values = np.append(BESIDE_CUES * plain.values, cued.values)
+    values = np.append(sentences.language.beside_cues * plain.values, cued.values)
     return replace(plain, keys=np.hstack([plain.keys, cued.keys]), values=values)
 
 

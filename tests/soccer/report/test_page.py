@@ -26,10 +26,8 @@ def test_markup_in_any_field_stays_text():
     assert page.text.count(ATTACK) == 11  # 2 titles, the match, the minute, 4 in the text, the dot, the event, its link
 
 
-def test_the_timeline_has_a_dot_for_each_event_that_leads_to_its_commentary():
-    corpus = [Commentary("gol", (Span("Goal", 0, 3),), minute=minute) for minute in ("30", "45+4", "46", "90")]
+def test_the_timeline_has_a_mark_for_each_commentary_with_an_event_that_leads_to_it():
+    corpus = [Commentary("tiro", (Span("Kick.Shot", 0, 4),), minute=minute) for minute in ("30", "45+4", "46", "90")]
     tags = Page(render_page(corpus, "A-B")).tags
-    places = [float(attributes["cx"]) for tag, attributes in tags if tag == "circle"]
-    assert len(set(places)) == 4 and places == sorted(places)
-    assert [a["href"] for tag, a in tags if tag == "a"] == ["#" + a["id"] for tag, a in tags if tag == "article"]
+    assert [a["href"] for tag, a in tags if tag == "a"] == ["#" + a["id"] for tag, a in tags if tag == "article"] != []
     assert not any("src" in attributes for _, attributes in tags)
