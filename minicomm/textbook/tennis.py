@@ -38,7 +38,9 @@ class Commentators(NamedTuple):
 
 def find_court(grey: np.ndarray) -> Consensus:
     """From metres on the court to pixels: pair the crossings of the lines found with the court's, in their order."""
-    rho, theta, _, _ = hough_lines(white_tophat(grey, (\1, \1)) > 0.3, count=10)  # eight long lines, and the net's two halves
+    rho, theta, _, _ = hough_lines(
+        white_tophat(grey, (9, 9)) > 0.3, count=10
+    )  # eight long lines, and the net's two halves
     lines = np.column_stack([np.cos(theta), np.sin(theta), -rho])  # homogeneous: line . (x, y, 1) = 0
     level, (y, x) = np.abs(theta - np.pi / 2) < 0.2, np.divide(grey.shape, 2)
     across = sorted(lines[level], key=lambda line: -(line[0] * x + line[2]) / line[1])

@@ -69,7 +69,7 @@ def find_roster(
     match = [replace(item, line=item.line or number) for number, item in enumerate(match, 1)]
     pack, lineups = load_language(language), lineups or {}
     teams = list(teams or (lineups if len(lineups) == 2 else find_teams(name_entries(match, pack, [], {}))))
-    listed = full_names(lineups, teams, by_prefix=True)
+    listed = full_names(list(lineups), teams, by_prefix=True)
     lineups = {listed[team]: players for team, players in lineups.items()}
     entries = name_entries(match, pack, teams, lineups)
     return Roster(entries, teams, find_sides(entries, teams, lineups))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.watch import occupancy
+from minicomm.tennis.watch.players import occupancy
 from minicomm.tennis.watch.players.foreground import SURE
 from minicomm.tennis.watch.players.occupancy import ACROSS, DEPTHS, HEIGHT, best_path, ground, person_scores, stature
 
