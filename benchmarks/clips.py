@@ -10,6 +10,7 @@ import os
 import re
 import tempfile
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from minicomm.tennis.point import Point
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.ball.tracking import positions_at
 from minicomm.tennis.watch.model import load_vision_model
-from minicomm.tennis.watch.pipeline import watch
+from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.plays import plays
 from minicomm.tennis.watch.train.events import train_event_model
 from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
@@ -78,7 +79,11 @@ def real(folder):
     for match in sorted(set(matches)):
         model = fit_vision_model([one for one, its in zip(studied, matches) if its != match], events)
         for one in (one for one, its in zip(studied, matches) if its == match):
-            score_real(tally, one, list(plays(one.reels_by(model.ball), model, one.clip.hands)))
+            score_real(
+                tally,
+                one,
+                list(plays(one.reels_by(model.ball), partial(find_points, model=model, hands=one.clip.hands))),
+            )
     print(f"Real: {len(studied)} clips of {len(set(matches))} matches, each left out in turn")
     tally.show()
 

@@ -11,17 +11,19 @@ REDRAW_SECONDS = 0.2
 
 
 def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
-    """Yield the items, keeping "label 12/40" on the last line of standard error."""
+    """Yield the items, keeping "label 12/40, 0:05 left" on the last line of standard error."""
     if not sys.stderr.isatty():
         yield from items
         return
     total = len(items) if isinstance(items, Sized) else total
-    drawn = time.monotonic()
+    started = drawn = time.monotonic()
     try:
         for count, item in enumerate(items, 1):
             if time.monotonic() - drawn > REDRAW_SECONDS:
                 drawn = time.monotonic()
-                print(f"\r\033[K{label} {count}{f'/{total}' if total else ''}\r", end="", file=sys.stderr, flush=True)
+                minutes, seconds = divmod(round((drawn - started) * max((total or 0) / count - 1, 0)), 60)
+                rest = f"/{total}, {minutes}:{seconds:02} left" if total else ""
+                print(f"\r\033[K{label} {count}{rest}\r", end="", file=sys.stderr, flush=True)
             yield item
     finally:
         print("\r\033[K", end="", file=sys.stderr, flush=True)

@@ -16,7 +16,8 @@ from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
 from minicomm.tennis.watch.events.detection import RATES
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
-from minicomm.tennis.watch.pipeline import Watched, watch
+from minicomm.tennis.watch.pipeline import watch
+from minicomm.tennis.watch.scenes import Watched
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *SPREADSHEET_SUFFIXES)  # if only to be refused as tables
 MIN_SIDE = 100  # pixels; a court's lines have vanished well before that

@@ -103,6 +103,7 @@ class Point:
     # Each player's log-likelihood ratio of left-handed to right-handed. Add it up over his points for `likelier_hand`.
     left_evidence: Mapping[End, float] = field(default_factory=dict, hash=False)
     warnings: tuple[str, ...] = ()  # where the evidence is missing, or disagrees with itself
+    net_cord: bool = False  # the serve may have touched the net
 
     def with_hands(self, hands: Mapping[End, Hand]) -> "Point":
         """The same play by players of these hands: a right-hander's forehand is a left-hander's backhand."""

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.simulate.samples import sample_simulation
 from minicomm.tennis.watch import plays as plays_module
 from minicomm.tennis.watch.model import load_vision_model
-from minicomm.tennis.watch.pipeline import watch
+from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
 from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
@@ -126,7 +127,7 @@ def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_reels(studied,
         players = {end: replace(track, times=track.times + delay) for end, track in reel.players.items()}
         return replace(reel, times=reel.times + delay, players=players)
 
-    found = list(plays_module.plays((later(k * period) for k in range(5)), model, studied.clip.hands))
+    found = list(plays_module.plays((later(k * period) for k in range(5)), partial(find_points, model=model, hands={})))
     assert len(found) == 5 and max(held) <= 4
     for k, play in enumerate(found):
         assert_same_play(play.point, sample_simulation("out").point, delay=k * period)
@@ -155,5 +156,7 @@ def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
 
 def test_a_released_model_still_opens_and_watches(studied, fixtures):
     model = load_vision_model(fixtures / "vision_v1.npz")
-    (play,) = plays_module.plays(studied.reels_by(model.ball), model, studied.clip.hands)
+    (play,) = plays_module.plays(
+        studied.reels_by(model.ball), partial(find_points, model=model, hands=studied.clip.hands)
+    )
     assert_same_play(play.point, sample_simulation("out").point)

@@ -71,6 +71,7 @@ def court_views(
             numbers = np.array([frame.number for frame in run])
             times = filming_times(numbers) / fps
             yield Stretch(take, [frame.frame for frame in run], numbers, times, to_mosaic, background, court)
+            run.clear()  # before the next run is read
 
 
 def filming_times(numbers: NDArray[np.int64]) -> Floats:
@@ -96,8 +97,7 @@ def _runs(take: Iterable[Followed], fps: float) -> Iterator[list[Followed]]:
         run.append(frame)
         if len(run) > LONGEST * fps:
             cut = len(run) - round(SHORTEST * fps)
-            yield run[:cut]
-            del run[:cut]
+            yield [run.pop(0) for _ in range(cut)]
     yield run
 
 

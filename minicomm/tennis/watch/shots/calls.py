@@ -12,8 +12,9 @@ import numpy as np
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
 from minicomm.tennis.physics import RADIUS
-from minicomm.tennis.point import Bounce, End, Ending, Point, Shot
+from minicomm.tennis.point import Bounce, End, Ending, Miss, Point, Shot
 from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.details import with_details
 from minicomm.tennis.watch.shots.flight import Flight, fit_flight
 from minicomm.vision.arrays import Floats
 
@@ -30,6 +31,7 @@ FORECAST_OUT = 3.0, 1.0  # deviations and metres more, for a ball that the clip 
 WILDEST_SERVE, SLOWEST_SERVE = 3.0, 1.2  # metres past the service line, and seconds to the bounce
 ARM, SPRINT = 1.8, 5.0  # metres that a player reaches with his racket, and metres a second that he runs
 HIGHEST_REACH = 3.2  # metres
+NET_CORD = 0.12  # metres from the tape to the middle of a ball that may have touched it, the fit's error included
 LATE = 0.35  # seconds after the forecast second bounce, beyond which a shot was played at a dead ball
 LONGEST_HOP = 1.8  # seconds from the first bounce to the second, at most
 
@@ -62,7 +64,19 @@ def call_point(footage: Footage, camera: Camera, rally: Sequence[Shot], until: f
     location = None
     if shots[0].stroke == "serve" and flights[0] and flights[0].seen and not flights[0].netted:
         location = min(abs(float(flights[0].impact[0])) / SINGLES, 1.0)
-    return Point(tuple(shots), tuple(bounces), ending, min(decided, until), location)
+    last = flights[len(shots) - 1]
+    miss = _miss(footage, shots[-1], last) if last and ending == "out" else None
+    touched_net = bool(flights[0] and location is not None and flights[0].clearance < NET_CORD)
+    played = tuple(with_details(shots, flights))
+    point = Point(
+        played, tuple(bounces), ending, min(decided, until), location, miss, footage.hands, net_cord=touched_net
+    )
+    return point.with_hands({"near": "right", "far": "right", **footage.hands})
+
+
+def _miss(footage: Footage, shot: Shot, flight: Flight) -> Miss:
+    wide, long = metres_out(flight.impact, _server(footage, shot))
+    return "wide" if wide > long else "long"
 
 
 def _flies_as_a_serve(flight: Flight) -> bool:
@@ -146,8 +160,13 @@ def metres_out(landing: Floats, server: Floats | None) -> Floats:
 
 
 def _deviations_out(footage: Footage, shot: Shot, flight: Flight) -> float:
-    server = _feet(footage, shot.end, shot.time - 0.3) if shot.stroke == "serve" else None
-    return float((metres_out(flight.impact, server) / np.hypot(flight.impact_error[:2], COURT_ERROR)).max())
+    out = metres_out(flight.impact, _server(footage, shot))
+    return float((out / np.hypot(flight.impact_error[:2], COURT_ERROR)).max())
+
+
+def _server(footage: Footage, shot: Shot) -> Floats | None:
+    """Where he stood, if the shot is a serve."""
+    return _feet(footage, shot.end, shot.time - 0.3) if shot.stroke == "serve" else None
 
 
 def _feet(footage: Footage, end: End, time: float) -> Floats:

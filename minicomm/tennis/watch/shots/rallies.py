@@ -134,4 +134,4 @@ def _shot(footage: Footage, strokes: StrokeModel, candidate: Candidate) -> Shot:
     time, end = candidate.time, candidate.end
     stroke = "serve" if candidate.serve else strokes.stroke(footage, time, end, may_serve=False)
     x, y = footage.players[end].centres[np.searchsorted(footage.players[end].times, time)]
-    return Shot(time, end, stroke, (float(x), float(y)))
+    return Shot(time, end, stroke, (float(x), float(y)), position=tuple(candidate.position.tolist()))

@@ -27,8 +27,7 @@ from minicomm.tennis.watch.ball.tracking import (
 )
 from minicomm.tennis.watch.events.detection import EventModel
 from minicomm.tennis.watch.model import VisionModel
-from minicomm.tennis.watch.pipeline import with_players
-from minicomm.tennis.watch.reels import Reel, join_reels
+from minicomm.tennis.watch.reels import Reel, join_reels, with_players
 from minicomm.tennis.watch.shots.cubes import Footage
 from minicomm.tennis.watch.shots.strokes import train_stroke_model
 from minicomm.tennis.watch.train.events import train_event_model

@@ -1,0 +1,55 @@
+"""What a commentator adds to a shot: its direction and its kind. Where the evidence is missing they are None."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from minicomm.tennis.point import Direction, Kind, Shot
+from minicomm.tennis.watch.shots.flight import Flight
+
+MIDDLE = 1.0  # metres from the court's long axis, within which a player or a ball is on neither side
+MET_AT = 10.0  # metres from the net at which a ball that nobody played would have been met
+UNSURE = 0.7  # metres of error across the court, beyond which a landing gives no direction
+VOLLEY_DEPTH = 7.5  # metres from the net; further back, a ball that seems not to bounce was taken on the rise
+LOB_HEIGHT = 5.0  # metres; a rally ball peaks at 2 or 3
+DROP_DEPTH, DROP_SPEED = 4.0, 14.0  # metres from the net, and metres a second along the ground
+
+
+def with_details(shots: Sequence[Shot], flights: Sequence[Flight | None]) -> list[Shot]:
+    """The shots, which have positions, with the directions and kinds that their flights show."""
+    replies, arrivals = [*shots[1:], None], [None, *flights]
+    return [
+        replace(shot, direction=_direction(shot, flight, reply), kind=_kind(shot, flight, arrival))
+        for shot, flight, reply, arrival in zip(shots, flights, replies, arrivals)
+    ]
+
+
+def _direction(shot: Shot, flight: Flight | None, reply: Shot | None) -> Direction | None:
+    """From the hitter's side of the court to the side on which the ball was met, or would have been."""
+    if shot.stroke == "serve" or shot.position is None:
+        return None
+    x, y = shot.position
+    if reply and reply.position:
+        met = reply.position[0]
+    elif flight and flight.impact_error[0] < UNSURE:
+        met = x + (flight.impact[0] - x) * max((abs(y) + MET_AT) / max(abs(flight.impact[1] - y), 1), 1)
+    else:
+        return None
+    return "middle" if min(abs(x), abs(met)) < MIDDLE else "cross-court" if x * met < 0 else "down-the-line"
+
+
+def _kind(shot: Shot, flight: Flight | None, arrival: Flight | None) -> Kind | None:
+    if shot.stroke in ("serve", "overhead"):
+        return "serve" if shot.stroke == "serve" else "smash"
+    if shot.position is None:
+        return None
+    if abs(shot.position[1]) < VOLLEY_DEPTH and not (arrival and arrival.seen and arrival.time < shot.time):
+        return "volley" if arrival else None
+    if flight is None:
+        return None
+    if not flight.netted and flight.at(np.linspace(flight.hit_time, flight.time, 9))[:, 2].max() > LOB_HEIGHT:
+        return "lob"
+    speed = np.hypot(*(flight.impact[:2] - shot.position)) / (flight.time - flight.hit_time)
+    short = flight.seen and not flight.netted and abs(flight.impact[1]) < DROP_DEPTH
+    return "drop" if short and speed < DROP_SPEED else "groundstroke"
