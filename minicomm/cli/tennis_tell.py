@@ -130,3 +130,8 @@ def study(options: argparse.Namespace) -> int:
     draw_study(found, options.out)
     print(tables, end="")
     return 0
+
+
+def add_grounding(parser: argparse.ArgumentParser) -> None:
+    about = "none leaves the choice of clauses to the model alone, as in the paper (default: table)"
+    parser.add_argument("--grounding", type=str.lower, choices=("table", "none"), default="table", help=about)

@@ -3,18 +3,19 @@
 import argparse
 import os
 import signal
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from minicomm.cli.report import Commands, count, positive, print_json, report_failure, seed, show_warnings_plainly, warn
+from minicomm.cli.tennis_tell import add_grounding
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from minicomm.tennis.commentary import Commentary
-    from minicomm.tennis.scene import Scene
 
 
 def add_commands(commands: Commands) -> None:
@@ -27,10 +28,13 @@ def add_commands(commands: Commands) -> None:
     names = "the players' names; where no serve is seen, the near player's first"
     parser.add_argument("--players", nargs=2, metavar=("SERVER", "RECEIVER"), help=names)
     for end in ("near", "far"):
-        hand = f"the {end} player's racket hand (default: right)"
-        parser.add_argument(f"--{end}-hand", type=str.lower, choices=("left", "right"), default="right", help=hand)
+        hand = f"the {end} player's racket hand in the first point (default: from the pictures)"
+        parser.add_argument(f"--{end}-hand", type=str.lower, choices=("left", "right"), help=hand)
     parser.add_argument("--overlay", metavar="OUT", help="write the clip with what was seen drawn on it, as OUT.mp4")
     parser.add_argument("--subtitles", metavar="OUT.srt", help="write the clauses with their times")
+    parser.add_argument("--report", metavar="OUT.html", help="write a page with the points, a summary and maps")
+    parser.add_argument("--score", help="the score before the first point, its server first, as '6-4 3-2 30-15'")
+    add_grounding(parser)
     parser.add_argument("--jobs", type=count, default=1, metavar="N", help="work on N inputs at once")
     parser.add_argument("--sample", type=seed, metavar="SEED", help="vary the wording")
     parser.add_argument("--fps", type=positive, default=30.0, help="the rate of a folder of frames (default: 30)")
@@ -47,6 +51,7 @@ def run_commentate(options: argparse.Namespace) -> int:
     # The matrices here are small. Threads of linear algebra would only spin, on the core that the decoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from minicomm.tennis.commentary import Failure, Options, commentate_many
+    from minicomm.tennis.summary import Summary
     from minicomm.tennis.tell import load_commentator
     from minicomm.tennis.watch.model import load_vision_model
 
@@ -59,8 +64,10 @@ def run_commentate(options: argparse.Namespace) -> int:
         far_hand=options.far_hand,
         seed=options.sample,
         folder_fps=options.fps,
+        score=options.score,
+        grounded=options.grounding != "none",
     )
-    status, scenes = 0, []
+    status, kept, summaries = 0, [], defaultdict[str, Summary](Summary)
     with processes(min(options.jobs, len(options.inputs))) as executor:
         for result in commentate_many(options.inputs, settings, executor):
             if isinstance(result, Failure):
@@ -68,10 +75,14 @@ def run_commentate(options: argparse.Namespace) -> int:
                 status = 1
                 continue
             print_commentary(result, options)
-            if result.scene and (options.overlay or options.subtitles):
-                scenes.append(result.scene)
+            summaries[result.input].add(result)
+            if options.overlay or options.subtitles or options.report:
+                kept.append(result)
+    for name, summary in summaries.items():
+        if summary.count > 1 and not options.json:
+            print(f"\n{name}\n{summary}" if len(summaries) > 1 else f"\n{summary}")
     if status == 0:
-        write_outputs(scenes, options)
+        write_outputs(kept, options)
     return status
 
 
@@ -104,11 +115,13 @@ def check_outputs(options: argparse.Namespace) -> None:
     from minicomm.files.video import check_video_name
     from minicomm.tennis.commentary import is_table
 
-    outputs = [path for path in (options.overlay, options.subtitles) if path]
+    outputs = [path for path in (options.overlay, options.subtitles, options.report) if path]
     if outputs and (len(options.inputs) > 1 or is_table(options.inputs[0])):
-        raise ValueError("--overlay and --subtitles need one clip or folder of frames as the input")
+        raise ValueError("--overlay, --subtitles and --report need one clip or folder of frames as the input")
     for path in outputs:
         check_writable(path, keep=[*options.inputs, options.model, options.vision_model])
+    if options.report and Path(options.report).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"{options.report}: the name of a report must end in .html")
     if options.overlay:
         check_video_name(options.overlay)
     if options.subtitles and Path(options.subtitles).suffix.lower() != ".srt":
@@ -122,12 +135,19 @@ def print_commentary(commentary: "Commentary", options: argparse.Namespace) -> N
         print_json(commentary.record())
         return
     name = f"{commentary.input}: " if len(options.inputs) > 1 else ""
-    minutes, seconds = divmod(round(commentary.scene.point.shots[0].time) if commentary.scene else 0, 60)
-    clock = f"[{minutes}:{seconds:02}] " if commentary.scene and commentary.scene.times[0] > 1 else ""
-    print(f"{name}{clock}{commentary.text}", flush=True)
+    clock = f"[{commentary.clock}] " if commentary.scene and commentary.scene.times[0] > 1 else ""
+    text = commentary.text if commentary.replay_of is None else f"(a replay of line {commentary.replay_of + 1})"
+    print(f"{name}{clock}{text}" + f" [{commentary.score}]" * bool(commentary.score), flush=True)
 
 
-def write_outputs(scenes: list["Scene"], options: argparse.Namespace) -> None:
+def write_outputs(commentaries: list["Commentary"], options: argparse.Namespace) -> None:
+    scenes = [scene for told in commentaries for scene in (told.fault, told.scene) if scene]
+    scenes.sort(key=lambda scene: scene.times[0])
+    if options.report:
+        from minicomm.files.text import write_text
+        from minicomm.tennis.report import render_report
+
+        write_text(options.report, render_report(commentaries, Path(options.inputs[0]).name))
     if options.subtitles:
         from minicomm.files.subtitles import write_subtitles
 

@@ -1,20 +1,22 @@
 """Watching joined to telling: a clip or a table of points goes in, and a commentary comes out for each point."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from minicomm.files.subtitles import Caption
 from minicomm.files.text import SPREADSHEET_SUFFIXES
 from minicomm.files.video import Video, open_video
-from minicomm.tennis.point import Attributes, Hand
+from minicomm.tennis.captions import time_clauses
+from minicomm.tennis.point import OTHER_END, Attributes, End, Hand
 from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
 from minicomm.tennis.watch.events.detection import RATES
+from minicomm.tennis.watch.match.following import MatchPoint, follow_match
+from minicomm.tennis.watch.match.score import Score
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 from minicomm.tennis.watch.scenes import Watched
@@ -23,7 +25,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *SPREADSHEET_SUFFIX
 MIN_SIDE = 100  # pixels; a court's lines have vanished well before that
 MAX_ASPECT = 6  # long side over short; a phone's or a cinema's picture is under 3
 MIN_FPS, MAX_FPS = RATES  # those at which hits and bounces can be found
-READING_TIME = 1.5  # seconds for which a clause stays on screen, if the point lasts long enough
+UNNAMED = ("Player A", "Player B")  # P1 and P2 will not do, since they change with the serve
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,17 @@ class Options:
 
     commentator: Commentator | None = None
     vision: VisionModel | None = None
-    players: tuple[str, str] | None = None  # P1 and P2: the server first or, where no serve is seen, the near player
-    near_hand: Hand = "right"
-    far_hand: Hand = "right"
+    players: tuple[str, str] | None = None  # the first point's server and receiver; with no serve, the near one first
+    near_hand: Hand | None = None  # in the first point; a hand that is not given is found from the pictures
+    far_hand: Hand | None = None
     seed: int | None = None  # varies the wording; without it, the same point always gets the same words
     folder_fps: float = 30.0  # the rate of a folder of frames
+    score: str | None = None  # before the first point, with its server first: "6-4 3-2 30-15"
+    grounded: bool = True  # false leaves the words to the model alone, as in the paper
 
     def __post_init__(self) -> None:
         for name, hand in (("near_hand", self.near_hand), ("far_hand", self.far_hand)):
-            if hand not in ("left", "right"):
+            if hand not in ("left", "right", None):
                 raise ValueError(f"expected {name} to be 'left' or 'right', but got {hand!r}")
         if self.players is not None:
             names = {name.strip() for name in self.players if isinstance(name, str)} - {""}
@@ -49,6 +53,8 @@ class Options:
         for model, kind in ((self.commentator, Commentator), (self.vision, VisionModel)):
             if model is not None and not isinstance(model, kind):
                 raise ValueError(f"expected a loaded {kind.__name__}, but got {model!r:.80}")
+        if self.score is not None:
+            Score.parse(self.score)
         if not MIN_FPS <= self.folder_fps <= MAX_FPS:
             raise ValueError(f"expected {MIN_FPS} to {MAX_FPS} frames a second, but got {self.folder_fps:g}")
 
@@ -62,14 +68,34 @@ class Commentary:
     attributes: Attributes
     warnings: tuple[str, ...] = ()
     size: tuple[int, int] | None = None
-    scene: Scene | None = None
+    scene: Scene | None = field(default=None, repr=False)
+    names: Mapping[End, str] = field(default_factory=dict, hash=False)  # of the player at each end
+    winner: str | None = None  # one of the names
+    replay_of: int | None = None  # the number of the input's commentary that this one repeats, from 0
+    score: str | None = None  # after the point
+    fault: Scene | None = field(default=None, repr=False)  # the first serve, if the point began with the second
+
+    @property
+    def ending(self) -> str | None:
+        """The point's, or "fault" for a missed serve that no second serve followed."""
+        if not self.scene:
+            return None
+        return "fault" if self.scene.point.is_fault and not self.fault else self.scene.point.ending
+
+    @property
+    def clock(self) -> str:
+        """When its first shot is played, as minutes and seconds."""
+        minutes, seconds = divmod(round(self.scene.point.shots[0].time) if self.scene else 0, 60)
+        return f"{minutes}:{seconds:02}"
 
     def record(self) -> dict[str, Any]:
         """As `minicomm tennis commentate --json` prints it."""
         record: dict[str, Any] = {"input": self.input, "commentary": self.text, "attributes": asdict(self.attributes)}
         if scene := self.scene:
             ball = np.column_stack([scene.times, scene.ball.round(1)])
-            record |= {"size": self.size, "start": scene.times[0], "end": scene.times[-1], "ending": scene.point.ending}
+            record |= {"size": self.size, "start": scene.times[0], "end": scene.times[-1], "ending": self.ending}
+            record |= {"miss": scene.point.miss, "winner": self.winner, "names": dict(self.names)}
+            record |= {"hands": dict(scene.point.hands), "replay_of": self.replay_of, "score": self.score}
             record |= {"shots": list(map(asdict, scene.point.shots)), "bounces": list(map(asdict, scene.point.bounces))}
             record |= {"ball": ball[~np.isnan(ball[:, 1])].tolist(), "warnings": self.warnings}
         return {key: _rounded(value) for key, value in record.items()}
@@ -93,22 +119,42 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
     rng = None if options.seed is None else np.random.default_rng(options.seed)
     if is_table(source):
         for row in read_points(source):
-            text = wording(commentator.clauses(row.attributes, rng), row.attributes, options.players)
+            text = wording(commentator.clauses(row.attributes, rng, options.grounded), row.attributes, options.players)
             yield Commentary(str(source), text, row.attributes)
         return
 
     video = open_video(source, options.folder_fps)
     _check_watchable(video)
-    for number, watched in enumerate(_watch(video, options)):
-        attributes, warnings = watched.scene.point.attributes, watched.warnings
-        clauses = commentator.clauses(attributes, rng)
-        captions = _captions([name_players(clause, attributes, options.players) for clause in clauses], watched.scene)
-        if options.players and not attributes.serve_seen:
-            warnings += (f"no serve is seen, so {options.players[0]} is taken to be the near player",)
-        elif options.players and number:
-            warnings += (f"{options.players[0]} is taken to serve in every point",)
-        text = wording(clauses, attributes, options.players)
-        yield Commentary(str(source), text, attributes, warnings, video.size, replace(watched.scene, captions=captions))
+    given: dict[End, Hand | None] = {"near": options.near_hand, "far": options.far_hand}
+    hands = {end: hand for end, hand in given.items() if hand}
+    score = None if options.score is None else Score.parse(options.score)
+    for number, point in enumerate(follow_match(_watch(video, options, hands), hands, score)):
+        attributes = replace(point.scene.point.attributes, faults=point.faults)
+        told = _told(point, attributes, commentator.clauses(attributes, rng, options.grounded), options.players)
+        if options.players and not number and not attributes.serve_seen:
+            doubt = f"no serve is seen, so {options.players[0]} is taken to be the near player"
+            told = replace(told, warnings=(*told.warnings, doubt))
+        yield replace(told, input=str(source), size=video.size)
+
+
+def _told(point: MatchPoint, attributes: Attributes, clauses: list[str], players: tuple[str, str] | None) -> Commentary:
+    names = {end: (players or UNNAMED)[player] for end, player in point.players.items()}
+    first = point.scene.point.first_end
+    in_order = players and (names[first], names[OTHER_END[first]])
+    named = [name_players(clause, attributes, in_order) for clause in clauses]
+    fault, scene = (None, point.scene) if point.replay_of is not None else time_clauses(named, point.fault, point.scene)
+    return Commentary(
+        input="",
+        text=wording(clauses, attributes, in_order),
+        attributes=attributes,
+        warnings=point.warnings,
+        scene=scene,
+        names=names,
+        winner=names[point.winner] if point.winner else None,
+        replay_of=point.replay_of,
+        score=str(point.score) if point.score else None,
+        fault=fault,
+    )
 
 
 def commentate_many(
@@ -148,11 +194,11 @@ def _check_watchable(video: Video) -> None:
         )
 
 
-def _watch(video: Video, options: Options) -> Iterator[Watched]:
+def _watch(video: Video, options: Options, hands: Mapping[End, Hand]) -> Iterator[Watched]:
     """The video's points. A refusal begins with the name of a file; any other ValueError is a fault of ours."""
     vision = options.vision or load_vision_model()
     try:
-        yield from watch(video, vision, {"near": options.near_hand, "far": options.far_hand})
+        yield from watch(video, vision, hands)
     except ValueError as error:
         if str(error).startswith(tuple(f"{path}: " for path in (video.path, *video.stills))):
             raise
@@ -170,15 +216,6 @@ def _guarded(source: str | Path, options: Options | None) -> Iterator[Commentary
 
 def _listed(source: str | Path, options: Options | None) -> list[Commentary | Failure]:
     return list(_guarded(source, options))
-
-
-def _captions(clauses: list[str], scene: Scene) -> tuple[Caption, ...]:
-    """Each clause from its shot on, and the last from the last shot, spaced so that they can be read."""
-    shots, end = [shot.time for shot in scene.point.shots], float(scene.times[-1])
-    cues = np.array([*(shots[min(k, len(shots) - 1)] for k in range(len(clauses) - 1)), shots[-1]])
-    pace = min(READING_TIME, (end - shots[0]) / len(clauses)) * np.arange(len(clauses))
-    starts = np.minimum(np.maximum.accumulate(cues - pace), max(end - pace[-1] - READING_TIME, shots[0])) + pace
-    return tuple(map(Caption, starts.tolist(), [*starts[1:].tolist(), end], clauses))
 
 
 def _rounded(value: Any) -> Any:

@@ -13,6 +13,7 @@ Direction = Literal["cross-court", "down-the-line", "middle", "inside-out", "ins
 Kind = Literal["serve", "groundstroke", "volley", "lob", "drop", "smash"]
 Miss = Literal["long", "wide"]
 
+OTHER_END: dict[End, End] = {"near": "far", "far": "near"}
 TABLE_FPS = 25  # the attribute `frames` counts at the paper's rate, whatever the clip's
 LEFT_HANDED = -1.7  # log odds before any evidence: about one professional in seven
 RAN_AROUND = 1.5  # metres into his backhand half, from where a player's forehand is inside-out or inside-in
@@ -115,6 +116,15 @@ class Point:
         return replace(self, shots=tuple(shots), hands={**self.hands, **hands})
 
     @property
+    def first_end(self) -> End:
+        """P1's: the server's end, or the near one if no serve is seen."""
+        return self.shots[0].end if self.shots[0].stroke == "serve" else "near"
+
+    @property
+    def is_fault(self) -> bool:
+        return self.shots[-1].stroke == "serve" and self.ending in ("out", "net")
+
+    @property
     def attributes(self) -> Attributes:
         first, last = self.shots[0], self.shots[-1]
         serve_seen, finished = first.stroke == "serve", self.ending != "unfinished"
@@ -129,7 +139,7 @@ class Point:
             net=self.ending == "net" if finished else None,
             frames=round((self.decided - first.time) * TABLE_FPS),
             shots=len(self.shots),
-            last_hitter="P1" if last.end == (first.end if serve_seen else "near") else "P2",
+            last_hitter="P1" if last.end == self.first_end else "P2",
             serve_seen=serve_seen,
             finished=finished,
             close_call=self.ending in ("in", "out") and landing is not None and landing.close,

@@ -11,16 +11,19 @@ from numpy.typing import NDArray
 
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
-from minicomm.learning.neural.captioner import Captioner, Weights
+from minicomm.learning.neural.captioner import STOP, Captioner, Weights
 from minicomm.learning.sequence.chain import Chain
 from minicomm.learning.text.tfidf import Tfidf
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import split_clauses
+from minicomm.tennis.tell.details import detail_doubts, with_details, with_faults
+from minicomm.tennis.tell.doubts import CLOSING
 from minicomm.tennis.tell.embedding import Embedding
 from minicomm.tennis.tell.features import Encoder
 from minicomm.tennis.tell.grounding import Grounding
 
 KIND, VERSION = "commentator", 1
+MAX_FREE_CLAUSES = 6  # in a commentary without grounding; real ones have one to five
 GROUNDING_ARRAYS = [field.name for field in fields(Grounding) if field.name != "pairs"]
 
 
@@ -32,14 +35,27 @@ class Commentator:
     grounding: Grounding
     model: Captioner | Chain
 
-    def clauses(self, attributes: Attributes, rng: np.random.Generator | None = None) -> list[str]:
-        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording."""
-        allowed = self.grounding.allowed(attributes, self.encoder.feature_set)
+    def clauses(
+        self, attributes: Attributes, rng: np.random.Generator | None = None, grounded: bool = True
+    ) -> list[str]:
+        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording.
+
+        Without `grounded` the model alone chooses them, as in the paper, and any clause may follow any other.
+        """
+        x, feature_set = self.encoder.encode([attributes])[0], self.encoder.feature_set
+        if not grounded:
+            allowed = np.ones((len(self.repertoire) + 1,) * 2, bool)
+            allowed[STOP, STOP] = False
+            return [self.repertoire[token - 1] for token in self.model.generate(x, allowed, MAX_FREE_CLAUSES, rng)]
+        full = feature_set == "full"
+        details = detail_doubts(self.repertoire, self.grounding.places == CLOSING, attributes) if full else 0
         steps = len(np.unique(self.grounding.places))  # no allowed path is longer
-        tokens = self.model.generate(self.encoder.encode([attributes])[0], allowed, steps, rng)
-        if self.grounding.contradicting(attributes, self.encoder.feature_set)[np.subtract(tokens, 1)].any():
+        tokens = self.model.generate(x, self.grounding.allowed(attributes, feature_set, details), steps, rng)
+        if self.grounding.contradicting(attributes, feature_set)[np.subtract(tokens, 1)].any():
             warnings.warn("the model has no fitting clause for a point, so its words may be wrong", stacklevel=2)
-        return [self.repertoire[token - 1] for token in tokens]
+        *earlier, last = (self.repertoire[token - 1] for token in tokens)
+        closes = full and self.grounding.places[tokens[-1] - 1] == CLOSING
+        return with_faults([*earlier, with_details(last, attributes) if closes else last], attributes)
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
         """Entry i, j is how well commentary j fits point i; higher is better. The grounding has no part in it."""

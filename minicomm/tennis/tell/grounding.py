@@ -65,9 +65,9 @@ class Grounding:
     def _columns(self, pairs: Collection[Pair]) -> Floats:
         return self.doubts[:, [pair in pairs for pair in self.pairs]]
 
-    def allowed(self, attributes: Attributes, feature_set: str) -> Flags:
+    def allowed(self, attributes: Attributes, feature_set: str, more_doubt: Floats | float = 0) -> Flags:
         """(N + 1, N + 1): whether token b may follow token a. Every path through it has the least total doubt."""
-        doubt = self.doubt(attributes, feature_set)
+        doubt = self.doubt(attributes, feature_set) + more_doubt
         stopping = np.where(self.closes, 0, np.inf if attributes.finished else GUESS)  # a clip may break off anywhere
         allowed = np.zeros((len(doubt) + 1,) * 2, bool)
         onward = np.full(len(doubt), np.inf)  # the least doubt from each clause to the end; filled from the last place

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from minicomm.files.cells import parse_count, parse_flag, parse_number
 from minicomm.files.tables import Row, read_table
 from minicomm.files.text import quote
-from minicomm.tennis.point import Attributes, Side
+from minicomm.tennis.point import Attributes, Direction, Kind, Miss, Side
 from minicomm.tennis.tell.clauses import split_clauses
 
 T = TypeVar("T")
@@ -97,6 +97,9 @@ def _attributes(row: Row) -> Attributes:
         serve_seen=row.read("serve_seen", parse_flag) is not False,
         finished=row.read("finished", parse_flag) is not False,
         close_call=row.read("close_call", parse_flag) is True,
+        direction=row.read("direction", _detail(get_args(Direction))),
+        kind=row.read("kind", _detail(get_args(Kind))),
+        miss=row.read("miss", _detail(get_args(Miss))),
     )
 
 
@@ -107,6 +110,11 @@ def _one_of(choices: Mapping[str, T]) -> Callable[[str], T]:
         return choices[cell.lower()]
 
     return parse
+
+
+def _detail(values: tuple[T, ...]) -> Callable[[str], T]:
+    """With a hyphen, a space or neither: "cross court", "Crosscourt"."""
+    return _one_of({str(value).replace("-", gap): value for gap in ("-", " ", "_", "") for value in values})
 
 
 def _parse_location(cell: str) -> float:

@@ -1,1 +1,1 @@
-"""From points to a match: faults, replays, and who is who."""
+"""A video of many points: replays, faults and lets, who is who, and the score. Start reading at following.py."""

@@ -24,7 +24,7 @@ from minicomm.tennis.watch.shots.strokes import StrokeModel, stands_to_serve
 from minicomm.vision.arrays import Floats
 
 FAINTEST = 0.004  # the least probability that the path gives a shot: it may be hidden, or outside the clip
-OTHER_END, A_BOUNCE = 0.5, 0.03  # the shares of such turns that are this player's shot, as at the net or a half-volley
+WRONG_END, A_BOUNCE = 0.5, 0.03  # the shares of such turns that are this player's shot, as at the net or a half-volley
 REACH, REACH_SPREAD = 1.25, 0.25  # player heights from the middle of his body to the ball, and how sharply that ends
 UNSEEN = 0.3  # seconds from the ball's nearest sighting, beyond which its place is only a guess
 PEAK_FRAMES = 9
@@ -65,7 +65,7 @@ def find_rallies(footage: Footage, events: Floats, strokes: StrokeModel) -> list
 def _candidates(footage: Footage, events: Floats, strokes: StrokeModel, end: End) -> list[Candidate]:
     player = footage.players[end]
     own, other = (NEAR_HIT, FAR_HIT) if end == "near" else (FAR_HIT, NEAR_HIT)
-    turn = events[:, own] + OTHER_END * events[:, other] + A_BOUNCE * events[:, BOUNCE]
+    turn = events[:, own] + WRONG_END * events[:, other] + A_BOUNCE * events[:, BOUNCE]
     odds = _logit(turn) + _reach(footage, end)
     peaks = np.flatnonzero((odds == maximum_filter1d(odds, PEAK_FRAMES)) & (odds > HOPELESS))
     found = []
