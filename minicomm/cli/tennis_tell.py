@@ -33,6 +33,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--model", type=Path, metavar="M", help="a trained commentator (default: the shipped one)")
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
     parser.add_argument("--affinities", type=Path, metavar="OUT.npy", help="save how well commentary j fits point i")
+    add_grounding(parser)
     parser.set_defaults(run=evaluate)
 
     parser = command("study", "rerun the paper's tables and figures, leaving out one match at a time")
@@ -83,12 +84,15 @@ def evaluate(options: argparse.Namespace) -> int:
 
     from minicomm.files.atomic import check_writable, replacing
     from minicomm.tennis.tell import evaluate_commentator, load_commentator, read_points
+    from minicomm.tennis.tell.evaluation import Ungrounded
 
     rows, commentator = read_points(options.points, commentaries=True), load_commentator(options.model)
     if options.affinities:
         check_writable(options.affinities, keep=[options.points, options.model])
     with naming(options.points):
-        scores = asdict(evaluate_commentator(commentator, rows))
+        scores = asdict(
+            evaluate_commentator(Ungrounded(commentator) if options.grounding == "none" else commentator, rows)
+        )
     affinities = scores.pop("affinities")
     if options.affinities:
         with replacing(options.affinities) as scratch, scratch.open("wb") as file:

@@ -30,10 +30,8 @@ def render_report(commentaries: Sequence[Commentary], title: str) -> str:
     """The page, for the commentaries of one video."""
     summary = summarise(commentaries)
     names = "".join(f"<th>{escape(name)}</th>" for name in summary.players)
-    rows = "".join(
-        f"<tr><th>{column.capitalize()}</th>{''.join(f'<td>{own[column]}</td>' for own in summary.players.values())}</tr>"
-        for column in COLUMNS
-    )
+    cells = {name: "".join(f"<td>{own[name]}</td>" for own in summary.players.values()) for name in COLUMNS}
+    rows = "".join(f"<tr><th>{name.capitalize()}</th>{row}</tr>" for name, row in cells.items())
     maps = [_map(commentaries, name, serves) for serves in (True, False) for name in summary.players]
     return f"""<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">

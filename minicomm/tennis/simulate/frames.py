@@ -66,9 +66,9 @@ def _moving_marks(
     opened, closed = simulation.ball(times - exposure), simulation.ball(times)
     bodies = [[_blurred(mark) for mark in marks(camera, opened, closed, RADIUS, BALL)]]
     shadows = [marks(camera, opened @ to_ground, closed @ to_ground, RADIUS, BLACK, opacity=0.08)]
-    for joints in simulation.joints(times):
+    for joints, outfit in zip(simulation.joints(times), simulation.outfits):
         hand, racket = joints["hand 1"], joints["racket"]
-        bodies += figure_marks(rng, camera, joints)
+        bodies += figure_marks(rng, camera, joints, outfit)
         bodies.append(marks(camera, hand, hand + 0.65 * (racket - hand), 0.018, (40, 40, 46)))
         bodies.append(marks(camera, hand + 0.88 * (racket - hand), racket, 0.13, (190, 190, 196), opacity=0.35))
         for foot in "foot 1", "foot 2":

@@ -14,6 +14,7 @@ Colour = tuple[int, int, int]
 
 SOFTNESS = 1.4  # px over which an edge fades, as through a lens
 SKINS: list[Colour] = [(222, 170, 140), (196, 140, 108), (150, 100, 75), (100, 66, 50)]
+Outfit = tuple[int, int]  # a shirt and shorts, as indices into CLOTHES
 CLOTHES: list[Colour] = [(238, 238, 242), (190, 35, 50), (25, 28, 40), (240, 140, 40), (225, 228, 235), (70, 190, 215)]
 
 # The two joints that a stroke joins, its radius in metres, and what colours it.
@@ -76,9 +77,11 @@ def marks(
     return [Mark(start, end, size, colour, opacity, depth, behind) for start, end, size, depth, behind in rows]
 
 
-def figure_marks(rng: np.random.Generator, camera: Camera, joints: dict[str, Floats]) -> list[list[Mark]]:
-    """A person in random clothes: for each part of the body, its mark in each frame."""
-    shirt, shorts = (CLOTHES[index] for index in rng.integers(len(CLOTHES), size=2))
+def figure_marks(
+    rng: np.random.Generator, camera: Camera, joints: dict[str, Floats], outfit: Outfit | None = None
+) -> list[list[Mark]]:
+    """A person, in random clothes unless given an outfit: for each part of the body, its mark in each frame."""
+    shirt, shorts = (CLOTHES[index] for index in outfit or rng.integers(len(CLOTHES), size=2))
     colours = {"shirt": shirt, "shorts": shorts, "skin": SKINS[rng.integers(len(SKINS))]}
     colours |= {"shoes": (232, 232, 232), "hair": (52, 38, 32)}
     parts = []

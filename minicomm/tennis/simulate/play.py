@@ -19,6 +19,7 @@ from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
 from minicomm.tennis.physics import Surface
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
 from minicomm.tennis.simulate.ball import BallPath
+from minicomm.tennis.simulate.paint import Outfit
 from minicomm.tennis.simulate.player import Player
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
 from minicomm.vision.arrays import Floats
@@ -46,6 +47,7 @@ class Simulation:
     tripod: Camera  # the camera before it pans
     pan_reach: float  # pixels to either side
     scenery: int  # the seed of the stands, the clothes and the sensor's noise
+    outfits: tuple[Outfit | None, Outfit | None] = None, None  # near, far; drawn with the scenery if None
 
     def ball(self, times: ArrayLike) -> Floats:
         """The ball's centre (..., 3), in metres."""

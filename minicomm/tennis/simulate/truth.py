@@ -19,6 +19,7 @@ from minicomm.vision.arrays import Floats
 
 VERSION = 1  # of the keys that NAME.shots.json has beyond those of the real labels
 FPS = 30
+LABELLED, UNLABELLED = ("time", "end", "stroke", "player"), ("direction", "kind", "miss", "faults")
 OUTSIDE, VISIBLE, HIDDEN = 0, 1, 3  # TrackNet's visibility classes
 HIT, BOUNCE = 1, 2  # and its status codes
 TRUNK = 0.17  # m: half the width of a body
@@ -66,13 +67,13 @@ def labels(simulation: Simulation) -> dict[str, Any]:
         "version": VERSION,
         "size": simulation.size,
         "hands": {player.end: player.hand for player in simulation.players},
-        "shots": [{**asdict(shot), "sure": True} for shot in point.shots],
+        "shots": [{**{key: getattr(shot, key) for key in LABELLED}, "sure": True} for shot in point.shots],
         "serve_direction": None if location is None else ("T", "body", "wide")[min(int(3 * location), 2)],
         "ending": point.ending,
         "note": f"Synthetic: {simulation.outcome}, on {simulation.surface}.",
         "decided": point.decided,
         "bounces": [asdict(bounce) for bounce in point.bounces],
-        "attributes": asdict(point.attributes),
+        "attributes": {key: value for key, value in asdict(point.attributes).items() if key not in UNLABELLED},
         "keypoints": simulation.camera(0.0).project(np.pad(KEYPOINTS, ((0, 0), (0, 1)))).tolist(),
     }
 

@@ -12,6 +12,7 @@ from minicomm.learning.text.retrieval import Retrieval, chance_retrieval, score_
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.agreement import disagreements
+from minicomm.tennis.tell.commentator import Commentator
 from minicomm.tennis.tell.table import PointRow
 
 MAX_POINTS = 2_000  # every commentary is scored against every point: this many take an LSTM a few minutes
@@ -24,6 +25,19 @@ class Teller(Protocol):
     def clauses(self, attributes: Attributes, /) -> list[str]: ...
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]: ...
+
+
+@dataclass(frozen=True)
+class Ungrounded:
+    """A commentator as the paper has it, whose model alone chooses the clauses."""
+
+    commentator: Commentator
+
+    def clauses(self, attributes: Attributes, /) -> list[str]:
+        return self.commentator.clauses(attributes, grounded=False)
+
+    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
+        return self.commentator.affinities(points, commentaries)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal, TypeVar, get_args
 
 from minicomm.files.cells import parse_count, parse_flag, parse_number
 from minicomm.files.tables import Row, read_table

@@ -46,15 +46,13 @@ class MatchPoint:
 def follow_match(watched: Iterable[Watched], hands: Mapping[End, Hand], score: Score | None) -> Iterator[MatchPoint]:
     """`hands` are by the ends of the first point, and `score` is that before it."""
     told: deque[tuple[int, Scene]] = deque(maxlen=REMEMBERED)
-    number = 0
-    for point in _with_second_serves(_with_players(watched, hands)):
+    for number, point in enumerate(_with_second_serves(_with_players(watched, hands))):
         point = replace(point, replay_of=next((n for n, scene in told if is_replay(point.scene, scene)), None))
         if point.replay_of is None:
             told.appendleft((number, point.scene))
             if score:
                 point = _scored(point, score)
                 score = point.score
-        number += 1
         yield point
 
 
