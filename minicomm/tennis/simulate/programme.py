@@ -12,7 +12,7 @@ from scipy.ndimage import zoom
 from minicomm.files.text import write_text
 from minicomm.files.video import write_video
 from minicomm.progress import progress
-from minicomm.tennis.geometry import net_height
+from minicomm.tennis.physics import net_height
 from minicomm.tennis.point import End
 from minicomm.tennis.simulate.frames import render
 from minicomm.tennis.simulate.play import Outcome, Simulation, simulate_point

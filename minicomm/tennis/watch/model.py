@@ -5,11 +5,12 @@ from pathlib import Path
 
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
+from minicomm.learning.svm.linear import LinearSVM
 from minicomm.tennis.watch.ball.tracking import BallModel
 from minicomm.tennis.watch.events.detection import EventModel
 from minicomm.tennis.watch.shots.strokes import StrokeModel
 
-KIND, VERSION = "vision", 1
+KIND, VERSION = "vision", 2
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,11 @@ class VisionModel:
     ball: BallModel
     events: EventModel
     strokes: StrokeModel
+    hands: LinearSVM | None = None  # version 1 has none, and takes every player for a right-hander
 
     def save(self, path: str | Path) -> None:
         arrays = self.ball.arrays("ball.") | self.events.arrays("events.") | self.strokes.arrays("strokes.")
-        save_archive(path, KIND, VERSION, {}, arrays)
+        save_archive(path, KIND, VERSION, {}, arrays | (self.hands.arrays("hands.") if self.hands else {}))
 
 
 def load_vision_model(path: str | Path | None = None) -> VisionModel:
@@ -30,4 +32,5 @@ def load_vision_model(path: str | Path | None = None) -> VisionModel:
             BallModel.from_arrays(arrays, "ball."),
             EventModel.from_arrays(arrays, "events."),
             StrokeModel.from_arrays(arrays, "strokes."),
+            LinearSVM.from_arrays(arrays, "hands.") if "hands.weights" in arrays else None,
         )

@@ -21,6 +21,7 @@ from minicomm.tennis.watch.reels import Reel, with_ball_candidates, with_players
 from minicomm.tennis.watch.scenes import Watched, as_shown
 from minicomm.tennis.watch.shots.calls import call_point
 from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.hands import left_evidence
 from minicomm.tennis.watch.shots.rallies import find_rallies
 
 
@@ -60,6 +61,8 @@ def find_points(
     camera = Camera.from_homography(reel.courts, reel.size)
     for rally, until in rallies_in_play(rallies, opened, reel.times[-1]):
         if rally[0].time >= told and (point := call_point(footage, camera, rally, until)):  # 8: how the point ended
+            if model.hands:
+                point = replace(point, left_evidence=left_evidence(model.hands, footage, point.shots))
             play = Play.around(point, reel, ball, told, until)
             told = play.span[1]
             yield play

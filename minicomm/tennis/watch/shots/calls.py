@@ -6,13 +6,14 @@ the clearer a fault must be.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
 from minicomm.tennis.physics import RADIUS
-from minicomm.tennis.point import Bounce, End, Ending, Miss, Point, Shot
+from minicomm.tennis.point import OTHER_END, Bounce, End, Ending, Miss, Point, Shot
 from minicomm.tennis.watch.shots.cubes import Footage
 from minicomm.tennis.watch.shots.details import with_details
 from minicomm.tennis.watch.shots.flight import Flight, fit_flight
@@ -32,6 +33,7 @@ WILDEST_SERVE, SLOWEST_SERVE = 3.0, 1.2  # metres past the service line, and sec
 ARM, SPRINT = 1.8, 5.0  # metres that a player reaches with his racket, and metres a second that he runs
 HIGHEST_REACH = 3.2  # metres
 NET_CORD = 0.12  # metres from the tape to the middle of a ball that may have touched it, the fit's error included
+PASSING = 0.3  # seconds that must be seen after a bounce before it is called a winner
 LATE = 0.35  # seconds after the forecast second bounce, beyond which a shot was played at a dead ball
 LONGEST_HOP = 1.8  # seconds from the first bounce to the second, at most
 
@@ -55,23 +57,36 @@ def call_point(footage: Footage, camera: Camera, rally: Sequence[Shot], until: f
         ending, decided = _outcome(footage, shot, flight, replies, until)
         if flight.seen and not flight.netted:
             x, y, _ = flight.impact.tolist()
-            bounces.append(
-                Bounce(flight.time, (x, y), ending != "out", abs(_deviations_out(footage, shot, flight)) < CLOSE)
-            )
+            on_the_line = abs(metres_out(flight.impact, _server(footage, shot)).max() + EDGE) < EDGE
+            close = bool(on_the_line or abs(_deviations_out(footage, shot, flight)) < CLOSE)
+            bounces.append(Bounce(flight.time, (x, y), ending != "out", close))
         if ending != "unfinished":
             shots = shots[: k + 1]
             break
+    last, doubts = flights[len(shots) - 1], []
+    if ending == "in" and last and _comes_back(footage, camera, shots[-1], last, decided, until):
+        ending, decided = "unfinished", until
+        doubts.append("the ball comes back over the net, though no shot was seen, so how the point ended is unknown")
     location = None
     if shots[0].stroke == "serve" and flights[0] and flights[0].seen and not flights[0].netted:
         location = min(abs(float(flights[0].impact[0])) / SINGLES, 1.0)
-    last = flights[len(shots) - 1]
     miss = _miss(footage, shots[-1], last) if last and ending == "out" else None
     touched_net = bool(flights[0] and location is not None and flights[0].clearance < NET_CORD)
     played = tuple(with_details(shots, flights))
     point = Point(
         played, tuple(bounces), ending, min(decided, until), location, miss, footage.hands, net_cord=touched_net
     )
-    return point.with_hands({"near": "right", "far": "right", **footage.hands})
+    return replace(point, warnings=tuple(doubts)).with_hands({"near": "right", "far": "right", **footage.hands})
+
+
+def _comes_back(footage: Footage, camera: Camera, shot: Shot, flight: Flight, dead: float, until: float) -> bool:
+    """Whether the track after a supposed winner is the flight of a reply, hit before the ball was `dead`."""
+    end = OTHER_END[shot.end]
+    for time in np.arange(flight.time + RUNS_ON, min(dead, until - 3 * RUNS_ON), RUNS_ON).tolist():
+        back = _flight(footage, camera, replace(shot, time=time, end=end, stroke="forehand"), until)
+        if back and back.residual < MISFIT / 2 and back.seen > 2 and back.impact[1] * flight.impact[1] < 0:
+            return not back.netted
+    return False
 
 
 def _miss(footage: Footage, shot: Shot, flight: Flight) -> Miss:
@@ -88,6 +103,8 @@ def _missed(footage: Footage, camera: Camera, before: Shot, shot: Shot, until: f
     """Whether a last shot was a missed swing: no ball comes back, or the flight before runs on through it."""
     back = _flight(footage, camera, shot, until)
     if (back is None or back.residual > 5 * MISFIT) and until - shot.time > COMES_BACK:
+        return True
+    if back and back.residual > 20 * MISFIT:  # however little is seen of it, the ball is not going back
         return True
     if back and back.seen and back.impact[1] / _feet(footage, shot.end, shot.time)[1] > 1:  # it lands behind him
         return True
@@ -140,9 +157,12 @@ def _outcome(
     if replies:
         won = len(replies) == 1 and replies[0].time > hop[alive] + LATE
     else:  # could the opponent still get to it from where the clip leaves him?
-        opponent = _feet(footage, "far" if shot.end == "near" else "near", until)
+        opponent = _feet(footage, OTHER_END[shot.end], until)
         within_reach = np.hypot(*(ball[:, :2] - opponent).T) < ARM + SPRINT * (hop - until)
-        won = not (within_reach & (hop > until - 0.1) & (ball[:, 2] < HIGHEST_REACH))[:alive].any()
+        won = (
+            until > flight.time + PASSING
+            and not (within_reach & (hop > until - 0.1) & (ball[:, 2] < HIGHEST_REACH))[:alive].any()
+        )
     return ("in", float(hop[alive])) if won else ("unfinished", until)
 
 

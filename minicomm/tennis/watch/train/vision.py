@@ -29,6 +29,7 @@ from minicomm.tennis.watch.events.detection import EventModel
 from minicomm.tennis.watch.model import VisionModel
 from minicomm.tennis.watch.reels import Reel, join_reels, with_players
 from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.hands import train_hand_model
 from minicomm.tennis.watch.shots.strokes import train_stroke_model
 from minicomm.tennis.watch.train.events import train_event_model
 from minicomm.tennis.watch.train.labelled_clips import LabelledClip, load_labelled_clips
@@ -86,7 +87,8 @@ def fit_vision_model(studied: Sequence[Studied], events: EventModel, seed: int =
     ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, one.marked)], rng)
     for _ in progress(range(SELF_TAUGHT_ROUNDS), "ball"):
         ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, _taught(one, ball))], rng)
-    return VisionModel(ball, events, train_stroke_model([(one.footage(ball), one.clip.shots) for one in studied]))
+    examples = [(one.footage(ball), one.clip.shots) for one in studied]
+    return VisionModel(ball, events, train_stroke_model(examples), train_hand_model(examples))
 
 
 def _taught(studied: Studied, ball: BallModel) -> list[Floats]:
