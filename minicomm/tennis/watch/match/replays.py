@@ -4,12 +4,14 @@ It is known only from the camera that showed the point itself; from another, the
 """
 
 import numpy as np
+from scipy.optimize import minimize
 
 from minicomm.tennis.scene import Scene
 from minicomm.vision.arrays import Floats
 
 RATES = 1 / np.arange(1, 5.01, 0.05)  # seconds of play in a second of replay
-SHIFTS = np.linspace(-0.1, 0.1, 7)  # seconds by which one shot may be timed differently in the two
+SIMPLEX = np.array([[0, 0], [0.05, 0], [0, 0.01]])  # the first steps of the search, in the start and the rate
+NO_FIT = 1e6  # pixels
 SAME = 0.04  # heights of the near player: 7 cm where he stands, and as many pixels elsewhere
 SHARED = 0.6  # of the later sightings of the ball must have one to be compared with
 FEWEST = 15  # sightings
@@ -22,17 +24,18 @@ def is_replay(later: Scene, earlier: Scene) -> bool:
     if in_play.sum() < FEWEST or np.isnan(later.boxes[:, 0]).all():
         return False
     tolerance = SAME * np.nanmedian(later.boxes[:, 0, 3] - later.boxes[:, 0, 1])
-    starts = [shot.time + shift for shot in earlier.point.shots if shot.end == first.end for shift in SHIFTS]
-    tracks, before = _tracks(later)[in_play], _tracks(earlier)
-    for rate in RATES:
-        for start in starts:
-            times = start + rate * (later.times[in_play] - first.time)
-            ball = _distances(times, earlier.times, before[:, 0], tracks[:, 0])
-            if len(ball) >= SHARED * len(times) and np.median(ball) < tolerance:
-                players = [_distances(times, earlier.times, before[:, k], tracks[:, k]) for k in (1, 2)]
-                if all(np.median(gaps) < 3 * tolerance for gaps in players if len(gaps)):  # a box is less exact
-                    return True
-    return False
+    tracks, before, elapsed = _tracks(later)[in_play], _tracks(earlier), later.times[in_play] - first.time
+
+    def misfit(clock: Floats, track: int = 0) -> float:
+        """The median distance, if the replay begins at `clock[0]` and runs at the rate `clock[1]`."""
+        gaps = _distances(clock[0] + clock[1] * elapsed, earlier.times, before[:, track], tracks[:, track])
+        return float(np.median(gaps)) if len(gaps) >= SHARED * len(elapsed) else 0.0 if track else NO_FIT
+
+    clocks = [np.array([shot.time, rate]) for shot in earlier.point.shots if shot.end == first.end for rate in RATES]
+    if not clocks or misfit(rough := min(clocks, key=misfit)) == NO_FIT:
+        return False
+    clock = minimize(misfit, rough, method="Nelder-Mead", options={"initial_simplex": rough + SIMPLEX}).x
+    return misfit(clock) < tolerance and max(misfit(clock, 1), misfit(clock, 2)) < 3 * tolerance  # a box is less exact
 
 
 def _tracks(scene: Scene) -> Floats:
