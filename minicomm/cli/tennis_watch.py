@@ -31,6 +31,8 @@ def add_commands(commands: Commands) -> None:
         hand = f"the {end} player's racket hand in the first point (default: from the pictures)"
         parser.add_argument(f"--{end}-hand", type=str.lower, choices=("left", "right"), help=hand)
     parser.add_argument("--overlay", metavar="OUT", help="write the clip with what was seen drawn on it, as OUT.mp4")
+    corners = ("top-right", "top-left", "bottom-right", "bottom-left", "none")
+    parser.add_argument("--map", choices=corners, default=corners[0], help="where the overlay's map of the court goes")
     parser.add_argument("--subtitles", metavar="OUT.srt", help="write the clauses with their times")
     parser.add_argument("--report", metavar="OUT.html", help="write a page with the points, a summary and maps")
     parser.add_argument("--score", help="the score before the first point, its server first, as '6-4 3-2 30-15'")
@@ -156,7 +158,7 @@ def write_outputs(commentaries: list["Commentary"], options: argparse.Namespace)
         from minicomm.figures.overlay import write_overlay
         from minicomm.files.video import open_video
 
-        write_overlay(options.overlay, open_video(options.inputs[0], options.fps), scenes)
+        write_overlay(options.overlay, open_video(options.inputs[0], options.fps), scenes, options.map)
 
 
 def run_train_vision(options: argparse.Namespace) -> int:

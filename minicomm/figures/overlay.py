@@ -4,18 +4,15 @@ A matplotlib figure for each frame would take longer than the analysis. So lines
 and matplotlib only sets each caption, once.
 """
 
-import textwrap
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
-from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from minicomm.figures.canvas import ORANGE, PURPLE, RED, SKY, YELLOW
+from minicomm.figures.lettering import set_type
 from minicomm.files.video import Video, write_video
 from minicomm.progress import progress
 from minicomm.tennis.geometry import LINES, NET_POST
@@ -28,9 +25,9 @@ BLACK, WHITE = "#000000", "#FFFFFF"
 PLAYER_COLOURS = ORANGE, PURPLE  # near, far
 TRAIL = 0.5  # s of the ball's past that stay on the picture
 BOUNCE_SHOWN = 1.5  # s for which a bounce stays on the court; it stays on the map for good
+SHOT_SHOWN = 0.8  # s for which a shot's number and stroke stand beside the hitter
 MAP_REACH = np.array([8.0, 17.0])  # m from the net's centre to the map's edges
 MAP_HEIGHT = 0.36  # of the picture's
-CAPTION_LINES = 3
 
 # Shapes are segments (n, 2 ends, 2). A good bounce is a ring and a bad one a cross, so colour is not the only sign.
 _CIRCLE = np.array([(np.cos(angle), np.sin(angle)) for angle in np.linspace(0, 2 * np.pi, 17)])
@@ -39,13 +36,15 @@ CROSS = np.array([[(-1.0, -1), (1, 1)], [(-1, 1), (1, -1)]])
 BOX = np.array([[(0, 1), (2, 1)], [(2, 1), (2, 3)], [(2, 3), (0, 3)], [(0, 3), (0, 1)]])  # indices into a box
 
 
-def write_overlay(path: str | Path, video: Video, scenes: Iterable[Scene]) -> None:
-    """Write the video again, without its sound, with the scenes drawn on it."""
+def write_overlay(path: str | Path, video: Video, scenes: Iterable[Scene], corner: str = "top-right") -> None:
+    """Write the video again, without its sound, with the scenes drawn on it and a map in a corner, or "none"."""
     pictures = progress(video.pictures(), Path(path).name, round(video.duration * video.fps))
-    write_video(path, overlay(pictures, video.fps, scenes), video.fps)
+    write_video(path, overlay(pictures, video.fps, scenes, corner), video.fps)
 
 
-def overlay(pictures: Iterable[Pixels], fps: float, scenes: Iterable[Scene]) -> Iterator[Pixels]:
+def overlay(
+    pictures: Iterable[Pixels], fps: float, scenes: Iterable[Scene], corner: str = "top-right"
+) -> Iterator[Pixels]:
     """Draw the scenes, which come in order of time, on RGB pictures. A picture outside them all passes unchanged."""
     scenes, half_frame = iter(scenes), 0.5 / fps
     scene = next(scenes, None)
@@ -53,10 +52,10 @@ def overlay(pictures: Iterable[Pixels], fps: float, scenes: Iterable[Scene]) -> 
         time = number / fps
         while scene and time > scene.times[-1] + half_frame:
             scene = next(scenes, None)
-        yield draw_scene(picture, time, scene) if scene and time >= scene.times[0] - half_frame else picture
+        yield draw_scene(picture, time, scene, corner) if scene and time >= scene.times[0] - half_frame else picture
 
 
-def draw_scene(picture: Pixels, time: float, scene: Scene) -> Pixels:
+def draw_scene(picture: Pixels, time: float, scene: Scene, corner: str = "top-right") -> Pixels:
     """A copy of the picture taken at `time`, with the scene drawn as it stands then."""
     picture, unit = picture.copy(), picture.shape[0] / 720  # sizes are given for 720 rows
     frame = int(np.abs(scene.times - time).argmin())
@@ -72,7 +71,12 @@ def draw_scene(picture: Pixels, time: float, scene: Scene) -> Pixels:
     _stroke(picture, np.stack([trail[:-1], trail[1:]], axis=1), YELLOW, 2 * unit)
     _stroke(picture, scene.ball[frame] + 8 * unit * RING, YELLOW, 2 * unit)
 
-    _draw_map(picture, _feet(court, scene.boxes[frame]), bounces, unit)
+    for number, shot in enumerate(scene.point.shots, 1):
+        if 0 <= time - shot.time < SHOT_SHOWN:
+            label = set_type(f"{number} {shot.stroke}", round(0.7 * picture.shape[0]), picture.shape[1])
+            _stamp(picture, label, round(shot.player[1] - 24 * unit), round(shot.player[0] + 40 * unit))
+    if corner != "none":
+        _draw_map(picture, _feet(court, scene.boxes[frame]), bounces, unit, corner)
     if words := " ".join(caption.text for caption in scene.captions if caption.start <= time < caption.end).strip():
         _draw_caption(picture, words)
     return picture
@@ -106,11 +110,12 @@ def _feet(court: Floats, boxes: Floats) -> Floats:
     return transform(np.linalg.inv(court).astype(float), np.c_[boxes[:, [0, 2]].mean(axis=1), boxes[:, 3]])
 
 
-def _draw_map(picture: Pixels, feet: Floats, bounces: list[Bounce], unit: float) -> None:
-    """The court from above, in the top right corner."""
+def _draw_map(picture: Pixels, feet: Floats, bounces: list[Bounce], unit: float, corner: str) -> None:
+    """The court from above."""
     scale = MAP_HEIGHT * picture.shape[0] / (2 * MAP_REACH[1])  # px/m
     (width, height), margin = np.ceil(2 * scale * MAP_REACH).astype(int), round(16 * unit) + 1
-    panel = picture[margin : margin + height, -margin - width : -margin]
+    rows = slice(margin, margin + height) if corner.startswith("top") else slice(-margin - height, -margin)
+    panel = picture[rows, slice(margin, margin + width) if corner.endswith("left") else slice(-margin - width, -margin)]
     panel //= 4
     to_panel = np.array([[scale, 0, width / 2], [0, -scale, height / 2], [0, 0, 1]])
     _stroke(panel, transform(to_panel, [*LINES, [(-NET_POST, 0), (NET_POST, 0)]]), SKY, unit)
@@ -123,22 +128,12 @@ def _draw_map(picture: Pixels, feet: Floats, bounces: list[Bounce], unit: float)
 def _draw_caption(picture: Pixels, words: str) -> None:
     """White on a darkened band, at the bottom."""
     rows, columns = picture.shape[:2]
-    ink = _set_type(words, rows, columns)
-    top, left = rows - rows // 30 - ink.shape[0], (columns - ink.shape[1]) // 2
+    ink = set_type(words, rows, columns)
+    _stamp(picture, ink, rows - rows // 30 - ink.shape[0], (columns - ink.shape[1]) // 2)
+
+
+def _stamp(picture: Pixels, ink: Pixels, top: int, left: int) -> None:
+    """As near to that place as fits in the picture."""
+    top, left = np.clip((top, left), 0, np.subtract(picture.shape[:2], ink.shape[:2]))
     band = picture[top : top + ink.shape[0], left : left + ink.shape[1]]
     np.maximum(band // 4, ink, out=band)
-
-
-@lru_cache(maxsize=4)
-def _set_type(words: str, rows: int, columns: int) -> Pixels:
-    """The words in white on black, cropped to fit a picture of that size."""
-    size = max(rows / 27, 4)  # px
-    lines = textwrap.wrap(words, max(int(1.5 * columns / size), 8), max_lines=CAPTION_LINES, placeholder=" …")
-    figure = Figure(figsize=(columns / 72, min(size * (1.25 * len(lines) + 0.6), rows / 2) / 72), dpi=72, facecolor="k")
-    style = {"color": WHITE, "size": size, "ha": "center", "va": "center", "parse_math": False, "usetex": False}
-    text = figure.text(0.5, 0.5, "\n".join(lines))
-    text.update(style)
-    canvas = FigureCanvasAgg(figure)
-    pixels, (width, height) = canvas.print_to_buffer()  # type: ignore[no-untyped-call]
-    spare = max(int(text.get_window_extent().x0 - size / 2), 0)
-    return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[:, spare : width - spare, :3].copy()

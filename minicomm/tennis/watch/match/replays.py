@@ -4,7 +4,6 @@ It is known only from the camera that showed the point itself; from another, the
 """
 
 import numpy as np
-from scipy.optimize import minimize
 
 from minicomm.tennis.scene import Scene
 from minicomm.vision.arrays import Floats
@@ -19,6 +18,8 @@ FEWEST = 15  # sightings
 
 def is_replay(later: Scene, earlier: Scene) -> bool:
     """Whether some rate, and some pairing of a shot with the replay's first, lays one scene over the other."""
+    from scipy.optimize import minimize  # slow to import, and a clip of one point never needs it
+
     first, in_play = later.point.shots[0], ~np.isnan(later.ball[:, 0])
     in_play &= (later.times >= first.time) & (later.times <= later.point.decided)
     if in_play.sum() < FEWEST or np.isnan(later.boxes[:, 0]).all():
