@@ -82,8 +82,8 @@ def _claim(entry: Entry, side_of: Mapping[str, int], words: Words) -> Claim:
         evidence = REPORTED * (2 * confidence - 1) + EACH_WORD * (len(scored) - 1 - len(recalled + shots))
         evidence += STOPPED * stopped
     else:
-        evidence = None if whistles else RECALLED if recalled else SHOT if shots else None
-        evidence = SHOT_AND_SCORE if evidence and shots and stated else evidence
+        evidence = RECALLED if recalled else SHOT if shots or (stated and entry.named("Player")) else None
+        evidence = None if whistles else SHOT_AND_SCORE if shots and stated else evidence
     events = scored or recalled or entry.events("Goal", "disallowed")
     players = entry.arguments(events, "ARG0") or entry.arguments(shots[-1:], "ARG0") or entry.named("Player")[:1]
     if len(subjects := entry.subjects()) == 1 and len(entry.named("Team")) == 1:

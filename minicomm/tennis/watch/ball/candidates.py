@@ -1,8 +1,6 @@
 """Step 4 of watching: small bright things that move, and the features by which an SVM tells the ball among them."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -41,8 +39,7 @@ class Candidates:
 
 
 def find_candidates(stretch: Stretch, players: Players) -> Candidates:
-    with ThreadPoolExecutor(2) as threads:  # NumPy lets go of the interpreter while it works on a whole frame
-        found = list(threads.map(partial(_in_frame, stretch), range(len(stretch.frames))))
+    found = [_in_frame(stretch, t) for t in range(len(stretch.frames))]
     centres, streaks, features = (np.concatenate(column) for column in zip(*found))
     frames = np.repeat(np.arange(len(found)), [len(entry[0]) for entry in found])
     on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(stretch.to_mosaic, found)])
