@@ -6,7 +6,7 @@ from pathlib import Path
 
 from minicomm.cli.report import Commands, count, print_json, warn
 
-STRATEGIES = ("error-queue", "random", "uncertainty")
+STRATEGIES = ("error-queue", "random", "uncertainty", "default")
 PORT = 8642  # fixed, so that an open page finds its server again after a restart
 
 
@@ -18,7 +18,8 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
     parser.add_argument("--session", type=Path, required=True, metavar="DIR", help="a new folder, or one to resume")
     parser.add_argument("--port", type=port, default=PORT, metavar="N", help=f"default {PORT}; 0 takes any free one")
-    parser.add_argument("--strategy", choices=STRATEGIES, default="error-queue", help="default: the paper's queue")
+    about = "the default takes the most doubt for each token; error-queue is the paper's"
+    parser.add_argument("--strategy", choices=STRATEGIES, default="default", help=about)
     parser.add_argument("--from-nothing", action="store_true", help="as in the paper: do without the shipped model")
     parser.set_defaults(run=annotate)
 
@@ -27,7 +28,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("pool", type=Path, metavar="POOL", help="a labelled corpus to choose from")
     parser.add_argument("--test", type=Path, required=True, metavar="GOLD", help="a labelled corpus of other matches")
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
-    parser.add_argument("--strategy", choices=STRATEGIES, nargs="+", action="extend", help="default: all three")
+    parser.add_argument("--strategy", choices=STRATEGIES, nargs="+", action="extend", help="without it, all four")
     parser.add_argument("--budget", type=count, metavar="N", help="commentaries to label; default: the whole pool")
     parser.add_argument("--seeds", type=count, default=1, metavar="N", help="runs of each strategy; default 1")
     parser.add_argument("--json", action="store_true", help="print each run's whole curve, one a line")
@@ -61,6 +62,7 @@ def annotate(options: argparse.Namespace) -> int:
         except KeyboardInterrupt:
             decisions = session.decisions
             print(f"\n{len(decisions.accepted)} commentaries are in {decisions.corpus_path}", file=sys.stderr)
+            print(f"To go on in the same page, start again with --port {server.server_address[1]}", file=sys.stderr)
     return 0
 
 

@@ -28,6 +28,7 @@ from numpy.typing import NDArray
 from minicomm.learning.arrays import Floats, Seed, check_tokens
 
 EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain often while each sentence changes much
+OPENING_COST = 5.0  # tokens' worth of time that any sentence takes, however short
 
 
 class Guess(Protocol):
@@ -151,7 +152,17 @@ def by_error_queue(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice
 
 
 def by_uncertainty(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
-    """The sentence with the most doubt, where a word counts for more the more doubt it causes in the unseen ones."""
+    """The sentence with the most doubt."""
+    return _most_doubt(pool, guess, rng, costs=np.ones(len(pool.lengths)))
+
+
+def by_uncertainty_per_token(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+    """The sentence with the most doubt for what it costs to read: cost-sensitive selection (Settles et al. 2008)."""
+    return _most_doubt(pool, guess, rng, costs=pool.lengths + OPENING_COST)
+
+
+def _most_doubt(pool: Pool, guess: Guess, rng: np.random.Generator, costs: Floats) -> Choice:
+    """A word counts for more the more doubt it causes in the unseen sentences."""
     doubt = (1 - guess.confidence) ** 2  # squared, or many nearly sure tokens would outweigh one real doubt
     if np.ptp(doubt) == 0:  # a model that knows nothing yet would only ask for the longest sentence
         return at_random(pool, guess, rng)
@@ -159,11 +170,16 @@ def by_uncertainty(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice
     ahead, behind = (np.bincount(pool.word_ids, doubt * side) for side in (waiting, ~waiting))
     worth = doubt * np.sqrt(ahead / (1 + behind))[pool.word_ids]  # doubt that outlasts labelling is worth less
     unseen = np.flatnonzero(pool.unseen)
-    sentence = int(unseen[pool.sums(worth)[unseen].argmax()])
+    sentence = int(unseen[(pool.sums(worth) / costs)[unseen].argmax()])
     return Choice(sentence, "uncertainty", pool.sentences[sentence][int(worth[pool.tokens(sentence)].argmax())])
 
 
-STRATEGIES: dict[str, Strategy] = {"error-queue": by_error_queue, "random": at_random, "uncertainty": by_uncertainty}
+STRATEGIES: dict[str, Strategy] = {
+    "error-queue": by_error_queue,
+    "random": at_random,
+    "uncertainty": by_uncertainty,
+    "default": by_uncertainty_per_token,
+}
 
 
 def batch_ends(labelled: int) -> bool:

@@ -8,8 +8,8 @@
 CurvePoint(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0)
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -45,6 +45,8 @@ class CurvePoint:
     precision: float
     recall: float
     f1: float
+    corrections: int = 0  # tokens whose suggested label had to be changed
+    f1_by_label: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)  # counted in tokens
 
 
 @dataclass(frozen=True)
@@ -72,13 +74,19 @@ def learning_curve(
         tagging = tagger.tag(pool.features)
         return _Trained(tagging.labels, confidence(tagging), tagger)
 
-    curve = []
+    curve, every = [], np.array([label for labels in test.labels for label in labels], dtype=str)
+    truth = {name: every == name for name in np.unique(every).tolist()}
     rounds = active_learning(pool.words, train, lambda i, _: pool.labels[i], rng, strategy, budget, retrain_at)
     for corrections, trained in rounds:
-        found = np.split(trained.tagger.tag(test.features).labels, test.features.starts[1:])
+        flat = trained.tagger.tag(test.features).labels
+        found = np.split(flat, test.features.starts[1:])
+        by_label = {
+            name: 2 * (own & (flat == name)).sum() / (own.sum() + (flat == name).sum()) for name, own in truth.items()
+        }
+        changed = sum(len(correction.errors) for correction in corrections)
         score = chunk_score(test.labels, [labels.tolist() for labels in found])
         tokens = sum(len(correction.labels) for correction in corrections)
-        curve.append(CurvePoint(len(corrections), tokens, score.precision, score.recall, score.f1))
+        curve.append(CurvePoint(len(corrections), tokens, score.precision, score.recall, score.f1, changed, by_label))
     return curve
 
 

@@ -71,9 +71,9 @@ class Decisions:
         self._journal.append(record)
         self._apply(record)
 
-    def undo(self) -> None:
-        """Take back the last decision."""
-        record = {"action": "undo", "text": self.made[-1].commentary.text}
+    def undo(self, text: str | None = None) -> None:
+        """Take back the decision on this text, or the last one."""
+        record = {"action": "undo", "text": self.made[-1].commentary.text if text is None else text}
         self._journal.append(record)
         self._apply(record)
 
@@ -98,8 +98,8 @@ class Decisions:
         if record["action"] != "undo":
             self.made.append(_decision(record))
             self.undone.pop(self.made[-1].commentary.text, None)
-        elif self.made and self.made[-1].commentary.text == record["text"]:
-            self.undone[record["text"]] = self.made.pop()
+        elif record["text"] in (texts := [decision.commentary.text for decision in self.made]):
+            self.undone[record["text"]] = self.made.pop(texts.index(record["text"]))
 
 
 def _decision(record: dict[str, Any]) -> Decision:

@@ -17,7 +17,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from minicomm.learning.active.loop import STRATEGIES, Choice, Correction, Guess, batch_ends, by_uncertainty
+from minicomm.learning.active.loop import STRATEGIES, Choice, Correction, Guess, at_random, batch_ends, by_error_queue
 from minicomm.learning.sequence.metrics import Score, count_confusions
 from minicomm.soccer.annotate.decisions import Decision, Decisions
 from minicomm.soccer.annotate.suggestions import Suggester
@@ -30,6 +30,7 @@ from minicomm.soccer.tagging.words import covered
 MAX_POOL = 50_000  # commentaries; the features of so many take about a gigabyte
 RECENT = 50  # commentaries in the running F1
 QUEUE_SHOWN = 10  # words
+HISTORY_SHOWN = 200  # commentaries
 
 
 class OutOfDate(ValueError):
@@ -82,6 +83,7 @@ class Session:
         self._model = Suggester(list(distinct.values()), self._language, start)
         self._pool = self._model.pool
         self._guess: Guess = self._pool.blank_guess()
+        self._dropped = len(pool) - int(self._pool.unseen[[*{self._index[item.text] for item in pool}]].sum())
         self._rebuild_queue()
         self._retrain()
         self.wait()
@@ -92,7 +94,7 @@ class Session:
         with self._lock:
             if any(_labelling(decision.commentary) == _labelling(corrected) for decision in self.decisions.accepted):
                 return  # sent again, because the answer was lost
-            offer = self._offer_of(corrected.text)
+            offer, reopened = self._offer_of(corrected.text), set(self.decisions.undone)
             index = offer.choice.sentence
             if not all(covered(self._model.sentences.tokens[index], span) for span in corrected.spans):
                 raise ValueError("a span covers no word")
@@ -102,21 +104,29 @@ class Session:
             errors = tuple(self._pool.compare(offer.choice, offer.guess, labels).errors)
             score = count_confusions(labels, offer.guess.labels).score()
             self._decide(Decision(True, commentary, offer.choice.reason, offer.choice.word, errors, score))
-            if batch_ends(len(self.decisions.accepted)):
+            if batch_ends(len(self.decisions.accepted)) or offer.commentary.text in reopened:
                 self._retrain()
 
-    def skip(self, text: str) -> None:
-        """Leave a commentary out of the corpus, and do not offer it again."""
+    def skip(self, text: str, edited: Commentary | None = None) -> None:
+        """Leave a commentary out of the corpus, and do not offer it again. Its `edited` labels are kept for an undo."""
         with self._lock:
             offer = self._offer_of(text)
-            self._decide(Decision(False, offer.commentary, offer.choice.reason, offer.choice.word))
+            left = replace(offer.commentary, spans=edited.spans, links=edited.links) if edited else offer.commentary
+            self._decide(Decision(False, left, offer.choice.reason, offer.choice.word))
 
     def undo(self, text: str) -> None:
         """Take back the last accept or skip, which must be of this text, and offer it again as it was left."""
         with self._lock:
             if not self.decisions.made or self.decisions.made[-1].commentary.text != text:
                 raise OutOfDate("Another tab has moved on, so nothing was undone. Here is the current commentary")
-            self.decisions.undo()
+            self.reopen(text)
+
+    def reopen(self, text: str) -> None:
+        """Take back any one accept or skip, and offer that commentary again. Those after it stand."""
+        with self._lock:
+            if all(decision.commentary.text != text for decision in self.decisions.made):
+                raise OutOfDate("That commentary is open already, perhaps in another tab. Here is the current one")
+            self.decisions.undo(text)
             self._rebuild_queue()
             self._move_on()
 
@@ -131,6 +141,8 @@ class Session:
                 "language": self._language,
                 "offer": self._describe(self.offer) if self.offer else None,
                 "last": made[-1].commentary.text if made else None,
+                "history": [(past.commentary.text, past.accepted) for past in made[: -HISTORY_SHOWN - 1 : -1]],
+                "dropped": self._dropped,
                 "accepted": len(accepted),
                 "skipped": len(made) - len(accepted),
                 "left": int(self._pool.unseen.sum()),
@@ -209,7 +221,8 @@ class Session:
             self.offer = Offer(latest.commentary, choice, self._model.guess([choice.sentence]))
         elif self._pool.unseen.any():
             choice = self._strategy(self._pool, self._guess, np.random.default_rng(len(self.decisions.made)))
-            self.offer = Offer(self._model.suggest(choice.sentence), choice, self._model.guess([choice.sentence]))
+            suggestion, guess = self._model.suggest(choice.sentence)
+            self.offer = Offer(suggestion, choice, guess)
 
     def _retrain(self) -> None:
         """Learn in the background. Meanwhile the old model serves, and a batch still waiting its turn is dropped."""
@@ -220,17 +233,22 @@ class Session:
     def _learn(self, corrected: dict[int, Commentary]) -> None:
         if corrected:
             self._model.learn(corrected)
-        if self._strategy is by_uncertainty:  # the others choose without a guess, which takes as long as training
+        if self._strategy not in (
+            at_random,
+            by_error_queue,
+        ):  # the others choose without a guess, which takes as long as training
             self._guess = self._model.guess(range(len(self._index)))
 
     def _describe(self, offer: Offer) -> dict[str, Any]:
         tokens = self._model.sentences.tokens[offer.choice.sentence]
         triggers = [i for i, token in enumerate(tokens) if token.word == offer.choice.word]
+        undone = self.decisions.undone.get(offer.commentary.text)
         return {
             **to_record(offer.commentary),
             "tokens": [(token.start, token.end) for token in tokens],
-            "reason": "undo" if offer.commentary.text in self.decisions.undone else offer.choice.reason,
+            "reason": "undo" if undone else offer.choice.reason,
             "triggers": triggers,
+            "was": undone and ("accepted" if undone.accepted else "skipped"),
         }
 
 

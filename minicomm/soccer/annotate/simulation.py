@@ -29,7 +29,7 @@ class Run:
     def record(self) -> dict[str, Any]:
         """The run as an object for JSON."""
         curve = [
-            {"commentaries": point.sentences, "tokens": point.tokens}
+            {"commentaries": point.sentences, "tokens": point.tokens, "corrections": point.corrections}
             | {name: round(getattr(point, name), 4) for name in ("precision", "recall", "f1")}
             for point in self.curve
         ]
@@ -77,8 +77,9 @@ def f1_table(curves: Mapping[str, Sequence[Sequence[CurvePoint]]]) -> str:
     last = min(curve[-1].sentences for seeds in curves.values() for curve in seeds)
     marks = [mark for mark in MARKS if mark < last] + [last]
     width = max(map(len, [heading := "F1 at commentaries", *curves]))
-    rows = [heading.ljust(width) + "".join(f"{mark:7}" for mark in marks) + "   tokens at the end"]
+    rows = [heading.ljust(width) + "".join(f"{mark:7}" for mark in marks) + "   tokens  corrections"]
     for name, seeds in curves.items():
-        tokens = np.mean([curve[-1].tokens for curve in seeds])
-        rows.append(name.ljust(width) + "".join(f"{mean_f1(seeds, n):7.3f}" for n in marks) + f"{tokens:20,.0f}")
+        tokens, corrections = np.mean([(curve[-1].tokens, curve[-1].corrections) for curve in seeds], axis=0)
+        scores = "".join(f"{mean_f1(seeds, n):7.3f}" for n in marks)
+        rows.append(f"{name:{width}}{scores}{tokens:9,.0f}{corrections:13,.0f}")
     return "\n".join(rows)

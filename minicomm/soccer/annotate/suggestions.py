@@ -1,25 +1,28 @@
 """The model behind the editor: it pre-annotates a pool, and learns from the corrections.
 
-The paper starts from nothing, so its first commentaries come bare. Given a trained extractor to start from, we let
-that one label each word until the annotator has overruled it on that word. From then on the word belongs to the model
-trained on the corrections, for which the error queue is fetching examples of just those words.
+The paper starts from nothing, so its first commentaries come bare. Given a trained extractor to start from, we let that
+one label each word until the annotator has overruled it on that word as often as not. From then on the word belongs to
+the model trained on the corrections. So one correction reaches every like case, and nothing else is forgotten.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
 
 from minicomm.learning.active.loop import Guess, PlainGuess, Pool
+from minicomm.learning.arrays import Floats
+from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger
 from minicomm.learning.svm.hashed import HashedSVM
-from minicomm.soccer.languages import load_language
-from minicomm.soccer.schema import OUTSIDE, Commentary, Span
+from minicomm.soccer.languages import Token, load_language
+from minicomm.soccer.schema import Commentary, Span
 from minicomm.soccer.tagging.entities import find_entities, train_entities
 from minicomm.soccer.tagging.events import EventModel, categories, event_features, event_labels, train_events
 from minicomm.soccer.tagging.extractor import Extractor
 from minicomm.soccer.tagging.links import find_links, train_links
+from minicomm.soccer.tagging.statuses import find_statuses, train_statuses
 from minicomm.soccer.tagging.words import Sentences, covered, learn_vocabulary
 
 GROWTH = 1.1  # entities and links steer no selection and take longer to learn, so they wait until the corpus grows so
@@ -28,6 +31,7 @@ GROWTH = 1.1  # entities and links steer no selection and take longer to learn, 
 @dataclass(frozen=True)
 class _Events:
     model: EventModel
+    statuses: HashedSVM
     words: frozenset[str]  # on which the starting model was overruled
 
 
@@ -56,33 +60,37 @@ class Suggester:
         """The event category of each token, in a labelled copy of the pool's commentary."""
         return [str(label) for label in categories(event_labels(self.sentences.take([index]), [commentary]))]
 
-    def suggest(self, index: int) -> Commentary:
-        """The pool's commentary with spans and links."""
-        sentence, features = self.sentences.take([index]), self._features.take([index])
-        start, own_events, own_arguments = self._start, self._events, self._arguments
-        events = start.events.find(sentence, features)[0] if start else []
+    def suggest(self, index: int) -> tuple[Commentary, Guess]:
+        """The pool's commentary with spans and links, and its events as the guess that a correction is held against."""
+        sentence, start, own = self.sentences.take([index]), self._start, self._arguments
+        [events], guess = self._find_events([index])
         entities = find_entities(start.entities, sentence)[0] if start else []
-        if own_events:
-            events = self._hand_over(sentence, events, own_events.model.find(sentence, features)[0], own_events.words)
-        if own_arguments:
-            own = find_entities(own_arguments.entities, sentence)[0]
-            entities = self._hand_over(sentence, entities, own, own_arguments.words)
+        if own:
+            entities = self._hand_over(
+                sentence.tokens[0], entities, find_entities(own.entities, sentence)[0], own.words
+            )
         spans = tuple(sorted(events + _clear_of(events, entities), key=lambda span: span.start))
-        model = own_arguments or start
+        model = own or start
         links = find_links(model.links, sentence, [spans])[0] if model else []
-        return replace(self.commentaries[index], spans=spans, links=tuple(links))
+        return replace(self.commentaries[index], spans=spans, links=tuple(links)), guess
 
     def guess(self, indices: Sequence[int]) -> Guess:
-        """The event category of each token of these commentaries, with its confidence."""
-        features, own = self._features.take(indices), self._events
-        first: Guess = PlainGuess(np.full(len(features.keys), OUTSIDE), np.zeros(len(features.keys)))
+        """The suggested event category of each token of these commentaries, with its confidence."""
+        return self._find_events(indices)[1]
+
+    def _find_events(self, indices: Sequence[int]) -> tuple[list[list[Span]], Guess]:
+        sentences, features, own = self.sentences.take(indices), self._features.take(indices), self._events
+        events: list[list[Span]] = [[] for _ in indices]
+        confidence = np.zeros(len(features.keys))
         if self._start:
-            first = self._start.events.tagger.tag(features)
-        if not own:
-            return first
-        ours = [not self._start or word in own.words for word in self._words(indices)]
-        last = own.model.tagger.tag(features)
-        return PlainGuess(np.where(ours, last.labels, first.labels), np.where(ours, last.confidence, first.confidence))
+            events, confidence = _events_by(self._start.events, self._start.statuses, sentences, features)
+        if own:
+            ours, our_confidence = _events_by(own.model, own.statuses, sentences, features)
+            events = [self._hand_over(*each, own.words) for each in zip(sentences.tokens, events, ours)]
+            handed_over = [not self._start or word in own.words for i in indices for word in self.pool.sentences[i]]
+            confidence = np.where(handed_over, our_confidence, confidence)
+        shown = [replace(self.commentaries[i], spans=tuple(spans)) for i, spans in zip(indices, events)]
+        return events, PlainGuess(categories(event_labels(sentences, shown)), confidence)
 
     def learn(self, corrected: Mapping[int, Commentary]) -> None:
         """Retrain on all the corrections, which are keyed by their index in the pool."""
@@ -91,43 +99,58 @@ class Suggester:
             self._learn_arguments(corrected)
 
     def _learn_events(self, corrected: Mapping[int, Commentary]) -> None:
-        """Retrain the paper's classifier and the subcategories."""
-        indices = list(corrected)
-        features = self._features.take(indices)
-        labels = event_labels(self.sentences.take(indices), list(corrected.values()))
-        overruled: Iterable[str] = ()
+        """Retrain the paper's classifier, the subcategories and the statuses."""
+        indices, corpus = list(corrected), list(corrected.values())
+        sentences, features = self.sentences.take(indices), self._features.take(indices)
+        overruled: frozenset[str] = frozenset()
         if self._start:
-            overruled = compress(
-                self._words(indices), self._start.events.tagger.tag(features).labels != categories(labels)
-            )
-        model = train_events(features, labels, self._events.model if self._events else None)
-        self._events = _Events(model, frozenset(overruled))
+            found, _ = _events_by(self._start.events, self._start.statuses, sentences, features)
+            overruled = _overruled(sentences, found, [commentary.events for commentary in corpus])
+        model = train_events(features, event_labels(sentences, corpus), self._events.model if self._events else None)
+        self._events = _Events(model, train_statuses(sentences, corpus), overruled)
 
     def _learn_arguments(self, corrected: Mapping[int, Commentary]) -> None:
         """Retrain the entities and, if there is no starting model to supply them, the links."""
         sentences, corpus = self.sentences.take(list(corrected)), list(corrected.values())
-        overruled: set[str] = set()
+        overruled: frozenset[str] = frozenset()
         if self._start:
-            for tokens, commentary, found in zip(
-                sentences.tokens, corpus, find_entities(self._start.entities, sentences)
-            ):
-                disputed = set(found) ^ set(commentary.entities)
-                overruled.update(tokens[i].word for span in disputed for i in covered(tokens, span))
+            found = find_entities(self._start.entities, sentences)
+            overruled = _overruled(sentences, found, [commentary.entities for commentary in corpus])
         links = self._start.links if self._start else train_links(sentences, corpus)
-        self._arguments = _Arguments(train_entities(sentences, corpus), frozenset(overruled), links, len(corpus))
+        self._arguments = _Arguments(train_entities(sentences, corpus), overruled, links, len(corpus))
 
-    def _words(self, indices: Sequence[int]) -> list[str]:
-        return [word for i in indices for word in self.pool.sentences[i]]
-
-    def _hand_over(self, sentence: Sentences, first: list[Span], own: list[Span], words: frozenset[str]) -> list[Span]:
+    def _hand_over(
+        self, tokens: Sequence[Token], first: list[Span], own: list[Span], words: frozenset[str]
+    ) -> list[Span]:
         """Our own spans where they hold one of the words, and the starting model's elsewhere."""
-        [tokens] = sentence.tokens
 
         def ours(span: Span) -> bool:
             return not self._start or any(tokens[i].word in words for i in covered(tokens, span))
 
         kept = list(filter(ours, own))
         return kept + _clear_of(kept, [span for span in first if not ours(span)])
+
+
+def _events_by(
+    model: EventModel, statuses: HashedSVM | None, sentences: Sentences, features: Features
+) -> tuple[list[list[Span]], Floats]:
+    """Each commentary's events, and for each token the probability of the category that it is given."""
+    events = model.find(sentences, features)
+    if statuses:
+        events = [list(own) for own in find_statuses(statuses, sentences, events)]
+    chosen, probabilities = model.choose(sentences, features)
+    return events, probabilities[np.arange(len(chosen)), chosen]
+
+
+def _overruled(
+    sentences: Sentences, found: Sequence[Sequence[Span]], right: Sequence[Sequence[Span]]
+) -> frozenset[str]:
+    """The words on which the spans that were found are wrong at least as often as they are right."""
+    wrong, seen = Counter[str](), Counter[str]()
+    for tokens, suggested, corrected in zip(sentences.tokens, found, right):
+        wrong.update(tokens[i].word for i in {i for span in {*suggested} ^ {*corrected} for i in covered(tokens, span)})
+        seen.update(token.word for token in tokens)
+    return frozenset(word for word in wrong if 2 * wrong[word] >= seen[word])
 
 
 def _clear_of(kept: list[Span], others: list[Span]) -> list[Span]:

@@ -21,6 +21,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger, train_tagger
 from minicomm.learning.svm.hashed import HashedSVM, train_hashed
@@ -59,13 +60,17 @@ class EventModel:
     tagger: Tagger
     subcategories: HashedSVM
 
+    def choose(self, sentences: Sentences, features: Features) -> tuple[NDArray[np.intp], Floats]:
+        """Each token's category, as an index into the tagger's classes, and the probabilities of them all."""
+        probabilities = self.tagger.tag(features).probabilities
+        odds = probabilities * np.where(self.tagger.classes == OUTSIDE, 1, sentences.language.eagerness)
+        return odds.argmax(axis=1), probabilities
+
     def find(self, sentences: Sentences, features: Features) -> list[list[Span]]:
         """The events of each commentary. An event's confidence is the probability of its category."""
-        tagging = self.tagger.tag(features)
-        odds = tagging.probabilities * np.where(self.tagger.classes == OUTSIDE, 1, sentences.language.eagerness)
-        best = odds.argmax(axis=1)
+        best, probabilities = self.choose(sentences, features)
         rows = np.flatnonzero(self.tagger.classes[best] != OUTSIDE)
-        confidences = tagging.probabilities[rows, best[rows]]
+        confidences = probabilities[rows, best[rows]]
         labels = self.subcategories.svm.classes
         scores = self.subcategories.scores(features.keys[rows], features.values) + self.subcategories.svm.bias
         scores[self.tagger.classes[best[rows], None] != categories(labels)] = -np.inf

@@ -225,3 +225,20 @@ def test_running_f1_agrees_with_summing_each_window(rng):
     windows = [np.sum([list(vars(s).values()) for s in scores[max(n - 50, 0) : n]], axis=0) for n in range(1, 121)]
     assert running_f1(scores) == pytest.approx([2 * m / (t + f) for m, t, f in windows], abs=0.001)
     assert running_f1([]) == running_f1([Score(0, 0, 0)]) == []
+
+
+def test_what_is_shown_is_what_is_scored_and_corrected(tmp_path):
+    names = ("Neri", "Galli", "Conti", "Bassi", "Riva", "Sala")
+    pool = [Commentary(f"Stiamo tenendo palla benino, {name} tira") for name in names]
+    with Session(pool, "it", tmp_path / "agreed", start=shipped_extractor("it")) as session:
+        while session.offer:
+            session.accept(session.offer.commentary)
+        assert set(session.state()["f1"]["curve"]) == {1.0} and not session.state()["queue"]
+    with Session(pool, "it", tmp_path / "corrected", start=shipped_extractor("it")) as session:
+        shown = []
+        while session.offer:
+            offer = session.offer.commentary
+            shown.append([offer.words(span) for span in offer.events])
+            session.accept(Commentary(offer.text, tuple(span for span in offer.spans if span.start > 20)))
+            session.wait()
+    assert len(shown[0]) > 1 and shown[-1] == ["tira"]

@@ -1,5 +1,6 @@
 // One commentary while it is being corrected. A span is a run of tokens, `first` to `last`; spans never overlap.
 
+const STATUSES = ["happened", "denied", "wished", "disallowed", "recalled"];
 const ENTITIES = ["Player", "Team", "Referee", "Coach"];
 
 export const isEvent = (span) => Boolean(span) && !ENTITIES.includes(span.label);
@@ -12,11 +13,13 @@ export class Draft {
     this.spans = offer.entities.map((entity) => ({
       id: entity.id,
       label: entity.label,
+      status: entity.status ?? "happened",
       first: this.tokens.findIndex(([, end]) => end > entity.start_offset),
       last: this.tokens.findLastIndex(([start]) => start < entity.end_offset),
     }));
     this.links = offer.relations.map((link) => ({ from: link.from_id, to: link.to_id, role: link.type }));
     this.history = [];
+    this.future = []; // what was undone
   }
 
   // The text from token `first` to token `last`.
@@ -46,10 +49,11 @@ export class Draft {
   // The new span replaces those that it touches, and takes over their links.
   label({ first, last }, label) {
     const replaced = this.spansIn({ first, last }).map((span) => span.id);
+    const status = (isEvent({ label }) && this.span(replaced[0])?.status) || "happened";
     const id = Math.max(-1, ...this.spans.map((span) => span.id)) + 1;
     const moved = (end) => (replaced.includes(end) ? id : end);
     this.#change(
-      [...this.spans.filter((span) => !replaced.includes(span.id)), { id, label, first, last }],
+      [...this.spans.filter((span) => !replaced.includes(span.id)), { id, label, status, first, last }],
       this.links.map(({ from, to, role }) => ({ from: moved(from), to: moved(to), role })),
     );
   }
@@ -63,17 +67,29 @@ export class Draft {
     this.#change(this.spans, [...this.links, { from: event.id, to: target.id, role }]);
   }
 
-  unlink(link) {
-    this.#change(this.spans, this.links.filter((other) => other !== link));
+  unlink(...links) {
+    if (links.length) this.#change(this.spans, this.links.filter((link) => !links.includes(link)));
+  }
+
+  nextStatus(event) {
+    const status = STATUSES[(STATUSES.indexOf(event.status) + 1) % STATUSES.length];
+    this.#change(this.spans.map((span) => (span === event ? { ...span, status } : span)), this.links);
   }
 
   undo() {
+    this.future.push([this.spans, this.links]);
     [this.spans, this.links] = this.history.pop();
+  }
+
+  redo() {
+    this.history.push([this.spans, this.links]);
+    [this.spans, this.links] = this.future.pop();
   }
 
   // Keeps the links that still run from an event to another span, and of two between the same spans the later.
   #change(spans, links) {
     this.history.push([this.spans, this.links]);
+    this.future = [];
     this.spans = spans.toSorted((a, b) => a.first - b.first);
     const valid = links.filter(({ from, to }) => from !== to && isEvent(this.span(from)) && this.span(to));
     this.links = [...new Map(valid.map((link) => [`${link.from} ${link.to}`, link])).values()];
@@ -83,9 +99,10 @@ export class Draft {
   record() {
     return {
       text: this.text,
-      entities: this.spans.map(({ id, label, first, last }) => ({
+      entities: this.spans.map(({ id, label, status, first, last }) => ({
         id,
         label,
+        status,
         start_offset: this.tokens[first][0],
         end_offset: this.tokens[last][1],
       })),

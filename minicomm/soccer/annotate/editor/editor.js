@@ -4,6 +4,8 @@ import { Draft, isEvent } from "./draft.js";
 import { $, drawCommentary, drawProgress, labelButtons, showProblem } from "./view.js";
 
 const POLL_MS = 500; // while the model is learning
+const SLOW_MS = 2000; // before the page says that it is waiting
+const GIVE_UP_MS = 20000;
 
 let state = null; // the server's last answer
 let draft = null;
@@ -21,32 +23,35 @@ function draw() {
 function edited() {
   linking = null;
   draw();
-  sessionStorage.setItem("draft", JSON.stringify({ text: draft.text, spans: draft.spans, links: draft.links }));
+  sessionStorage.setItem(`draft ${draft.text}`, JSON.stringify({ text: draft.text, spans: draft.spans, links: draft.links }));
 }
 
 async function ask(action, record) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(record) };
   try {
-    return await (await fetch(`api/${action}`, record ? post : {})).json();
+    return await (await fetch(`api/${action}`, { ...(record && post), signal: AbortSignal.timeout(GIVE_UP_MS) })).json();
   } catch {
-    return { error: "The server does not answer. Start the same command again, then try again: your edits stay here" };
+    const advice = `Start the command again with --port ${location.port}, then try again`;
+    return { error: `The server does not answer. ${advice}: your edits stay here` };
   }
 }
 
 async function send(action, record) {
   if (busy) return;
   busy = document.body.ariaBusy = true;
+  const slow = setTimeout(() => showProblem("Waiting for the server. Your edits stay here."), SLOW_MS);
   const answer = await ask(action, record);
-  if (answer.state) show(answer.state, record && !answer.error);
+  clearTimeout(slow);
+  if (answer.state) show(answer.state, ["accept", "skip"].includes(action) && !answer.error && record.text);
   showProblem(answer.error ? `${record ? "Not saved. " : ""}${answer.error}.` : answer.state.warning);
   busy = document.body.ariaBusy = false;
 }
 
 function show(next, saved) {
-  if (saved) sessionStorage.removeItem("draft");
+  if (saved) sessionStorage.removeItem(`draft ${saved}`);
   state = next;
   draft = state.offer && new Draft(state.offer);
-  const kept = JSON.parse(sessionStorage.getItem("draft"));
+  const kept = JSON.parse(sessionStorage.getItem(`draft ${draft?.text}`));
   if (draft && kept?.text === draft.text) Object.assign(draft, kept, { history: [[draft.spans, draft.links]] });
   selection = linking = null;
   draw();
@@ -94,8 +99,11 @@ function move(step, extending) {
 
 function label(name) {
   if (!selection) return ($("hint").textContent = "First click a word of the commentary, then its label.");
+  const links = draft.links.length;
   draft.label(selection, name);
   edited();
+  const lost = links - draft.links.length;
+  if (lost) $("hint").textContent = `That label cannot keep ${lost > 1 ? `${lost} links` : "its link"}. U undoes it.`;
 }
 
 // A key gives its row's first label, and then each of the others in turn.
@@ -121,15 +129,28 @@ function undo() {
   edited();
 }
 
+// Redoes an edit or, when there is none, the accept or skip that was taken back.
+function redo() {
+  if (!draft.future.length) return send(state.offer.was === "skipped" ? "skip" : "accept", draft.record());
+  draft.redo();
+  edited();
+}
+
+function nextStatus() {
+  const event = selection && draft.spansIn(selection)[0];
+  if (!isEvent(event)) return ($("hint").textContent = "Only an event has a status: choose one first.");
+  draft.nextStatus(event);
+  edited();
+}
+
 function onKey(event) {
   const key = event.key.toLowerCase();
   const command = event.ctrlKey || event.metaKey;
   if (!state || event.altKey || (command && key !== "z")) return;
-  if (key === "enter" && document.activeElement instanceof HTMLButtonElement) return; // reached with Tab
   const buttons = [...document.querySelectorAll("[data-key]")].filter((button) => button.dataset.key === key);
   const step = { arrowleft: -1, arrowright: 1 }[key];
   let action;
-  if (command) action = () => $("undo").click();
+  if (command) action = () => $(event.shiftKey ? "redo" : "undo").click();
   else if (buttons.length === 1) action = () => buttons[0].click();
   else if (!draft) return;
   else if (buttons.length) action = () => cycle(buttons, event.shiftKey ? -1 : 1);
@@ -171,14 +192,18 @@ function onWordEntered(event) {
 
 function onButton({ id, dataset }) {
   if (id === "undo") return undo();
+  if (dataset.past) return send("reopen", { text: dataset.past });
   if (!draft) return;
+  if (id === "redo") return redo();
+  if (id === "status") return nextStatus();
   if (id === "accept") return send("accept", draft.record());
-  if (id === "skip") return send("skip", { text: draft.text });
+  if (id === "skip") return send("skip", draft.record());
   const event = draft.span(Number(dataset.event));
   if (dataset.role) return startLink(event, dataset.role);
   if (event) return linking ? finishLink(event) : select(event);
   if (dataset.label) return label(dataset.label);
   if (dataset.link) draft.unlink(draft.links[dataset.link]);
+  else if (linking) draft.unlink(...draft.links.filter((link) => link.from === linking.event.id && link.role === linking.role));
   else if (selection) draft.unlabel(selection);
   edited();
 }
@@ -191,7 +216,8 @@ document.addEventListener("mousedown", (event) => {
 });
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  if (button && state && !busy) onButton(button);
+  const twice = event.detail > 1 && (["accept", "skip"].includes(button?.id) || button?.dataset.past); // a double click
+  if (button && state && !busy && !twice) onButton(button);
 });
 $("text").addEventListener("mousedown", (event) => busy || onWordPressed(event));
 $("text").addEventListener("mousemove", onWordEntered);

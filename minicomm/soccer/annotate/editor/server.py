@@ -87,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._refuse(HTTPStatus.FORBIDDEN, f"The editor answers only its own page, at {self.server.url}")
         if self.headers.get_content_type() != "application/json":  # which no other site can send without asking
             return self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Expected application/json")
-        if self.path not in ("/api/accept", "/api/skip", "/api/undo"):
+        if self.path not in ("/api/accept", "/api/skip", "/api/undo", "/api/reopen"):
             return self._refuse(HTTPStatus.NOT_FOUND, "No such action")
         return self._act(self.path.removeprefix("/api/"), body)
 
@@ -100,7 +100,9 @@ class _Handler(BaseHTTPRequestHandler):
             if action == "accept":
                 session.accept(from_record(record))
             elif action == "skip":
-                session.skip(record["text"])
+                session.skip(record["text"], from_record(record) if "entities" in record else None)
+            elif action == "reopen":
+                session.reopen(record["text"])
             else:
                 session.undo(record["text"])
         except OutOfDate as error:

@@ -36,6 +36,7 @@ export function drawProgress(state) {
   const entry = ([word, confidence]) => element("li", [], {}, word, element("small", [], {}, confidence.toFixed(2)));
   $("queue").replaceChildren(...state.queue.map(entry));
   $("corpus").textContent = state.corpus;
+  $("dropped").textContent = state.dropped ? `Left out of the pool, as repeats or for having no words: ${number(state.dropped)}.` : "";
 }
 
 export function drawCommentary(state, draft, selection, linking) {
@@ -52,26 +53,39 @@ export function drawCommentary(state, draft, selection, linking) {
   $("hint").textContent = offer ? hint(draft, selection, chosen, linking) : "";
   $("accept").disabled = $("skip").disabled = !offer;
   $("undo").disabled = !draft?.history.length && state.last === null;
+  $("redo").disabled = !draft?.future.length && !offer?.was;
+  $("history").replaceChildren(...state.history.map(past));
+  $("text").querySelector(".aimed")?.scrollIntoView({ block: "nearest" });
+  const cursor = selection?.anchor === selection?.first ? selection?.last : selection?.first;
+  if (selection && !linking) $("text").querySelector(`.word[data-token="${cursor}"]`).scrollIntoView({ block: "nearest" });
   $("palette").hidden = !offer;
   for (const button of labelButtons) button.ariaPressed = button.dataset.label === chosen?.label;
 }
 
-function why({ reason, triggers: [token] }, draft) {
+function past([text, accepted]) {
+  return element("li", [], {}, element("button", [!accepted && "skipped"], { past: text }, accepted ? "" : "Skipped: ", text));
+}
+
+function why({ reason, was, triggers: [token] }, draft) {
   const word = token === undefined ? "" : draft.words({ first: token, last: token });
-  if (reason === "undo") return "Taken back, as you left it. Accept it to put it in the corpus.";
+  if (reason === "undo") return `Taken back, as you left it. You had ${was} it; Redo does so again.`;
   if (reason === "error-queue") return `Chosen because the model got “${word}” wrong before.`;
   if (reason === "uncertainty") return `Chosen because the model doubts it most, above all “${word}”.`;
   return "Chosen at random.";
 }
 
 function finished(state) {
-  return element("p", [], {}, `Nothing is left in the pool. Your corpus is ${state.corpus}.`);
+  const model = state.corpus.replace(/corpus\.jsonl$/, "model.npz");
+  const train = `minicomm soccer train "${state.corpus}" --language ${state.language} --out "${model}"`;
+  const commands = [train, `minicomm soccer sheet MATCH.txt --model "${model}"`].map((line) => element("pre", [], {}, line));
+  const words = `Nothing is left in the pool. Your corpus is ${state.corpus}. To make a model of it, and use that:`;
+  return element("div", [], {}, element("p", [], {}, words), ...commands);
 }
 
 function hint(draft, selection, chosen, linking) {
   if (linking) {
     const meaning = roleHeadings.find((heading) => heading.dataset.role === linking.role).lastChild.textContent;
-    return `“${draft.words(linking.event)}”: ${meaning}? Click a labelled word, or use ← → and Enter. Esc cancels.`;
+    return `“${draft.words(linking.event)}”: ${meaning}? Click a labelled word, or use ← → and Enter. X removes this link; Esc cancels.`;
   }
   if (chosen) return `${nameOf(chosen.label)}. ${buttonOf(chosen.label)?.title ?? "Choose a subcategory"}.`;
   if (selection) return "Now click its label below, or press the label’s key.";
@@ -106,7 +120,7 @@ function piece(draft, span, words, chosen) {
   if (!span.label) return element("span", ["piece"], {}, words, element("small", [], {}));
   const links = draft.links.filter((link) => link.from === chosen?.id && link.to === span.id);
   const roles = links.map((link) => element("b", [], {}, link.role.at(-1)));
-  const caption = element("small", [], { token: span.first }, nameOf(span.label), ...roles);
+  const caption = element("small", [], { token: span.first }, nameOf(span.label), span.status === "happened" ? "" : ` (${span.status})`, ...roles);
   return element("span", ["piece", isEvent(span) && "event"], { label: span.label }, words, caption);
 }
 

@@ -131,3 +131,70 @@ def test_edits_outlive_a_reload_a_full_disk_and_a_lost_server(serve, open_tab, t
     second.press("Enter")
     assert "another tab" in second.text("#problem") and second.text("#accepted") == "1"
     assert saved(tmp_path)[0] == {"Neri": "Coach", "apre": "Kick.Pass", "Galli": "Player"}
+
+
+LINES = [f"{name} tira" for name in ("Neri", "Galli", "Conti", "Bassi", "Riva", "Sala")]
+
+
+def test_a_skip_keeps_the_edits_and_redo_skips_again(context, serve):
+    tab = Tab(context, server := serve(*LINES))
+    tab.press("ArrowLeft g s")
+    tab.press("u")
+    assert tab.labels() == {"tira": "Goal"} and "skipped" in tab.text("#why")
+    tab.press("y")
+    assert (server.session.state()["accepted"], server.session.state()["skipped"]) == (0, 1)
+
+
+def test_any_past_commentary_can_be_corrected_and_the_later_ones_stand(context, serve, tmp_path):
+    tab = Tab(context, serve(*LINES))
+    for _ in range(5):
+        tab.press("Enter")
+    first, *later = read_corpus(tmp_path / "corpus.jsonl")
+    tab.page.locator("#history button").last.click()
+    tab.settle()
+    tab.press("ArrowLeft g w u y Enter")
+    *rest, last = read_corpus(tmp_path / "corpus.jsonl")
+    assert rest == later and last.text == first.text
+    assert [(span.label, span.status) for span in last.events] == [("Goal", "denied")]
+
+
+def test_enter_accepts_wherever_the_focus_is_and_a_double_click_accepts_once(context, serve):
+    tab = Tab(context, server := serve(*LINES))
+    tab.press("Tab Tab Enter")
+    tab.page.locator("#accept").dblclick(delay=120)
+    tab.settle()
+    assert (server.session.state()["accepted"], server.session.state()["skipped"]) == (2, 0)
+
+
+def test_keys_remove_a_link_and_a_label_that_drops_one_says_so(context, serve):
+    tab = Tab(context, serve("Neri tira"))
+    tab.press("ArrowRight p ArrowRight g 0 ArrowLeft Enter")
+    assert tab.page.locator(".link").count() == 1
+    tab.press("0 x")
+    assert tab.page.locator(".link").count() == 0 and tab.labels() == {"Neri": "Player", "tira": "Goal"}
+    tab.press("u t")
+    assert "cannot keep its link" in tab.text("#hint")
+
+
+def test_a_phone_scrolls_to_the_cursor_and_never_sideways(context, serve):
+    tab = Tab(context, serve("Neri tira " * 300 + "fuori", start=shipped_extractor("it")))
+    tab.page.set_viewport_size({"width": 390, "height": 700})
+    tab.press("ArrowLeft")
+    assert 0 < tab.word("fuori").bounding_box()["y"] < 700
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_the_page_says_when_the_server_hangs_and_on_which_port_to_restart(context, serve):
+    tab, held = Tab(context, server := serve(*LINES)), []
+    tab.page.route("**/api/accept", lambda route: held.append(route))
+    tab.page.keyboard.press("Enter")
+    tab.page.get_by_text("Waiting for the server").wait_for()
+    held[0].abort()
+    tab.settle()
+    assert f"--port {server.server_address[1]}" in tab.text("#problem")
+
+
+def test_the_end_of_the_pool_gives_the_next_commands_and_explains_dropped_lines(context, serve):
+    tab = Tab(context, serve("Neri tira", "Neri tira"))
+    tab.press("Enter")
+    assert "minicomm soccer train" in tab.text("#text") and tab.text("#dropped").endswith(": 1.")
