@@ -45,6 +45,29 @@ def report(name, task, strategy, size=None, **options):
     print(f"{name:52} F1 {f1.mean():.3f} ({f1.min():.3f} to {f1.max():.3f})  {tokens.mean():6.0f} tokens", flush=True)
 
 
+def costs():
+    """What each strategy spends to reach the F1 that random has at 800 commentaries, and its rare events by then."""
+    runs = {
+        name: [learning_curve(*english(), np.random.default_rng(seed), strategy, 800) for seed in SEEDS]
+        for name, strategy in STRATEGIES.items()
+    }
+    goal, tokens = np.mean([(curve[-1].f1, curve[-1].tokens) for curve in runs["random"]], axis=0)
+    print(f"random has F1 {goal:.3f} at 800 commentaries, {tokens:,.0f} tokens")
+    for name, curves in runs.items():
+        mean = np.mean([[(p.f1, p.sentences, p.tokens, p.corrections) for p in curve] for curve in curves], axis=0)
+        held = np.flatnonzero(np.convolve(np.pad(mean[:, 0], 1, "edge"), np.ones(3) / 3, "valid") >= goal)
+        spent = mean[held[0] if len(held) and name != "random" else -1]  # smoothed, or one lucky batch would do
+        print(
+            f"{name:12} F1 {spent[0]:.3f}: {spent[1]:.0f} commentaries, {spent[2]:,.0f} tokens, {spent[3]:,.0f} corrections"
+        )
+        halfway = [min(curve, key=lambda point: abs(point.tokens - tokens / 2)) for curve in curves]
+        scores = {"all": [p.f1 for p in halfway]} | {k: [p.f1_by_label[k] for p in halfway] for k in ("Goal", "NoBall")}
+        print(
+            "  at half random's tokens:",
+            *(f"{k} {np.mean(v):.3f} ± {np.std(v, ddof=1):.3f}" for k, v in scores.items()),
+        )
+
+
 def pool_size():
     for size in 345, 690, None:
         for name, strategy in STRATEGIES.items():
@@ -107,7 +130,7 @@ def names():
         report(f"Italian names, {name}", task, strategy)
 
 
-PARTS = {part.__name__: part for part in (pool_size, retraining, confidence, names)}
+PARTS = {part.__name__: part for part in (costs, pool_size, retraining, confidence, names)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

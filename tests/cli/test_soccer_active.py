@@ -34,7 +34,7 @@ def test_simulate_prints_a_line_for_each_strategy_and_seed_and_draws_them(minico
         (s, n) for s in ("random", "uncertainty") for n in (0, 1)
     ]
     assert [point["commentaries"] for point in runs[0]["curve"]] == [2, 4, 5]
-    assert list(runs[0]["curve"][0]) == ["commentaries", "tokens", "precision", "recall", "f1"]
+    assert list(runs[0]["curve"][0]) == ["commentaries", "tokens", "corrections", "precision", "recall", "f1"]
     assert runs[0]["curve"] != runs[1]["curve"]
     assert minicomm("soccer", "simulate", *files, *options)[1] == out
 

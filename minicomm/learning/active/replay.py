@@ -5,7 +5,7 @@
 >>> features = window_features({"word": sum(words, [])}, [2] * 30, ["word"])
 >>> known = Labelled(words, features, [["O", "Kick"]] * 30)
 >>> learning_curve(known, known, np.random.default_rng(0), budget=10)[-1]
-CurvePoint(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0)
+CurvePoint(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0, corrections=2)
 """
 
 from collections.abc import Callable, Mapping, Sequence

@@ -229,7 +229,7 @@ def test_running_f1_agrees_with_summing_each_window(rng):
 
 def test_what_is_shown_is_what_is_scored_and_corrected(tmp_path):
     names = ("Neri", "Galli", "Conti", "Bassi", "Riva", "Sala")
-    pool = [Commentary(f"Stiamo tenendo palla benino, {name} tira") for name in names]
+    pool = [Commentary(f"Bel cross dalla destra, {name} tira") for name in names]
     with Session(pool, "it", tmp_path / "agreed", start=shipped_extractor("it")) as session:
         while session.offer:
             session.accept(session.offer.commentary)

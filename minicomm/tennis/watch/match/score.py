@@ -36,7 +36,7 @@ class Score:
             raise ValueError(f"'A' stands only for the points of a game, not as in {text!r:.60}") from None
         sets += [(0, 0)] if not sets or _set_is_won(sets[-1]) else []
         possible = all(map(_set_is_won, sets[:-1])) and all(max(games) < 7 or sum(games) in (12, 13) for games in sets)
-        if not possible or _is_won((a, b), 7 if tie_break else 4) or (a, b) == (4, 4) and not tie_break:
+        if not possible or _is_won((a, b), 7 if tie_break else 4) or (min(a, b) == 4 and not tie_break):
             raise ValueError(f"{text!r:.60} is no score of tennis")
         return cls(tuple(sets), (a, b))
 

@@ -1,0 +1,39 @@
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from minicomm.tennis.point import Attributes
+from minicomm.tennis.tell import load_commentator, read_points, train_commentator
+from minicomm.tennis.tell.agreement import disagreements
+from minicomm.tennis.tell.details import stated
+from minicomm.tennis.tell.table import PointRow
+
+OUT = Attributes("backhand", "forehand", 0.1, "out", False, 150, 5, "P1")
+
+
+def test_the_words_name_each_known_detail_and_no_other():
+    commentator = load_commentator()
+    for direction, kind, miss in itertools.product(
+        (None, "inside-in", "middle"), (None, "drop"), (None, "long", "wide")
+    ):
+        point = replace(OUT, direction=direction, kind=kind, miss=miss)
+        clauses = commentator.clauses(point)
+        known = {"direction": direction, "kind": kind, "miss": miss}
+        assert stated(clauses[-1]) == {name: value for name, value in known.items() if value not in (None, "middle")}
+        assert not disagreements(point, clauses)
+
+
+@pytest.mark.parametrize(("kind", "last"), [("lob", "P1 floats a lob out"), (None, "P1 hits it out")])
+def test_a_table_s_own_clause_is_used_only_where_its_detail_holds(kind, last):
+    ends = ["P1 floats a lob out", "P1 punches a volley out", "P1 hits it out"]
+    rows = [PointRow(OUT, f"P1 serves, {end}", "m") for end in ends * 4]
+    assert train_commentator(rows, method="ssvm").commentator.clauses(replace(OUT, kind=kind))[-1] == last
+
+
+def test_details_are_optional_columns(tmp_path):
+    (path := tmp_path / "points.csv").write_text(
+        "last_stroke,last_bounce,Direction,miss\nforehand,out,Cross Court,LONG\n"
+    )
+    [row] = read_points(path)
+    assert (row.attributes.direction, row.attributes.kind, row.attributes.miss) == ("cross-court", None, "long")
