@@ -57,9 +57,7 @@ def costs():
         mean = np.mean([[(p.f1, p.sentences, p.tokens, p.corrections) for p in curve] for curve in curves], axis=0)
         held = np.flatnonzero(np.convolve(np.pad(mean[:, 0], 1, "edge"), np.ones(3) / 3, "valid") >= goal)
         spent = mean[held[0] if len(held) and name != "random" else -1]  # smoothed, or one lucky batch would do
-        print(
-            f"{name:12} F1 {spent[0]:.3f}: {spent[1]:.0f} commentaries, {spent[2]:,.0f} tokens, {spent[3]:,.0f} corrections"
-        )
+        print("{:12} F1 {:.3f}: {:.0f} commentaries, {:,.0f} tokens, {:,.0f} corrections".format(name, *spent))
         halfway = [min(curve, key=lambda point: abs(point.tokens - tokens / 2)) for curve in curves]
         scores = {"all": [p.f1 for p in halfway]} | {k: [p.f1_by_label[k] for p in halfway] for k in ("Goal", "NoBall")}
         print(

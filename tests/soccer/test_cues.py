@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -62,7 +64,7 @@ def test_phrases_name_only_categories_and_classes_that_exist_once(code):
 
 
 def test_a_pack_without_cues_has_the_plain_features():
-    sentences = Vocabulary(load_language("en"), {}).read(["Smith shoots wide"])
+    sentences = Vocabulary(replace(load_language("en"), cues={}), {}).read(["Smith shoots wide"])
     found, plain = event_features(sentences), sentences.features(TEMPLATES)
     assert np.array_equal(found.keys, plain.keys) and np.array_equal(found.values, plain.values)
 

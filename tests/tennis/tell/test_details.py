@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from minicomm.tennis.point import Attributes
-from minicomm.tennis.tell import load_commentator, read_points, train_commentator
+from minicomm.tennis.tell import Settings, load_commentator, read_points, train_commentator
 from minicomm.tennis.tell.agreement import disagreements
 from minicomm.tennis.tell.details import stated
 from minicomm.tennis.tell.table import PointRow
@@ -28,12 +28,12 @@ def test_the_words_name_each_known_detail_and_no_other():
 def test_a_table_s_own_clause_is_used_only_where_its_detail_holds(kind, last):
     ends = ["P1 floats a lob out", "P1 punches a volley out", "P1 hits it out"]
     rows = [PointRow(OUT, f"P1 serves, {end}", "m") for end in ends * 4]
-    assert train_commentator(rows, method="ssvm").commentator.clauses(replace(OUT, kind=kind))[-1] == last
+    assert train_commentator(rows, Settings("ssvm", "tfidf")).commentator.clauses(replace(OUT, kind=kind))[-1] == last
 
 
 def test_details_are_optional_columns(tmp_path):
     (path := tmp_path / "points.csv").write_text(
-        "last_stroke,last_bounce,Direction,miss\nforehand,out,Cross Court,LONG\n"
+        "first_stroke,last_stroke,serve_location,net,frames,last_bounce,Direction,miss\nfh,fh,T,0,99,out,Cross Court,LONG\n"
     )
     [row] = read_points(path)
     assert (row.attributes.direction, row.attributes.kind, row.attributes.miss) == ("cross-court", None, "long")

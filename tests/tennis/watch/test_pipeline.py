@@ -127,7 +127,11 @@ def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_reels(studied,
         players = {end: replace(track, times=track.times + delay) for end, track in reel.players.items()}
         return replace(reel, times=reel.times + delay, players=players)
 
-    found = list(plays_module.plays((later(k * period) for k in range(5)), partial(find_points, model=model, hands={})))
+    found = list(
+        plays_module.plays(
+            (later(k * period) for k in range(5)), partial(find_points, model=model, hands=studied.clip.hands)
+        )
+    )
     assert len(found) == 5 and max(held) <= 4
     for k, play in enumerate(found):
         assert_same_play(play.point, sample_simulation("out").point, delay=k * period)

@@ -96,7 +96,7 @@ def _from_deuce_court(point: Point) -> bool | None:
     serve = point.shots[0]
     if serve.position is None or abs(serve.position[0]) < CENTRE_MARK:
         return None
-    return (serve.position[0] > 0) == (serve.end == "near")
+    return bool(serve.position[0] > 0) == (serve.end == "near")
 
 
 def _scored(point: MatchPoint, score: Score) -> MatchPoint:

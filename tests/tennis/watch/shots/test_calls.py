@@ -54,7 +54,7 @@ def test_a_swing_that_misses_an_ace_is_no_return(seed):
     serve = truth.point.shots[0]
     swing = Shot(truth.point.bounces[0].time + 0.35, "far" if serve.end == "near" else "near", "forehand", (0, 0))
     point = called(truth, rng, [serve, swing])
-    assert (point.shots, point.ending) == ((serve,), "in")
+    assert (point.shots, point.ending) == ((replace(serve, kind="serve"),), "in")
 
 
 def test_a_call_is_close_only_near_a_line():
