@@ -59,6 +59,7 @@ def draw_real_results(data, scratch):
 
 if __name__ == "__main__":
     draw_animation()
+    python(FIGURES.parent / "mechanisms.py")
     python(FIGURES.parents[1] / "benchmarks/active_editor.py", FIGURES / "annotate.png")
     with tempfile.TemporaryDirectory() as folder:
         draw_demos(Path(folder))

@@ -33,8 +33,8 @@ def test_snippets_run(page, tmp_path, monkeypatch, minicomm):
             if language == "console" and line.startswith("$ minicomm "):
                 build_parser().parse_args(arguments_of(line[2:]))
             elif language == "sh" and line.startswith("minicomm "):
-                if re.fullmatch(r"minicomm demo \w+", line):  # each of these has a test of its own
-                    assert (ROOT / f"tests/demos/test_{line.split()[2]}.py").exists()
+                if re.fullmatch(r"minicomm demo [\w-]+", line):  # each of these has a test of its own
+                    assert (ROOT / f"tests/demos/test_{line.split()[2].replace('-', '_')}.py").exists()
                 else:
                     status, _, errors = minicomm(*arguments_of(line))
                     assert status == 0, errors

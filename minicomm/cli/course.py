@@ -26,6 +26,19 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object for each function")
     parser.set_defaults(run=check)
 
+    summary = "write the course as Jupyter notebooks, one for each lesson"
+    parser = commands.add_parser("lessons", help=summary, description=summary)
+    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write to")
+    parser.set_defaults(run=lessons)
+
+
+def lessons(options: argparse.Namespace) -> int:
+    from minicomm.exercises.notebooks import write_notebooks
+
+    for path in write_notebooks(options.out):
+        print(path)
+    return 0
+
 
 def list_exercises(options: argparse.Namespace) -> int:
     from minicomm.exercises import EXERCISES

@@ -32,8 +32,7 @@ def test_a_table_s_own_clause_is_used_only_where_its_detail_holds(kind, last):
 
 
 def test_details_are_optional_columns(tmp_path):
-    (path := tmp_path / "points.csv").write_text(
-        "first_stroke,last_stroke,serve_location,net,frames,last_bounce,Direction,miss\nfh,fh,T,0,99,out,Cross Court,LONG\n"
-    )
+    header = "first_stroke,last_stroke,serve_location,net,frames,last_bounce,Direction,miss"
+    (path := tmp_path / "points.csv").write_text(f"{header}\nfh,fh,T,0,99,out,Cross Court,LONG\n")
     [row] = read_points(path)
     assert (row.attributes.direction, row.attributes.kind, row.attributes.miss) == ("cross-court", None, "long")
