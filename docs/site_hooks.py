@@ -1,4 +1,4 @@
-"""MkDocs hooks. The pages are written for a code host, so the site converts their mathematics and shows linked source."""
+"""MkDocs hooks. The pages are written for a code host, so the site converts their maths and shows linked source."""
 
 import re
 from pathlib import Path

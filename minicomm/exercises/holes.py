@@ -137,7 +137,7 @@ _ALL = (
     ),
     Exercise(
         "error_queue",
-        "error_queue",
+        "active",
         ("active_learning",),
         {
             "add_errors": "A word that is there already keeps the lower of its two confidences.",

@@ -22,7 +22,7 @@ def lessons() -> list[Path]:
 
 
 def write_notebooks(folder: str | Path) -> Iterator[Path]:
-    """Write a notebook for each lesson, and their pictures. A notebook that is there may hold work, so it is refused."""
+    """Write a notebook for each lesson, and the pictures. One that is there may hold work, so it is refused."""
     paths = {page: Path(folder, f"{page.stem}.ipynb") for page in lessons()}
     if taken := [path for path in paths.values() if path.exists()]:
         raise ValueError(f"{taken[0]}: it exists already, and may hold your work; choose another folder")
