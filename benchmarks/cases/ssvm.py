@@ -1,4 +1,4 @@
-"""The structured SVM beside its own plain form, which has no cache, no warm start and no damping."""
+"""The structured SVM beside the textbook's, which has no cache and no damping. No compiled library has this model."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from minicomm.learning.sequence.chain import ChainProblem
 from minicomm.learning.sequence.ssvm import train_ssvm
 from minicomm.tennis.tell import Settings, read_points
 from minicomm.tennis.tell.training import GAP, Corpus
+from minicomm.textbook import ssvm
 
 from . import Case
 
@@ -21,12 +22,24 @@ def problem(table):
 def beside_peer(data):
     examples = problem(data / "tennis/points.csv" if data else sample_path("tennis/points.csv"))
 
-    def check(ours, plain):
-        a, b = ours.history[-1], plain.history[-1]
-        assert a.converged and b.converged
-        assert max(a.dual, b.dual) <= min(a.primal, b.primal)  # they bracket one optimum
+    def textbook():
+        """All the examples are one input, so that both sides decode in one batch and only the training differs."""
+        return ssvm.train_ssvm(
+            [examples.x],
+            [examples.truth],
+            phi=lambda _, outputs: examples.features(outputs).mean(axis=0),
+            loss=lambda _, outputs: examples.losses(outputs).mean(),
+            most_violated=lambda w, *_: examples.most_violating(w),
+            C=C,
+            tolerance=GAP,
+        )
 
-    peers = {"its plain form": lambda: train_ssvm(examples, C, GAP, plain=True)}
+    def check(ours, plain):
+        last = ours.history[-1]
+        assert last.converged and plain.converged
+        assert last.dual <= plain.objective and (1 - GAP) * plain.objective <= last.primal  # they bracket one optimum
+
+    peers = {"the textbook's": textbook}
     return Case(lambda: train_ssvm(examples, C, GAP), peers, check, repeats=1)
 
 

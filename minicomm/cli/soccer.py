@@ -8,6 +8,8 @@ from minicomm.cli.report import Commands, print_json, report_failure
 if TYPE_CHECKING:
     from minicomm.soccer.tagging.extractor import Extractor
 
+ENOUGH_WORDS = 30  # to doubt a text's language; a shorter one may be all names
+
 
 def add_commands(commands: Commands) -> None:
     """Register this module's commands."""
@@ -60,8 +62,10 @@ def chosen_model(options: argparse.Namespace, path: str, texts: list[str]) -> "E
         model = shipped_extractor(language)
     else:
         raise ValueError(f"{path}: cannot tell its language; give --language it or --language en")
-    if guess and guess != (code := model.vocabulary.language.code):
-        warnings.warn(f"{path}: looks like language {guess!r}, but the model reads {code!r}", stacklevel=1)
+    code = model.vocabulary.language.code
+    if guess != code and (guess or sum(len(text.split()) for text in texts) >= ENOUGH_WORDS):
+        looks = f"language {guess!r}" if guess else "another language"
+        warnings.warn(f"{path}: looks like {looks}, but the model reads {code!r}", stacklevel=1)
     return model
 
 

@@ -32,6 +32,12 @@ def test_a_bad_line_gets_an_error_and_the_others_go_on(minicomm, tmp_path):
     assert status == 1 and (first["text"], third["text"]) == ("Gol", "") and second["error"].startswith("line 2")
 
 
+def test_a_language_without_a_pack_warns_unless_the_text_is_too_short_to_tell(minicomm, text):
+    for lines, warned in (1, False), (10, True):
+        text.write_text("Müller schießt aus zwanzig Metern knapp vorbei\n" * lines, encoding="utf-8")
+        assert ("another language" in minicomm("soccer", "extract", text, "--language", "en")[2]) == warned
+
+
 def test_the_wrong_language_warns_and_an_unknown_one_is_asked_for(minicomm, text):
     assert "looks like language 'it'" in minicomm("soccer", "extract", text, "--language", "en")[2]
     text.write_text("Müller schießt knapp vorbei", encoding="utf-8")

@@ -14,6 +14,7 @@ from typing import Any
 from minicomm.files.journal import Journal, Record
 from minicomm.files.text import write_text
 from minicomm.learning.sequence.metrics import Score
+from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.doccano import from_record, to_record
 from minicomm.soccer.schema import Commentary
 
@@ -43,16 +44,21 @@ class Decisions:
     def __init__(self, folder: str | Path, language: str) -> None:
         Path(folder).mkdir(parents=True, exist_ok=True)
         self.corpus_path, path = Path(folder, "corpus.jsonl"), Path(folder, "journal.jsonl")
-        if self.corpus_path.exists() and not (path.exists() and path.stat().st_size):
+        if self.corpus_path.exists() and not path.exists():
             raise ValueError(f"{self.corpus_path}: a new session would overwrite this file; choose another folder")
-        self.made: list[Decision] = []
+        self._made: dict[str, Decision] = {}  # by text
         self.undone: dict[str, Decision] = {}  # by text
         self._journal = Journal(path, KIND, VERSION, {"language": language})
         try:
             self._replay(language)
+            self._check_corpus()
         except ValueError:
             self.close()
             raise
+
+    @property
+    def made(self) -> list[Decision]:
+        return list(self._made.values())
 
     @property
     def accepted(self) -> list[Decision]:
@@ -87,19 +93,32 @@ class Decisions:
     def _replay(self, language: str) -> None:
         path, began_in = self._journal.path, self._journal.header.get("language")
         if began_in != language:
-            raise ValueError(f"{path}: this session's language is {began_in!r}, not {language!r}")
+            raise ValueError(f"{path}: this session's language is {began_in!r:.20}, not {language!r}")
         for number, record in self._journal.records.items():
             try:
                 self._apply(record)
-            except (KeyError, TypeError, ValueError) as error:
-                raise ValueError(f"{path}: line {number} is damaged ({error}); mend or remove that line") from None
+            except (KeyError, OverflowError, TypeError, ValueError) as error:
+                cause = str(error)[:120]
+                raise ValueError(f"{path}: line {number} is damaged ({cause}); mend or remove that line") from None
+
+    def _check_corpus(self) -> None:
+        """The journal is written first, so a commentary that only the corpus has would be lost with the next change."""
+        known = self._made.keys() | self.undone.keys()
+        if self.corpus_path.exists() and self.corpus_path.stat().st_size:
+            if lost := sum(commentary.text not in known for commentary in read_corpus(self.corpus_path)):
+                raise ValueError(
+                    f"{self.corpus_path}: the journal lacks {lost} of its commentaries, and going on would overwrite"
+                    " them; move this file to another folder first"
+                )
 
     def _apply(self, record: Record) -> None:
-        if record["action"] != "undo":
-            self.made.append(_decision(record))
-            self.undone.pop(self.made[-1].commentary.text, None)
-        elif record["text"] in (texts := [decision.commentary.text for decision in self.made]):
-            self.undone[record["text"]] = self.made.pop(texts.index(record["text"]))
+        if record["action"] == "undo":
+            if record["text"] in self._made:
+                self.undone[record["text"]] = self._made.pop(record["text"])
+        else:
+            decision = _decision(record)
+            self._made[decision.commentary.text] = decision  # so a repeated line counts once
+            self.undone.pop(decision.commentary.text, None)
 
 
 def _decision(record: dict[str, Any]) -> Decision:

@@ -98,7 +98,7 @@ def name_entries(
 ) -> list[Entry]:
     """The commentaries of one match with their names resolved."""
     listed = {"Team": [*teams], "Player": [player for team in teams for player in lineups.get(team, ())]}
-    match = _one_label_a_name(match, listed)
+    match = _one_label_a_name(match, listed, language.sheet["and"])
     mentions = defaultdict(list)
     for commentary in match:
         for span in commentary.entities:
@@ -117,15 +117,20 @@ def _is_name(words: str, language: Language) -> bool:
     return not words.islower() and not (language.lists(form) and classes[0].startswith(("person.", "grammar.")))
 
 
-def _one_label_a_name(match: Sequence[Commentary], listed: Mapping[str, Sequence[str]]) -> list[Commentary]:
+def _one_label_a_name(match: Sequence[Commentary], listed: Lineups, conjunction: str) -> list[Commentary]:
     """Each name with the label that most of its mentions have (one sense per discourse), or that the user gave it."""
     votes: dict[Key, Counter[str]] = defaultdict(Counter)
     for commentary in match:
         for span in commentary.entities:
             votes[key(commentary.words(span))][span.label] += 1
-        for player, span in itertools.pairwise(sorted(commentary.entities, key=lambda span: span.start)):
-            if player.label == "Player" and commentary.text[player.end : span.start].strip() == "(":
-                votes[key(commentary.words(span))]["Team"] += 2 * commentary.text.startswith(")", span.end)
+        change = any(event.label.endswith("Substitution") for event in commentary.events)
+        for first, second in itertools.pairwise(sorted(commentary.entities, key=lambda span: span.start)):
+            gap = commentary.text[first.end : second.start].strip()
+            if first.label == "Player" and gap == "(":
+                votes[key(commentary.words(second))]["Team"] += 2 * commentary.text.startswith(")", second.end)
+            if change and gap == conjunction and {first.label, second.label} == {"Player", "Referee"}:
+                for span in first, second:  # a substitute may share a referee's surname
+                    votes[key(commentary.words(span))]["Player"] += 2
     for label, names in listed.items():
         votes |= {key(name): Counter([label]) for name in names}
 

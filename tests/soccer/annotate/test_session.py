@@ -193,6 +193,32 @@ def test_somebody_elses_corpus_is_not_overwritten(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
 
 
+def two_accepted(folder):
+    with Session(CORPUS, "it", folder) as session:
+        for _ in range(2):
+            session.accept(session.offer.commentary)
+    return (folder / "journal.jsonl").read_bytes(), (folder / "corpus.jsonl").read_bytes()
+
+
+@pytest.mark.filterwarnings("ignore:.*cut short")
+@pytest.mark.parametrize("kept", [0, 10, 100, -20])
+def test_a_journal_cut_short_does_not_wipe_the_corpus(tmp_path, kept):
+    journal, corpus = two_accepted(tmp_path)
+    (tmp_path / "journal.jsonl").write_bytes(journal[:kept])
+    for _ in range(2):
+        with pytest.raises(ValueError, match="the journal lacks [12] of its commentaries"):
+            Session(CORPUS, "it", tmp_path)
+    assert (tmp_path / "corpus.jsonl").read_bytes() == corpus
+
+
+def test_a_repeated_line_of_the_journal_counts_once(tmp_path):
+    journal, corpus = two_accepted(tmp_path)
+    (tmp_path / "journal.jsonl").write_bytes(journal + journal.splitlines(keepends=True)[1])
+    with Session(CORPUS, "it", tmp_path) as session:
+        session.accept(session.offer.commentary)
+    assert (tmp_path / "corpus.jsonl").read_bytes().splitlines()[:-1] == corpus.splitlines()
+
+
 def test_a_pool_past_the_limit_is_refused(tmp_path):
     with pytest.raises(ValueError, match="past the limit"):
         Session(CORPUS[:1] * (session.MAX_POOL + 1), "it", tmp_path)

@@ -11,7 +11,7 @@ from minicomm.soccer.schema import EVENTS
 from minicomm.soccer.sheet.goals import Claim, _best_path, _fit
 
 TEAMS = ("Ostwick", "Corvia")
-LABELS = {label.partition(".")[2] or label: label for label in EVENTS} | {"P": "Player", "T": "Team"}
+LABELS = {label.partition(".")[2] or label: label for label in EVENTS} | {"P": "Player", "T": "Team", "R": "Referee"}
 
 
 def entry(minute, marked):
@@ -61,6 +61,11 @@ def test_only_what_happened_counts_and_only_once():
 
 def test_the_order_of_the_feed_and_naming_the_teams_change_nothing():
     assert facts(match_sheet(MATCH[::-1], "en")) == facts(match_sheet(MATCH, "en", TEAMS))
+
+
+def test_a_substitute_whom_the_tagger_took_for_a_referee_still_comes_on():
+    change = entry(70, "[Hart:P] and [Moss:R] [replace:Substitution:0=0:1=3] [Shaw:P] and [Cole:P].")
+    assert facts(match_sheet([change], "en", TEAMS))[3] == [("Hart", "Shaw"), ("Moss", "Cole")]
 
 
 def test_a_shoot_out_stays_out_of_the_score():

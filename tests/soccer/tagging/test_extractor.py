@@ -40,10 +40,16 @@ def test_a_saved_model_gives_the_same_results(small, test_corpus, tmp_path):
     assert load_extractor(tmp_path / "m.npz").extract(test_corpus[:60]) == small.extract(test_corpus[:60])
 
 
-def test_a_model_of_the_first_format_still_extracts(fixtures):
-    [found] = load_extractor(fixtures / "soccer_extractor_v1.npz").extract(["Rossini apre per Bassi"])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_model_of_each_format_still_extracts(fixtures, version):
+    [found] = load_extractor(fixtures / f"soccer_extractor_v{version}.npz").extract(["Rossini apre per Bassi"])
     assert [span.label for span in found.spans] == ["Player", "Kick.Pass", "Player"]
     assert links(found) == {("apre", "ARG0", "Rossini"), ("apre", "ARG2", "Bassi")}
+
+
+def test_a_model_of_the_second_format_keeps_its_statuses(fixtures):
+    [found] = load_extractor(fixtures / "soccer_extractor_v2.npz").extract(["Rossini cerca il gol"])
+    assert [(event.label, event.status) for event in found.events] == [("Goal", "wished")]
 
 
 def test_a_commentary_is_read_by_itself(italian, test_corpus, monkeypatch):

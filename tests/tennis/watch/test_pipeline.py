@@ -158,8 +158,10 @@ def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
     assert "doubles" in warnings and "camera is low" in warnings
 
 
-def test_a_released_model_still_opens_and_watches(studied, fixtures):
-    model = load_vision_model(fixtures / "vision_v1.npz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_model_still_opens_and_watches(studied, fixtures, version):
+    model = load_vision_model(fixtures / f"vision_v{version}.npz")
+    assert (model.hands is None) == (version == 1)
     (play,) = plays_module.plays(
         studied.reels_by(model.ball), partial(find_points, model=model, hands=studied.clip.hands)
     )
