@@ -45,12 +45,15 @@ def check_tag_with_confidence(module: Any) -> None:
 
 def check_train_tagger(module: Any) -> None:
     sentences = [list(words) for words in product("ab", repeat=4)]
-    for rule, cause, label in (
-        ("its word in capitals", "one class against the rest is +1 against -1", lambda s, t: s[t].upper()),
-        ("the word after it", "the window must reach to the right", lambda s, t: [*s, "end"][t + 1]),
-        ("the word before it", "the window must reach to the left", lambda s, t: ["start", *s][t]),
+    for rule, cause, labels in (
+        (
+            "its word in capitals",
+            "one class against the rest is +1 against -1",
+            [[*map(str.upper, s)] for s in sentences],
+        ),
+        ("the word after it", "the window must reach to the right", [[*s[1:], "end"] for s in sentences]),
+        ("the word before it", "the window must reach to the left", [["start", *s[:-1]] for s in sentences]),
     ):
-        labels = [[label(words, t) for t in range(4)] for words in sentences]
         model = module.train_tagger(sentences[1:], labels[1:], 1.0)
         for words, truth in zip(sentences, labels):
             got = list(module.tag(model, words))

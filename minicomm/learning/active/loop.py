@@ -25,7 +25,7 @@ from typing import Protocol, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.learning.arrays import Floats, Seed, check_tokens
+from minicomm.learning.arrays import Floats, Reals, Seed, check_tokens
 
 EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain often while each sentence changes much
 OPENING_COST = 5.0  # tokens' worth of time that any sentence takes, however short
@@ -161,7 +161,7 @@ def by_uncertainty_per_token(pool: Pool, guess: Guess, rng: np.random.Generator)
     return _most_doubt(pool, guess, rng, costs=pool.lengths + OPENING_COST)
 
 
-def _most_doubt(pool: Pool, guess: Guess, rng: np.random.Generator, costs: Floats) -> Choice:
+def _most_doubt(pool: Pool, guess: Guess, rng: np.random.Generator, costs: Reals) -> Choice:
     """A word counts for more the more doubt it causes in the unseen sentences."""
     doubt = (1 - guess.confidence) ** 2  # squared, or many nearly sure tokens would outweigh one real doubt
     if np.ptp(doubt) == 0:  # a model that knows nothing yet would only ask for the longest sentence

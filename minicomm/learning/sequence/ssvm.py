@@ -127,7 +127,7 @@ class _Cache:
     def __init__(self, problem: Problem[Output], size: int) -> None:
         self.problem, self.n, self.clock = problem, len(problem.truth), 0
         truth = csr_array(problem.features(problem.truth), dtype=float)
-        self.true_phi: Floats = truth.sum(axis=0) / self.n
+        self.true_phi: Floats = np.asarray(truth.sum(axis=0)) / self.n
         self.phi, self.losses = vstack([truth] * (size + 1), format="csr"), np.zeros((size + 1) * self.n)
         self.inexact: int | None = None  # an example for which the decoder returned less than the cache holds
         self.last_used = np.zeros((size + 1) * self.n)

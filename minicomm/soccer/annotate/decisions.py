@@ -104,12 +104,12 @@ class Decisions:
     def _check_corpus(self) -> None:
         """The journal is written first, so a commentary that only the corpus has would be lost with the next change."""
         known = self._made.keys() | self.undone.keys()
-        if self.corpus_path.exists() and self.corpus_path.stat().st_size:
-            if lost := sum(commentary.text not in known for commentary in read_corpus(self.corpus_path)):
-                raise ValueError(
-                    f"{self.corpus_path}: the journal lacks {lost} of its commentaries, and going on would overwrite"
-                    " them; move this file to another folder first"
-                )
+        corpus = read_corpus(self.corpus_path) if self.corpus_path.exists() and self.corpus_path.stat().st_size else []
+        if lost := sum(commentary.text not in known for commentary in corpus):
+            raise ValueError(
+                f"{self.corpus_path}: the journal lacks {lost} of its commentaries, and going on would overwrite them;"
+                " move this file to another folder first"
+            )
 
     def _apply(self, record: Record) -> None:
         if record["action"] == "undo":

@@ -1,6 +1,7 @@
 """A point as it is given out: in the video's own pixels and at its own rate, with what is doubtful about it."""
 
 from dataclasses import dataclass, field, replace
+from warnings import catch_warnings
 
 import numpy as np
 
@@ -25,10 +26,10 @@ class Watched:
 
 def as_shown(play: Play, video: Video, fps: float) -> Watched:
     """`fps` is the rate at which the video was watched."""
-    worn = np.ma.masked_invalid(
-        play.reel.clothes[(play.reel.times >= play.span[0]) & (play.reel.times <= play.span[1])]
-    )
-    return Watched(_scene(play, video, fps), _warnings(play), np.ma.median(worn, axis=0).filled(np.nan))
+    worn = play.reel.clothes[(play.reel.times >= play.span[0]) & (play.reel.times <= play.span[1])]
+    with catch_warnings(action="ignore"):  # a player who was never seen is rightly NaN
+        clothes = np.nanmedian(worn, axis=0)
+    return Watched(_scene(play, video, fps), _warnings(play), clothes)
 
 
 def _scene(play: Play, video: Video, fps: float) -> Scene:

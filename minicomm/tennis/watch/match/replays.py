@@ -36,7 +36,8 @@ def is_replay(later: Scene, earlier: Scene) -> bool:
     if not clocks or misfit(rough := min(clocks, key=misfit)) == NO_FIT:
         return False
     clock = minimize(misfit, rough, method="Nelder-Mead", options={"initial_simplex": rough + SIMPLEX}).x
-    return misfit(clock) < tolerance and max(misfit(clock, 1), misfit(clock, 2)) < 3 * tolerance  # a box is less exact
+    players = max(misfit(clock, 1), misfit(clock, 2))
+    return bool(misfit(clock) < tolerance and players < 3 * tolerance)  # a box is less exact than a ball
 
 
 def _tracks(scene: Scene) -> Floats:
