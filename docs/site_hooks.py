@@ -22,8 +22,13 @@ def on_files(files, config):
     links = ((page, link) for page in pages for link in LINK.finditer(page.read_text(encoding="utf-8")))
     for target in {outside(*link) for link in links} - {None}:
         path = ROOT / target
-        body = "\n".join(sorted(p.name for p in path.iterdir())) if path.is_dir() else path.read_text("utf-8")
-        content = f"---\nsearch:\n  exclude: true\n---\n# {target}\n\n`````{path.suffix[1:]}\n{body}\n`````\n"
+        content = f"---\nsearch:\n  exclude: true\n---\n# {target}\n\n"
+        if path.suffix == ".mp4":
+            files.append(File.generated(config, f"source/{target.parent}/clip.{path.name}", abs_src_path=str(path)))
+            content += f'<video controls src="../clip.{path.name}"></video>\n'
+        else:
+            body = "\n".join(sorted(p.name for p in path.iterdir())) if path.is_dir() else path.read_text("utf-8")
+            content += f"`````{path.suffix[1:]}\n{body}\n`````\n"
         files.append(File.generated(config, f"source/{target}.md", content=content))
     return files
 

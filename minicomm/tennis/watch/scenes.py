@@ -1,7 +1,6 @@
 """A point as it is given out: in the video's own pixels and at its own rate, with what is doubtful about it."""
 
 from dataclasses import dataclass, field, replace
-from warnings import catch_warnings
 
 import numpy as np
 
@@ -27,8 +26,8 @@ class Watched:
 def as_shown(play: Play, video: Video, fps: float) -> Watched:
     """`fps` is the rate at which the video was watched."""
     worn = play.reel.clothes[(play.reel.times >= play.span[0]) & (play.reel.times <= play.span[1])]
-    with catch_warnings(action="ignore"):  # a player who was never seen is rightly NaN
-        clothes = np.nanmedian(worn, axis=0)
+    clothes, seen = np.full(worn.shape[1:], np.nan), np.isfinite(worn).any(axis=0)
+    clothes[seen] = np.nanmedian(worn[:, seen], axis=0)
     return Watched(_scene(play, video, fps), _warnings(play), clothes)
 
 
