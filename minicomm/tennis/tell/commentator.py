@@ -16,7 +16,7 @@ from minicomm.learning.sequence.chain import Chain
 from minicomm.learning.text.tfidf import Tfidf
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import split_clauses
-from minicomm.tennis.tell.details import detail_doubts, with_details, with_faults
+from minicomm.tennis.tell.details import detail_doubts, with_details, with_faults, without_direction
 from minicomm.tennis.tell.doubts import CLOSING
 from minicomm.tennis.tell.embedding import Embedding
 from minicomm.tennis.tell.features import Encoder
@@ -53,9 +53,11 @@ class Commentator:
         tokens = self.model.generate(x, self.grounding.allowed(attributes, feature_set, details), steps, rng)
         if self.grounding.contradicting(attributes, feature_set)[np.subtract(tokens, 1)].any():
             warnings.warn("the model has no fitting clause for a point, so its words may be wrong", stacklevel=2)
-        *earlier, last = (self.repertoire[token - 1] for token in tokens)
-        closes = full and self.grounding.places[tokens[-1] - 1] == CLOSING
-        return with_faults([*earlier, with_details(last, attributes) if closes else last], attributes)
+        said = [self.repertoire[token - 1] for token in tokens]
+        if full:
+            last = self.grounding.places[np.subtract(tokens, 1)] == CLOSING
+            said = [with_details(one, attributes) if ends else without_direction(one) for one, ends in zip(said, last)]
+        return with_faults(said, attributes)
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
         """Entry i, j is how well commentary j fits point i; higher is better. The grounding has no part in it."""
@@ -86,10 +88,8 @@ class Commentator:
 
 def load_commentator(path: str | Path | None = None) -> Commentator:
     """A commentator that `save` wrote, or the one that comes with minicomm."""
-    with open_archive(path or sample_path("models/commentator.npz"), KIND, VERSION, with_nan=["mean"]) as (
-        header,
-        arrays,
-    ):
+    path = path or sample_path("models/commentator.npz")
+    with open_archive(path, KIND, VERSION, with_nan=["mean"]) as (header, arrays):
         model: Captioner | Chain
         if header["method"] == "lstm":
             model = Captioner(Weights(*(arrays[name] for name in Weights._fields)), arrays["Z"], header["loss"])

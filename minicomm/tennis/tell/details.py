@@ -1,13 +1,17 @@
 """The last shot's direction, kind and miss, and the faults before a point: what the paper's attributes leave out.
 
-A training table's own clauses come first: one that names the right detail is preferred, and one that names a wrong or
-an unknown one is doubted. Whatever the chosen clause leaves out is then worked into it.
+A training table's own clauses come first: one that names the right detail is preferred. A wrong or unknown direction
+is taken out of its clause, and a clause that is still wrong is doubted. What the chosen one lacks is worked into it.
 
 >>> point = Attributes(direction="inside-out", kind="groundstroke", miss="wide")
 >>> with_details("P1 hits a forehand out of court", point)
 'P1 hits an inside-out forehand wide'
 >>> with_details("P2's backhand is a winner", Attributes(direction="cross-court", kind="volley"))
 "P2's cross-court backhand volley is a winner"
+>>> stated("P1 sends a lob wide of the court")
+{'kind': 'lob', 'miss': 'wide'}
+>>> with_details("P2 hits an inside-out forehand winner", Attributes())
+'P2 hits a forehand winner'
 """
 
 import re
@@ -27,11 +31,15 @@ SAID = {  # how each value is recognised
         "inside-in": r"inside[ -]in\b",
     },
     "kind": {"volley": r"volley", "lob": r"\blob", "drop": r"drop[ -]?(shot|volley)", "smash": r"smash|overhead"},
-    "miss": {"long": r"\blong\W*$|(past|over|beyond) the baseline", "wide": r"^(?!.*\b(ace|serve)).*\bwide\W*$"},
+    "miss": {
+        "long": r"\blong(\W*$| of\b)|(past|over|beyond) the baseline",
+        "wide": r"^(?!.*\b(ace|serve)).*\bwide(\W*$| of\b)",
+    },
 }
 NOUNS = {"volley": "volley", "lob": "lob", "drop": "drop shot", "smash": "smash"}
 STROKE = re.compile(r"(?:\b(a|an) )?\b(forehand|backhand)\b( return\b| (?:shot|drive|stroke)\b)?")
 OUT = re.compile(r"\b(?:out(?: of (?:the )?court)?|outside(?: the (?:court|lines?))?)$")
+DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(?=(\w?))", re.IGNORECASE)
 WRONG, LEFT_OUT = 10.0, 0.05  # amounts of doubt, on the scale of doubts.py
 
 
@@ -41,24 +49,42 @@ def stated(clause: str) -> dict[str, str]:
     return {name: value for name in SAID for value, words in SAID[name].items() if re.search(words, clause.lower())}
 
 
+@cache
+def without_direction(clause: str) -> str:
+    """The clause less any direction that it names. Nearly all of a real table's winners have one."""
+    return DIRECTION.sub(lambda match: _article(match[2]) + " " if match[1] else "", clause).strip() or clause
+
+
+def _article(words: str) -> str:
+    return "an" if words.startswith(tuple("aeiou")) else "a"
+
+
+def _known(attributes: Attributes) -> dict[str, str]:
+    return {name: value for name in SAID if (value := getattr(attributes, name)) in SAID[name]}
+
+
+def _corrected(clause: str, known: dict[str, str]) -> str:
+    return clause if stated(clause).get("direction") == known.get("direction") else without_direction(clause)
+
+
 def detail_doubts(repertoire: Sequence[str], closing: Flags, attributes: Attributes) -> Floats:
     """(N,): the doubt of each clause. Only the last shot's details are known, so no earlier clause may name any."""
-    known = {name: value for name in SAID if (value := getattr(attributes, name)) in SAID[name]}
-    wrong = np.array([not stated(clause).items() <= known.items() for clause in repertoire])
-    told = np.array([len(stated(clause)) for clause in repertoire])
+    known = _known(attributes)
+    said = [stated(_corrected(clause, known if last else {})) for clause, last in zip(repertoire, closing)]
+    wrong, told = np.array([not own.items() <= known.items() for own in said]), np.array(list(map(len, said)))
     return np.where(closing, np.where(wrong, WRONG, LEFT_OUT * (len(known) - told)), WRONG * told)
 
 
 def with_details(clause: str, attributes: Attributes) -> str:
     """A closing clause with the details that it lacks, where its words have a place for them."""
-    told = stated(clause)
+    told = stated(clause := _corrected(clause, _known(attributes)))
     direction = attributes.direction if attributes.direction in SAID["direction"] and "direction" not in told else None
     noun = None if "kind" in told else NOUNS.get(attributes.kind or "")
 
     def detailed(match: re.Match[str]) -> str:
         article, stroke, rest = match.groups()
         words = " ".join(filter(None, [direction, stroke])) + (f" {noun}" if noun and rest != " return" else rest or "")
-        return f"{'an' if words[0] in 'aeiou' else 'a'} {words}" if article else words
+        return f"{_article(words)} {words}" if article else words
 
     clause = STROKE.sub(detailed, clause, count=1)
     return OUT.sub(attributes.miss, clause) if attributes.miss and "miss" not in told else clause

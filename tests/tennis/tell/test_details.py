@@ -27,8 +27,17 @@ def test_the_words_name_each_known_detail_and_no_other():
 @pytest.mark.parametrize(("kind", "last"), [("lob", "P1 floats a lob out"), (None, "P1 hits it out")])
 def test_a_table_s_own_clause_is_used_only_where_its_detail_holds(kind, last):
     ends = ["P1 floats a lob out", "P1 punches a volley out", "P1 hits it out"]
-    rows = [PointRow(OUT, f"P1 serves, {end}", "m") for end in ends * 4]
+    rows = [PointRow(OUT, "m", f"P1 serves, {end}") for end in ends * 4]
     assert train_commentator(rows, Settings("ssvm", "tfidf")).commentator.clauses(replace(OUT, kind=kind))[-1] == last
+
+
+@pytest.mark.parametrize("direction", [None, "down-the-line"])
+def test_a_winner_stays_a_winner_where_the_table_s_winners_all_go_another_way(direction):
+    winner = replace(OUT, last_bounce="in", direction=direction)
+    rows = [PointRow(winner, "m", "P1 serves, P1 hits an inside-out forehand winner")] * 12
+    rows += [PointRow(OUT, "m", "P1 serves, P1 hits a forehand out")] * 12
+    said = train_commentator(rows, Settings("ssvm", "tfidf")).commentator.clauses(winner)[-1]
+    assert said == ("P1 hits a down-the-line forehand winner" if direction else "P1 hits a forehand winner")
 
 
 def test_details_are_optional_columns(tmp_path):
