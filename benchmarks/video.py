@@ -20,8 +20,8 @@ from minicomm.files.video import open_video
 
 
 def commentate(clip):
-    """Seconds, the peak megabytes of the largest process, and the lines printed."""
-    command = [sys.executable, "-m", "minicomm", "tennis", "commentate", clip]
+    """Seconds, the peak megabytes of the largest process, and the number of points told."""
+    command = [sys.executable, "-m", "minicomm", "tennis", "commentate", clip, "--json"]
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         lines = process.stdout.readlines()

@@ -1,3 +1,7 @@
+import pytest
+
+
+@pytest.mark.slow
 def test_the_clip_is_seen_and_told(minicomm, tmp_path):
     status, out, _ = minicomm("demo", "tennis", "--out", tmp_path)
     assert status == 0 and (tmp_path / "tennis.png").exists()

@@ -62,6 +62,7 @@ def test_a_sample_clip_is_seen_as_it_was_played():
 
 
 @pytest.mark.parametrize("size, fps", [((1920, 1080), 25), (SMALL, 60)])
+@pytest.mark.slow
 def test_each_size_and_rate_gives_the_same_point_in_its_own_pixels_and_frames(tmp_path, size, fps):
     truth = short_point(size)
     (found,) = watched(filmed(tmp_path, until_decided(truth, fps), fps), truth)
@@ -82,6 +83,7 @@ def test_repeated_frames_and_black_bars_change_nothing(tmp_path):
     assert_ball_followed(found.scene, truth, shown[np.rint(found.scene.times * 30).astype(int)] / 25)
 
 
+@pytest.mark.slow
 def test_title_cards_and_close_ups_are_skipped_and_each_point_is_told(tmp_path):
     first, second = short_point(), short_point(shots=3, serve_seen=False, finished=False)
     opening = until_decided(first, 25)
@@ -148,11 +150,13 @@ def test_a_model_trained_on_one_clip_watches_another(studied, tmp_path):
     "name, endings, shots",
     [("hard_ao_djokovic_murray", ["in", "unfinished"], [1, 3]), ("hard_ao_servefault", ["out"], [1])],
 )
+@pytest.mark.slow
 def test_real_hard_cases(data, name, endings, shots):
     points = [found.scene.point for found in watched(data / f"tennis/clips/hard_cases/{name}.mp4")]
     assert [point.ending for point in points] == endings and [len(point.shots) for point in points] == shots
 
 
+@pytest.mark.slow
 def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
     warnings = " ".join(watched(data / "tennis/clips/hard_cases/amateur_doubles_lowangle.mp4")[0].warnings)
     assert "doubles" in warnings and "camera is low" in warnings

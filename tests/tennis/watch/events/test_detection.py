@@ -138,6 +138,7 @@ def test_a_wrong_height_is_doubted_and_an_absurd_rate_refused(model, simulations
         find_events_in_file(model, tmp_path / "a.csv", 1e9, 720)
 
 
+@pytest.mark.slow
 def test_real_tracks_get_their_cameras_and_an_unseen_source_is_read_well(data, rng):
     tracks = load_labelled_tracks(data / "tennis")
     garros, tracknet = ([track for track in tracks if track.name.startswith(name)] for name in ("garros", "tracknet"))

@@ -29,6 +29,7 @@ def as_watched(segments):
         yield Watched(scene, (), np.array([[*CLOTHES[a], *CLOTHES[b]] for a, b in play.outfits], float))
 
 
+@pytest.mark.slow
 def test_faults_are_joined_lets_dropped_replays_marked_and_players_known_again():
     script = ["ace", "slow replay", "fault", "let", "ace", "change", "fault", "fault", "fault"]
     watched = as_watched(plan_programme(np.random.default_rng(1), script))
