@@ -21,7 +21,7 @@ from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.ball.tracking import positions_at
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
-from minicomm.tennis.watch.plays import plays
+from minicomm.tennis.watch.segmentation import segment
 from minicomm.tennis.watch.train.events import train_event_model
 from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
 from minicomm.tennis.watch.train.labelled_tracks import load_labelled_tracks
@@ -79,27 +79,23 @@ def real(folder):
     for match in sorted(set(matches)):
         model = fit_vision_model([one for one, its in zip(studied, matches) if its != match], events)
         for one in (one for one, its in zip(studied, matches) if its == match):
-            score_real(
-                tally,
-                one,
-                list(plays(one.reels_by(model.ball), partial(find_points, model=model, hands=one.clip.hands))),
-            )
+            finder = partial(find_points, open_video(one.clip.path), model, one.clip.hands)
+            score_real(tally, one.clip, [each.scene for each in segment(one.detections_by(model.ball), finder)])
     print(f"Real: {len(studied)} clips of {len(set(matches))} matches, each left out in turn")
     tally.show()
 
 
-def score_real(tally, studied, found):
-    clip = studied.clip
-    label = json.loads(clip.path.with_suffix(".shots.json").read_text(encoding="utf-8"))
-    truth, scale = Point(clip.shots, (), label["ending"], 0.0), np.divide(label["size"], studied.reels[0].size)
-    tally.add_point(clip.path.name, truth, [play.point for play in found], scale, label["size"][0])
+def score_real(tally, clip, found):
+    label, video = json.loads(clip.path.with_suffix(".shots.json").read_text(encoding="utf-8")), open_video(clip.path)
+    truth, scale = Point(clip.shots, (), label["ending"], 0.0), np.divide(label["size"], video.size)
+    tally.add_point(clip.path.name, truth, [scene.point for scene in found], scale, label["size"][0])
     if label["serve_direction"]:
         location = found[0].point.serve_location if found else None
         third = None if location is None else THIRDS[min(int(3 * location), 2)]
         tally.values["serve in the right third of the box"].append(third == label["serve_direction"])
     if clip.ball is not None and found:
-        marked, times = np.concatenate(studied.marked), found[0].reel.times
-        ball = positions_at(times, times, found[0].ball)
+        marked = clip.ball.positions
+        ball = positions_at(clip.ball.frames / video.fps, found[0].times, found[0].ball)
         on_target = (np.hypot(*(ball - marked).T) <= ON_TARGET).sum()
         tally.counts["ball F1"] += on_target, np.isfinite(marked[:, 0]).sum(), np.isfinite(ball[:, 0]).sum()
 

@@ -32,53 +32,53 @@ def match_of(clip):
     return tuple(words[: 2 if words[0] == "tracknet" else 4])
 
 
-def hitter_errors(clip, footage):
+def hitter_errors(clip, tracks):
     """From each labelled hitter to the player followed at his end, in picture widths."""
     video = open_video(clip.path)
     scale = np.divide(video.size, working_format(video)[0])
     for shot in clip.shots:
-        track = footage.players[shot.end]
+        track = tracks.players[shot.end]
         found = scale * track.centres[np.abs(track.times - shot.time).argmin()]
         yield np.linalg.norm(found - shot.player) / video.size[0]
 
 
 def following_time(clip):
-    """Milliseconds of CPU for each frame of the clip's first stretch."""
+    """Milliseconds of CPU for each frame of the clip's first view."""
     video = open_video(clip.path)
     size, fps = working_format(video)
-    stretch, *_ = court_views(video.frames(size, fps), fps)
+    view, *_ = court_views(video.frames(size, fps), fps)
     started = time.process_time()
-    follow_players(stretch)
-    return 1000 * (time.process_time() - started) / len(stretch.frames)
+    follow_players(view)
+    return 1000 * (time.process_time() - started) / len(view.frames)
 
 
-def outcomes(model, clip, footage):
+def outcomes(model, clip, tracks):
     """Pairs of a question and whether the model got it right."""
     labels = json.loads(clip.path.with_suffix(".shots.json").read_text())["shots"]
-    blind = replace(footage, ball=np.full_like(footage.ball, np.nan), candidates=Shortlist.empty(len(footage.ball)))
+    blind = replace(tracks, ball=np.full_like(tracks.ball, np.nan), candidates=Shortlist.empty(len(tracks.ball)))
     for shot, label in zip(clip.shots, labels):
-        yield "shots taken for shots", model.shot_probability(footage, shot.time, shot.end) > 0.5
+        yield "shots taken for shots", model.shot_probability(tracks, shot.time, shot.end) > 0.5
         if not label["sure"]:
             continue
         first = shot is clip.shots[0]
-        yield "stroke right", model.stroke(footage, shot.time, shot.end, first) == shot.stroke
+        yield "stroke right", model.stroke(tracks, shot.time, shot.end, first) == shot.stroke
         for offset in -OFF, OFF:
-            yield "  two frames off", model.stroke(footage, shot.time + offset, shot.end, first) == shot.stroke
+            yield "  two frames off", model.stroke(tracks, shot.time + offset, shot.end, first) == shot.stroke
         yield "  without the ball", model.stroke(blind, shot.time, shot.end, first) == shot.stroke
-        served = model.stroke(footage, shot.time, shot.end, may_serve=True) == "serve"
+        served = model.stroke(tracks, shot.time, shot.end, may_serve=True) == "serve"
         if shot.stroke == "serve":
             yield "serves taken for serves", served
         else:
             yield "other shots not, were each the first", not served
-    for end, track in footage.players.items():
+    for end, track in tracks.players.items():
         for moment in track.times[::8]:
             if all(shot.end != end or abs(shot.time - moment) > CLEAR for shot in clip.shots):
-                yield "other moments not taken for shots", model.shot_probability(footage, moment, end) <= 0.5
+                yield "other moments not taken for shots", model.shot_probability(tracks, moment, end) <= 0.5
 
 
 def main(data):
     clips, ball = load_labelled_clips(data / "tennis/clips"), load_vision_model().ball
-    seen = [(clip, study(clip).footage(ball)) for clip in clips]
+    seen = [(clip, study(clip).tracks(ball)) for clip in clips]
     errors = np.array([error for pair in seen for error in hitter_errors(*pair)])
     print(f"hitter within 0.05 of the picture's width: {np.sum(errors <= 0.05)} of {len(errors)}")
     print(f"  median error: {np.median(errors):.4f} of the width")
@@ -86,10 +86,10 @@ def main(data):
 
     results = defaultdict(list)
     for match in sorted(set(map(match_of, clips))):
-        model = train_stroke_model([(footage, clip.shots) for clip, footage in seen if match_of(clip) != match])
-        for clip, footage in seen:
+        model = train_stroke_model([(tracks, clip.shots) for clip, tracks in seen if match_of(clip) != match])
+        for clip, tracks in seen:
             if match_of(clip) == match:
-                for question, right in outcomes(model, clip, footage):
+                for question, right in outcomes(model, clip, tracks):
                     results[question].append(right)
     for question, rights in results.items():
         print(f"{question}: {sum(rights)} of {len(rights)}, {np.mean(rights):.3f}")

@@ -24,13 +24,13 @@ def run(out: Path) -> dict[str, float | str]:
     # The first steps again, to look at what the commentary rests on.
     video = open_video(clip)
     size, fps = working_format(video)
-    stretch = next(court_views(video.frames(size, fps), fps))
-    background = stretch.background.rgb()
+    view = next(court_views(video.frames(size, fps), fps))
+    background = view.background.rgb()
     evidence = court_evidence(background)
 
     figure, axes = panels(textwrap.fill(f"“{commentary.text}” (a synthetic clip)", 150), 2, 4, (4.4, 3.1))
     frame, mosaic, white, votes, court, tracks, heights, bounces = axes
-    draw_picture(frame, stretch.frames[len(stretch.frames) // 2].rgb())
+    draw_picture(frame, view.frames[len(view.frames) // 2].rgb())
     frame.set_title("One frame")
     draw_picture(mosaic, background)
     mosaic.set_title("1. The mosaic's median background")
@@ -39,10 +39,10 @@ def run(out: Path) -> dict[str, float | str]:
     draw_accumulator(votes, evidence.lines)
     votes.set_title("2. The Hough accumulator")
     draw_picture(court, background)
-    draw_court(court, stretch.court)
+    draw_court(court, view.court)
     court.set_title("2. The fitted court")
 
-    draw_picture(tracks, stretch.frames[0].rgb() // 2)
+    draw_picture(tracks, view.frames[0].rgb() // 2)
     tracks.plot(*scene.ball.T, ".", color=YELLOW, markersize=2, label="ball")
     for k, (end, style) in enumerate((("near", "-"), ("far", ":"))):
         middles = (scene.boxes[:, k, :2] + scene.boxes[:, k, 2:]) / 2

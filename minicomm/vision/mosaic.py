@@ -20,6 +20,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from minicomm.vision.arrays import Flags, Floats, Pixels, grey_levels
+from minicomm.vision.fast_pixels import lower_median
 from minicomm.vision.homography import transform
 
 TILE = 8  # pixels: under a zoom of 10%, a tile that is moved whole is out by 0.4 pixels at its edges
@@ -64,12 +65,4 @@ def median_background(frames: Sequence[Pixels] | Pixels, to_mosaic: Floats, shap
             warped = np.where(missing, white_next * np.uint8(255), warped)
             white_next = white_next ^ missing
         aligned.append(warped)
-    return _sorted(aligned)[(len(aligned) - 1) // 2]
-
-
-def _sorted(pictures: list[Pixels]) -> list[Pixels]:
-    """Each pixel's values in rising order, by a bubble sort of whole pictures, which beats `np.sort` on so few."""
-    for last in reversed(range(len(pictures))):
-        for k in range(last):
-            pictures[k : k + 2] = np.minimum(*pictures[k : k + 2]), np.maximum(*pictures[k : k + 2])
-    return pictures
+    return lower_median(aligned)

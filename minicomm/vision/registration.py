@@ -23,6 +23,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from minicomm.vision.arrays import Floats, Pixels, Seed, Singles, grey_levels
+from minicomm.vision.fast_pixels import halve
 from minicomm.vision.homography import transform
 from minicomm.vision.ransac import Consensus, ransac_homography
 
@@ -116,17 +117,6 @@ def patches(image: Pixels, centres: Floats) -> Singles:
     cut = (cut[:, :, :-1] + fx * (cut[:, :, 1:] - cut[:, :, :-1])).reshape(len(centres), PATCH**2)
     centred: Singles = cut - cut.mean(axis=1, keepdims=True)
     return centred
-
-
-def halve(image: Pixels) -> Pixels:
-    """The mean of each 2 by 2 pixels."""
-    height, width = image.shape[0] // 2 * 2, image.shape[1] // 2 * 2
-    pairs = np.ascontiguousarray(image[:height, :width]).view(np.uint16)  # two neighbours in each number
-    total = np.full((height // 2, width // 2), 2, np.uint16)  # the 2 rounds to the nearest
-    for rows in pairs[0::2], pairs[1::2]:
-        total += rows & 255
-        total += rows >> 8
-    return (total >> 2).astype(np.uint8)
 
 
 def at_half_size(homography: Floats) -> Floats:

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy.ndimage import gaussian_filter, map_coordinates
 
+from minicomm.vision.fast_pixels import halve
 from minicomm.vision.homography import fit_homography, transform
-from minicomm.vision.registration import PATCH, Keyframe, at_half_size, halve, patches
+from minicomm.vision.registration import PATCH, Keyframe, at_half_size, patches
 
 CORNERS = np.array([(0, 0), (400, 0), (0, 300), (400, 300)])
 GRID = np.stack(np.meshgrid(np.arange(400), np.arange(300)), axis=2)

@@ -11,7 +11,7 @@ from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video, write_video
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.simulate.samples import sample_simulation
-from minicomm.tennis.watch import plays as plays_module
+from minicomm.tennis.watch import segmentation
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
@@ -118,25 +118,26 @@ def studied():
     return study(clip)
 
 
-def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_reels(studied, monkeypatch):
+def points_in(parts, studied, model):
+    finder = partial(find_points, open_video(studied.clip.path), model, studied.clip.hands)
+    return [each.scene.point for each in segmentation.segment(parts, finder)]
+
+
+def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_parts(studied, monkeypatch):
     model, held = load_vision_model(), []
-    (reel,), join = studied.reels_by(model.ball), plays_module.join_reels
-    monkeypatch.setattr(plays_module, "join_reels", lambda reels: held.append(len(reels)) or join(reels))
-    monkeypatch.setattr(plays_module, "HELD", 15)
-    period = reel.times[-1] + 1 / 30
+    (part,), join = studied.detections_by(model.ball), segmentation.join_detections
+    monkeypatch.setattr(segmentation, "join_detections", lambda parts: held.append(len(parts)) or join(parts))
+    monkeypatch.setattr(segmentation, "HELD", 15)
+    period = part.times[-1] + 1 / 30
 
     def later(delay):
-        players = {end: replace(track, times=track.times + delay) for end, track in reel.players.items()}
-        return replace(reel, times=reel.times + delay, players=players)
+        players = {end: replace(track, times=track.times + delay) for end, track in part.players.items()}
+        return replace(part, numbers=part.numbers + round(30 * delay), times=part.times + delay, players=players)
 
-    found = list(
-        plays_module.plays(
-            (later(k * period) for k in range(5)), partial(find_points, model=model, hands=studied.clip.hands)
-        )
-    )
+    found = points_in((later(k * period) for k in range(5)), studied, model)
     assert len(found) == 5 and max(held) <= 4
-    for k, play in enumerate(found):
-        assert_same_play(play.point, sample_simulation("out").point, delay=k * period)
+    for k, point in enumerate(found):
+        assert_same_play(point, sample_simulation("out").point, delay=k * period)
 
 
 def test_a_model_trained_on_one_clip_watches_another(studied, tmp_path):
@@ -166,7 +167,5 @@ def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
 def test_a_released_model_still_opens_and_watches(studied, fixtures, version):
     model = load_vision_model(fixtures / f"vision_v{version}.npz")
     assert (model.hands is None) == (version == 1)
-    (play,) = plays_module.plays(
-        studied.reels_by(model.ball), partial(find_points, model=model, hands=studied.clip.hands)
-    )
-    assert_same_play(play.point, sample_simulation("out").point)
+    (point,) = points_in(studied.detections_by(model.ball), studied, model)
+    assert_same_play(point, sample_simulation("out").point)

@@ -8,8 +8,9 @@ import numpy as np
 
 from minicomm.files.video import Frame
 from minicomm.vision.arrays import Floats, Pixels
+from minicomm.vision.fast_pixels import halve
 from minicomm.vision.homography import transform
-from minicomm.vision.registration import DOUBLE, Keyframe, halve
+from minicomm.vision.registration import DOUBLE, Keyframe
 
 CHANGED = 16  # grey levels; compressing a repeated frame again changes its pixels by less
 REPEAT_SHARE = 0.04  # a frame is a repeat if it changes this few pixels, as a share of the recent frames' changes
@@ -19,7 +20,7 @@ JUMP = 1.5  # pixels beyond twice its recent speed: no camera starts so suddenly
 
 
 @dataclass(frozen=True)
-class Followed:
+class RegisteredFrame:
     """A frame that is no repeat."""
 
     number: int  # in the stream, repeats counted
@@ -28,14 +29,14 @@ class Followed:
     to_first: Floats  # (3, 3), from its pixels to those of its take's first frame
 
 
-def follow_camera(frames: Iterable[Frame]) -> Iterator[Followed]:
+def follow_camera(frames: Iterable[Frame]) -> Iterator[RegisteredFrame]:
     """Register each frame to the first of its take. Half-size pictures are exact enough, and four times as quick."""
     rng = np.random.default_rng(0)
     take, camera = -1, None
     for number, frame, half in _without_repeats(frames):
         if camera is None or not camera.move_to(half, rng):
             take, camera = take + 1, _Camera(half)
-        yield Followed(number, frame, take, DOUBLE @ camera.to_first @ np.linalg.inv(DOUBLE))
+        yield RegisteredFrame(number, frame, take, DOUBLE @ camera.to_first @ np.linalg.inv(DOUBLE))
 
 
 def _without_repeats(frames: Iterable[Frame]) -> Iterator[tuple[int, Frame, Pixels]]:

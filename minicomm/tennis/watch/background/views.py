@@ -1,6 +1,6 @@
-"""Steps 1 and 2 of watching: a stream of frames becomes stretches of court view, each with its background and court.
+"""Steps 1 and 2 of watching: a stream of frames becomes court views, each with its background and court.
 
-A stretch is a few seconds of one take. Only two are in memory at a time, however long the video is.
+A court view is a few seconds of one take. Only two are in memory at a time, however long the video is.
 """
 
 import itertools
@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files.video import Frame, Video
-from minicomm.tennis.watch.background.takes import Followed, follow_camera
+from minicomm.tennis.watch.background.takes import RegisteredFrame, follow_camera
 from minicomm.tennis.watch.court.detection import Court, find_court
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import transform
@@ -21,18 +21,18 @@ from minicomm.vision.registration import at_half_size
 
 WORKING_PIXELS = 1280 * 720  # every clip is scaled to this area, so lengths in pixels mean the same in all of them
 MAX_FPS = 32  # quicker clips are thinned to a half or a third of their frames
-LONGEST = 9.0  # seconds in a stretch, which bounds the memory: 400 MB
-SHORTEST = 3.5  # seconds in the last stretch of a long take; in less, a player may not move off his spot
+LONGEST = 9.0  # seconds in a view, which bounds the memory: 400 MB
+SHORTEST = 3.5  # seconds in the last view of a long take; in less, a player may not move off his spot
 MIN_TAKE = 0.5  # seconds; a shorter take cannot show a shot and its flight
-MAX_DRIFT = 0.4  # picture widths that a corner may move within a stretch, which bounds the mosaic
+MAX_DRIFT = 0.4  # picture widths that a corner may move within a view, which bounds the mosaic
 BACKGROUND_FRAMES = 11
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """T frames of one court view, at the working size, repeats left out."""
+class CourtView:
+    """T frames that show a court, at the working size, repeats left out."""
 
-    take: int  # consecutive stretches of one take have the same number
+    take: int  # consecutive views of one take have the same number
     frames: list[Frame]
     numbers: NDArray[np.int64]  # (T,), each frame's place in the stream
     times: Floats  # (T,), seconds at which each was filmed
@@ -56,8 +56,8 @@ def working_format(video: Video) -> tuple[tuple[int, int], float]:
 
 def court_views(
     frames: Iterable[Frame], fps: float, skipped: Callable[[str], object] = lambda why: None
-) -> Iterator[Stretch]:
-    """The stretches that show a court. `skipped` is told why each other one was not taken for a court."""
+) -> Iterator[CourtView]:
+    """The runs of frames that show a court. `skipped` is told why each other one was not taken for a court."""
     for take, followed in itertools.groupby(follow_camera(frames), lambda frame: frame.take):
         for run in _runs(followed, fps):
             if run[-1].number - run[0].number < MIN_TAKE * fps:
@@ -70,7 +70,7 @@ def court_views(
                 continue
             numbers = np.array([frame.number for frame in run])
             times = filming_times(numbers) / fps
-            yield Stretch(take, [frame.frame for frame in run], numbers, times, to_mosaic, background, court)
+            yield CourtView(take, [frame.frame for frame in run], numbers, times, to_mosaic, background, court)
             run.clear()  # before the next run is read
 
 
@@ -87,9 +87,9 @@ def filming_times(numbers: NDArray[np.int64]) -> Floats:
     return np.asarray(np.clip(smooth, numbers - 0.45, numbers + 0.45))
 
 
-def _runs(take: Iterable[Followed], fps: float) -> Iterator[list[Followed]]:
+def _runs(take: Iterable[RegisteredFrame], fps: float) -> Iterator[list[RegisteredFrame]]:
     """Cut a take into runs of frames that are short enough to hold, and near enough to share a mosaic."""
-    run: list[Followed] = []
+    run: list[RegisteredFrame] = []
     for frame in take:
         if run and _drift(run[0], frame) > MAX_DRIFT:
             yield run
@@ -101,14 +101,14 @@ def _runs(take: Iterable[Followed], fps: float) -> Iterator[list[Followed]]:
     yield run
 
 
-def _drift(first: Followed, last: Followed) -> float:
+def _drift(first: RegisteredFrame, last: RegisteredFrame) -> float:
     height, width = first.frame.luma.shape
     corners = np.array([(0, 0), (width, 0), (0, height), (width, height)])
     moved = transform(np.linalg.inv(first.to_first) @ last.to_first, corners) - corners
     return float(np.abs(moved).max() / width)
 
 
-def _mosaic(run: list[Followed]) -> tuple[Floats, Frame]:
+def _mosaic(run: list[RegisteredFrame]) -> tuple[Floats, Frame]:
     """Each frame's homography to the mosaic, which has the middle frame's point of view, and the background on it."""
     to_first = np.array([frame.to_first for frame in run])
     to_mosaic, (height, width) = lay_out(np.linalg.inv(to_first[len(run) // 2]) @ to_first, run[0].frame.luma.shape)

@@ -7,12 +7,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from minicomm.tennis.geometry import BASELINE, DOUBLES
-from minicomm.tennis.watch.background.views import Stretch
+from minicomm.tennis.watch.background.views import CourtView
 from minicomm.tennis.watch.players.tracking import Players
 from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
+from minicomm.vision.fast_pixels import dilate, double, halve
 from minicomm.vision.homography import transform
 from minicomm.vision.mosaic import warp
-from minicomm.vision.registration import at_half_size, halve
+from minicomm.vision.registration import at_half_size
 
 APART = 3  # frames between a frame and those it is compared with: a slow, far ball has then left its own spot
 STILL = 0.25  # pixels of camera motion that need no aligning
@@ -29,7 +30,7 @@ _WITHIN_A_PATCH = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
 
 @dataclass(frozen=True)
 class Candidates:
-    """N candidates in the frames of a stretch."""
+    """N candidates in the frames of a view."""
 
     frames: Indices  # (N,), rising
     centres: Floats  # (N, 2)
@@ -38,30 +39,28 @@ class Candidates:
     features: Singles  # (N, F)
 
 
-def find_candidates(stretch: Stretch, players: Players) -> Candidates:
-    found = [_in_frame(stretch, t) for t in range(len(stretch.frames))]
+def find_candidates(view: CourtView, players: Players) -> Candidates:
+    found = [_in_frame(view, t) for t in range(len(view.frames))]
     centres, streaks, features = (np.concatenate(column) for column in zip(*found))
     frames = np.repeat(np.arange(len(found)), [len(entry[0]) for entry in found])
-    on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(stretch.to_mosaic, found)])
+    on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(view.to_mosaic, found)])
     bodies = [track.boxes[frames] for track in players.values()]
     clearances = np.min([np.hypot(*(centres - box[:, :2]).T) / box[:, 3] for box in bodies], axis=0)
-    context = [*_place(stretch, on_mosaic), np.minimum(clearances, 1.5)]
+    context = [*_place(view, on_mosaic), np.minimum(clearances, 1.5)]
     return Candidates(frames, centres, streaks, clearances, np.column_stack([features, *context]).astype(np.float32))
 
 
-def change_in(stretch: Stretch, t: int) -> Pixels:
+def change_in(view: CourtView, t: int) -> Pixels:
     """Temporal differencing: how much brighter and yellower frame t is than both an earlier and a later one.
 
     On a sunlit court the ball is no brighter than the ground, and shows only by its colour.
     """
-    others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < len(stretch.frames)]
-    compared = (others * 2 or [t, t])[:2]  # near an end of the stretch, both lie on one side, or are one frame
-    frame, (before, after) = stretch.frames[t], (_aligned(stretch, k, t) for k in compared)
+    others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < len(view.frames)]
+    compared = (others * 2 or [t, t])[:2]  # near an end of the view, both lie on one side, or are one frame
+    frame, (before, after) = view.frames[t], (_aligned(view, k, t) for k in compared)
     brighter = _excess(frame.luma, np.maximum(before[0], after[0]))
     yellower = _excess(_excess(~frame.chroma[0], np.maximum(before[1], after[1])), np.uint8(COLOUR_NOISE))
-    # Colour is stored at half size, so double it each way before adding it.
-    doubled = (yellower * np.uint16(257)).view(np.uint8).repeat(2, axis=0)  # times 257 writes each byte twice
-    total: Pixels = brighter + np.minimum(doubled, ~brighter)  # which stops at 255
+    total: Pixels = brighter + np.minimum(double(yellower), ~brighter)  # colour is at half size; the sum stops at 255
     return total
 
 
@@ -70,23 +69,15 @@ def _excess(a: Pixels, b: Pixels | np.uint8) -> Pixels:
     return excess
 
 
-def _aligned(stretch: Stretch, k: int, t: int) -> tuple[Pixels, Pixels]:
+def _aligned(view: CourtView, k: int, t: int) -> tuple[Pixels, Pixels]:
     """The brightness and yellowness of frame k, as the camera of frame t would have seen them."""
-    luma, yellow = stretch.frames[k].luma, ~stretch.frames[k].chroma[0]
-    to_k = np.linalg.solve(stretch.to_mosaic[k], stretch.to_mosaic[t])
+    luma, yellow = view.frames[k].luma, ~view.frames[k].chroma[0]
+    to_k = np.linalg.solve(view.to_mosaic[k], view.to_mosaic[t])
     probes = np.array([(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)]) * luma.shape[::-1]
     if np.abs(transform(to_k, probes) - probes).max() < STILL:
         return luma, yellow
     luma, yellow = warp(luma, to_k, luma.shape, 40)[0], warp(yellow, at_half_size(to_k), yellow.shape, 20)[0]
-    return _dilate(luma), _dilate(yellow)  # so that an edge half a pixel out is no change
-
-
-def _dilate(image: Pixels) -> Pixels:
-    """The brightest of each 3 by 3 pixels."""
-    padded = np.pad(image, 1)
-    rows = np.maximum(np.maximum(padded[:-2], padded[2:]), padded[1:-1])
-    dilated: Pixels = np.maximum(np.maximum(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1])
-    return dilated
+    return dilate(luma), dilate(yellow)  # so that an edge half a pixel out is no change
 
 
 def _peaks(change: Pixels) -> tuple[Indices, Indices, Floats]:
@@ -94,7 +85,7 @@ def _peaks(change: Pixels) -> tuple[Indices, Indices, Floats]:
     half = halve(change)
     rows = np.maximum(half[0::2], half[1::2])
     cells = np.maximum(rows[:, 0::2], rows[:, 1::2])
-    row, column = np.divmod(np.flatnonzero((cells >= MIN_CONTRAST) & (cells == _dilate(cells))), cells.shape[1])
+    row, column = np.divmod(np.flatnonzero((cells >= MIN_CONTRAST) & (cells == dilate(cells))), cells.shape[1])
     near = _cut(cells, column, row, 3).mean(axis=(1, 2))
     best = np.argsort((3 + near) / cells[row, column], kind="stable")[:MOST]
     row, column = row[best], column[best]
@@ -111,8 +102,8 @@ def _cut(image: Pixels, x: Indices, y: Indices, radius: int) -> Pixels:
     return squares
 
 
-def _in_frame(stretch: Stretch, t: int) -> tuple[Floats, Floats, Floats]:
-    change = change_in(stretch, t)
+def _in_frame(view: CourtView, t: int) -> tuple[Floats, Floats, Floats]:
+    change = change_in(view, t)
     x, y, clutter = _peaks(change)
     inside = (np.minimum(x, y) >= RADIUS) & (x < change.shape[1] - RADIUS) & (y < change.shape[0] - RADIUS)
     x, y, clutter = x[inside], y[inside], clutter[inside]
@@ -134,16 +125,16 @@ def _in_frame(stretch: Stretch, t: int) -> tuple[Floats, Floats, Floats]:
         mass / patches.sum(axis=(1, 2)),
     ]
 
-    features = np.column_stack([*shape, clutter, *_looks(stretch, t, centres)])
+    features = np.column_stack([*shape, clutter, *_looks(view, t, centres)])
     repeated = np.tril(np.abs(centres[:, None] - centres).max(axis=2, initial=0) < 3, -1).any(axis=1)  # on one streak
     return centres[~repeated], (length - width)[~repeated], features[~repeated]
 
 
-def _looks(stretch: Stretch, t: int, centres: Floats) -> list[Floats]:
+def _looks(view: CourtView, t: int, centres: Floats) -> list[Floats]:
     """Colour and gradient: the ball is yellower and brighter than the background, and falls off on every side."""
     x, y = np.rint(centres).astype(int).T
-    u, v = np.rint(transform(stretch.to_mosaic[t], centres)).astype(int).T
-    frame, background = stretch.frames[t], stretch.background
+    u, v = np.rint(transform(view.to_mosaic[t], centres)).astype(int).T
+    frame, background = view.frames[t], view.background
     here, behind = _cut(frame.luma, x, y, 7).astype(np.float32), _cut(background.luma, u, v, 7).astype(np.float32)
     colour, colour_behind = (
         np.array([_cut(plane, a // 2, b // 2, 0)[:, 0, 0] for plane in picture.chroma], np.float32).T
@@ -169,14 +160,14 @@ def _looks(stretch: Stretch, t: int, centres: Floats) -> list[Floats]:
     return [*(np.arcsinh(contrast / 4) for contrast in contrasts), radial, middle, np.arcsinh((colour - 128) / 8)]
 
 
-def _place(stretch: Stretch, points: Floats) -> list[Floats]:
+def _place(view: CourtView, points: Floats) -> list[Floats]:
     """Where on the mosaic: how near the camera, how far to the side, and how often candidates come up just there."""
-    (_, far), (_, near), (side, _), (middle, _) = stretch.court.to_pixels(
+    (_, far), (_, near), (side, _), (middle, _) = view.court.to_pixels(
         np.array([(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)])
     )
     # Count the candidates in each square of 12 pixels, which its column and row name as one number.
     _, spot, visits = np.unique((points // 12) @ [1, 1e4], return_inverse=True, return_counts=True)
-    habit = np.log(0.02 + (visits[spot] - 1) / max(len(stretch.frames), 100))
+    habit = np.log(0.02 + (visits[spot] - 1) / max(len(view.frames), 100))
     return [
         ((points[:, 1] - far) / (near - far)).clip(-0.6, 1.3),
         np.abs((points[:, 0] - middle) / (side - middle)),

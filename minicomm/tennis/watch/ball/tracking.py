@@ -63,7 +63,7 @@ def _with_products(z: Floats) -> Singles:
 
 
 def train_ball_model(examples: Sequence[tuple[Candidates, Floats]], rng: np.random.Generator) -> BallModel:
-    """Learn from stretches' candidates, each with the ball's true position in its frames: (T, 2), NaN where unknown."""
+    """Learn from views' candidates, each with the ball's true position in its frames: (T, 2), NaN where unknown."""
     features = np.concatenate([found.features for found, _ in examples])
     beyond = np.concatenate([np.hypot(*(c.centres - ball[c.frames]).T) - c.streaks / 2 for c, ball in examples])
     is_ball = beyond < MATCH

@@ -3,7 +3,7 @@
 Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
 
     white pixels (vision/ridges.py) -> straight lines (vision/hough.py) -> vanishing points, and lines paired with the
-    model's (court_pairing.py) -> the homography fitted anew to the paint (court_refit.py)
+    model's (pairing.py) -> the homography fitted anew to the paint (refit.py)
 
 >>> from minicomm.tennis.simulate import render, simulate_point
 >>> simulation = simulate_point(np.random.default_rng(0), "ace", size=(854, 480))

@@ -1,10 +1,10 @@
 """Hits and bounces, from the ball's track in the picture (Yan, Mikolajczyk and Kittler 2016, Section III-A).
 
-An SVM on the leaves of ferns gives each sample's motion (event_features.py) a probability of each kind of event. The
-order of play then picks the events (event_order.py). event_training.py makes the model.
+An SVM on the leaves of ferns gives each sample's motion (features.py) a probability of each kind of event. The
+order of play then picks the events (order.py). train/events.py makes the model.
 
 Shapes: times (n,) in seconds, ascending; positions (n, 2) in the pixels of a 720p picture, NaN where the ball is
-unseen; probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BOUNCE of event_order.py.
+unseen; probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BOUNCE of order.py.
 """
 
 import warnings
@@ -20,7 +20,7 @@ from minicomm.files.tracks import read_track
 from minicomm.learning.svm.ferns import Ferns
 from minicomm.learning.svm.linear import LinearSVM
 from minicomm.tennis.point import End
-from minicomm.tennis.watch.events.features import HEIGHT, Sightings, motion_features
+from minicomm.tennis.watch.events.features import HEIGHT, SeenBall, motion_features
 from minicomm.tennis.watch.events.order import BOUNCE, NEAR_HIT, NOTHING, decode
 from minicomm.vision.arrays import Floats
 
@@ -37,7 +37,7 @@ class EventModel:
     def probabilities(self, times: ArrayLike, positions: ArrayLike) -> Floats:
         """For each sample, seen or not, the probability of each kind of event within REACH seconds of it."""
         times, positions = checked_track(times, positions)
-        ball = Sightings.of(times, positions)
+        ball = SeenBall.of(times, positions)
         probabilities = np.zeros((len(times), len(self.svm.classes)))
         probabilities[:, NOTHING] = 1
         covered = np.flatnonzero(ball.cover(times))

@@ -10,7 +10,7 @@ Free flight needs no d. A hit or a bounce at s = 0 changes the velocity by 2 d.
 Shapes: times (n,), ascending; positions (n, 2), NaN where the ball is unseen; moments (m,); features (m, d).
 
 >>> times = np.arange(-15, 16) / 30
->>> bouncing = Sightings.of(times, np.column_stack([600 + 90 * times, 400 - 250 * abs(times)]))
+>>> bouncing = SeenBall.of(times, np.column_stack([600 + 90 * times, 400 - 250 * abs(times)]))
 >>> (fit_corners(bouncing, np.array([0.0]), window=0.3).jump.round(-1) + 0).tolist()
 [[0.0, -500.0]]
 """
@@ -35,7 +35,7 @@ STRAY_GROWTH = 300.0  # and pixels more for each second from them
 
 
 @dataclass(frozen=True)
-class Sightings:
+class SeenBall:
     """The samples of a track in which the ball is seen."""
 
     times: Floats
@@ -78,7 +78,7 @@ class Corners:
     gain: Floats  # (m,) how much larger that is without the corner
 
 
-def fit_corners(ball: Sightings, moments: Floats, window: float) -> Corners:
+def fit_corners(ball: SeenBall, moments: Floats, window: float) -> Corners:
     """Fit a corner at each moment by least squares, with weights that fade over `window` seconds."""
     index = np.searchsorted(ball.times, moments)[:, None] + np.arange(-NEIGHBOURS, NEIGHBOURS)
     exists = (index >= 0) & (index < len(ball.times))
@@ -99,7 +99,7 @@ def fit_corners(ball: Sightings, moments: Floats, window: float) -> Corners:
     return Corners(b / window, 2 * c / window**2, 2 * d / window, error, smooth_error - error)
 
 
-def motion_features(ball: Sightings, moments: Floats) -> Floats:
+def motion_features(ball: SeenBall, moments: Floats) -> Floats:
     """One row for each moment. A track and its mirror image have the same features."""
     corners = [fit_corners(ball, moments, window) for window in WINDOWS]
     path = ball.at(moments[:, None] + OFFSETS)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files.video import Frame
-from minicomm.tennis.watch.background.views import Stretch
+from minicomm.tennis.watch.background.views import CourtView
 from minicomm.vision.arrays import Pixels
+from minicomm.vision.fast_pixels import halve
 from minicomm.vision.mosaic import warp
-from minicomm.vision.registration import halve
 
 NOISE = 6  # grey levels of difference that mean nothing
 SURE = 15  # grey levels beyond the noise that surely show something else
@@ -21,16 +21,16 @@ APART = 2  # masks, between the frames that are compared to tell whether a pixel
 HALVE = np.diag([0.5, 0.5, 1])
 
 
-def foreground_masks(stretch: Stretch, chosen: NDArray[np.int64]) -> list[Pixels]:
+def foreground_masks(view: CourtView, chosen: NDArray[np.int64]) -> list[Pixels]:
     """For each chosen frame, a half-size picture that runs from 0 for background to SURE² for foreground.
 
-    Whoever stands still for half of the stretch enters the median, and leaves a ghost there when he goes. Under a pan,
+    Whoever stands still for half of the view enters the median, and leaves a ghost there when he goes. Under a pan,
     a scoreboard differs from the background too. Neither changes from moment to moment, so they count for less.
     """
-    darkest, lightest = _range_nearby(_planes(stretch.background))
+    darkest, lightest = _range_nearby(_planes(view.background))
     pictures, differences = [], []
     for k in chosen:
-        picture, H = _planes(stretch.frames[k]), HALVE @ stretch.to_mosaic[k] @ np.linalg.inv(HALVE)
+        picture, H = _planes(view.frames[k]), HALVE @ view.to_mosaic[k] @ np.linalg.inv(HALVE)
         low, high = (np.array([warp(p, H, picture.shape[1:], TILE)[0] for p in bound]) for bound in (darkest, lightest))
         picture = np.array([_match_exposure(*plane) for plane in zip(picture, low, high)])
         pictures.append(picture)

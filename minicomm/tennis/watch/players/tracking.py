@@ -5,7 +5,7 @@ Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
 Five times a second, background subtraction (foreground.py) and persistence over time (occupancy.py) place each player.
 A correlation filter (vision/kcf.py) follows him from each such sighting to the next, which then corrects its drift and
 its size. It also carries on where the foreground shows nothing, as when he has stood still long enough to enter the
-background. Pixels are those of the stretch's frames.
+background. Pixels are those of the view's frames.
 """
 
 import itertools
@@ -18,7 +18,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
-from minicomm.tennis.watch.background.views import Stretch
+from minicomm.tennis.watch.background.views import CourtView
 from minicomm.tennis.watch.players.foreground import HALVE, foreground_masks
 from minicomm.tennis.watch.players.occupancy import ACROSS, DEPTHS, WIDTH, best_path, ground, person_scores, stature
 from minicomm.vision.arrays import Flags, Floats, Pixels
@@ -59,25 +59,25 @@ class PlayerTrack:
 Players = dict[End, PlayerTrack]
 
 
-def follow_players(stretch: Stretch, before: Players | None = None) -> Players:
-    """The "near" and the "far" player in each frame. `before` is the result for the take's previous stretch, if any."""
-    looks = _spread(0, len(stretch.times) - 1, round(np.ptp(stretch.times) / INTERVAL))
-    masks, courts = foreground_masks(stretch, looks), stretch.courts[looks]
+def follow_players(view: CourtView, before: Players | None = None) -> Players:
+    """The "near" and the "far" player in each frame. `before` is the result for the take's previous view, if any."""
+    looks = _spread(0, len(view.times) - 1, round(np.ptp(view.times) / INTERVAL))
+    masks, courts = foreground_masks(view, looks), view.courts[looks]
     players: Players = {}
     for end in ("near", "far"):
         scores = np.array([person_scores(mask, HALVE @ court, end) for mask, court in zip(masks, courts)])
-        rows, columns = _path(stretch, looks, scores, before[end] if before else None).T
+        rows, columns = _path(view, looks, scores, before[end] if before else None).T
         sighted = scores[np.arange(len(looks)), rows, columns] >= SEEN
         bodies = np.array([_measure(*look) for look in zip(masks, courts, ground(end)[rows, columns], sighted)])
         for mask, body in zip(masks, bodies):  # so that the near player's head is not taken for the far player
             mask[_window(Box(*body[:4]), mask.shape)] = 0
         sighted[0] |= before is not None and before[end].seen[-1]
-        players[end] = _track(stretch, looks, bodies, sighted, _partnered(scores, columns))
+        players[end] = _track(view, looks, bodies, sighted, _partnered(scores, columns))
     return players
 
 
 def join_players(parts: Sequence[Players]) -> Players:
-    """The results for consecutive stretches, as one."""
+    """The results for consecutive views, as one."""
     names = [field.name for field in fields(PlayerTrack)]
     return {
         end: PlayerTrack(*(np.concatenate([getattr(part[end], name) for part in parts]) for name in names))
@@ -95,10 +95,10 @@ def _spread(first: int, last: int, steps: int) -> NDArray[np.int64]:
     return np.unique(np.linspace(first, last, max(steps, 1) + 1).round().astype(np.int64))
 
 
-def _path(stretch: Stretch, looks: NDArray[np.int64], scores: Floats, before: PlayerTrack | None) -> NDArray[np.int64]:
+def _path(view: CourtView, looks: NDArray[np.int64], scores: Floats, before: PlayerTrack | None) -> NDArray[np.int64]:
     """His cell of the ground at each look.
 
-    If he stays where the last stretch left him, he is part of this one's background. So that spot scores for as long as
+    If he stays where the last view left him, he is part of this one's background. So that spot scores for as long as
     the picture there does not change, and no ball kid can lure the path away.
     """
     if before is None:
@@ -107,8 +107,8 @@ def _path(stretch: Stretch, looks: NDArray[np.int64], scores: Floats, before: Pl
     row, column = np.abs(DEPTHS - abs(y)).argmin(), np.abs(ACROSS - x).argmin()
     stays = np.zeros_like(scores)
     if before.seen[-1]:
-        tracker = Tracker(stretch.frames[0].luma, Box(*before.boxes[-1]))
-        confidences = (tracker.detect(stretch.frames[k].luma).confidence for k in looks)
+        tracker = Tracker(view.frames[0].luma, Box(*before.boxes[-1]))
+        confidences = (tracker.detect(view.frames[k].luma).confidence for k in looks)
         still = list(itertools.takewhile(lambda confidence: confidence > UNCHANGED, confidences))
         stays[: len(still), row, column] = 2 * SEEN
     return best_path(np.maximum(scores, stays), start=np.array([row, column]))
@@ -145,26 +145,26 @@ def _partnered(scores: Floats, columns: NDArray[np.int64]) -> Flags:
     return np.asarray((scores[:, DEPTHS < BASELINE + 1].max(axis=1) * elsewhere).max(axis=1) > 3 * SEEN)
 
 
-def _track(stretch: Stretch, looks: NDArray[np.int64], bodies: Floats, sighted: Flags, partnered: Flags) -> PlayerTrack:
+def _track(view: CourtView, looks: NDArray[np.int64], bodies: Floats, sighted: Flags, partnered: Flags) -> PlayerTrack:
     """From what was measured at the looks to every frame."""
-    frames = np.arange(len(stretch.frames))
+    frames = np.arange(len(view.frames))
     bodies[:, 2:] = gaussian_filter1d(bodies[:, 2:], 1.5, axis=0, mode="nearest")  # sizes change slowly
     *guess, drop = (np.interp(frames, looks, column) for column in bodies.T)
-    boxes, seen = _follow(stretch, np.column_stack(guess), looks, sighted)
+    boxes, seen = _follow(view, np.column_stack(guess), looks, sighted)
     feet = boxes[:, :2] + np.outer(drop, (0, 1))
-    positions = np.array([transform(H, foot) for H, foot in zip(np.linalg.inv(stretch.courts), feet)])
-    crops = np.array([_crop(stretch, k, Box(*box)) for k, box in enumerate(boxes)])
-    return PlayerTrack(stretch.times, boxes, feet, positions, seen, partnered[np.searchsorted(looks, frames)], crops)
+    positions = np.array([transform(H, foot) for H, foot in zip(np.linalg.inv(view.courts), feet)])
+    crops = np.array([_crop(view, k, Box(*box)) for k, box in enumerate(boxes)])
+    return PlayerTrack(view.times, boxes, feet, positions, seen, partnered[np.searchsorted(looks, frames)], crops)
 
 
-def _follow(stretch: Stretch, guesses: Floats, looks: NDArray[np.int64], sighted: Flags) -> tuple[Floats, Flags]:
+def _follow(view: CourtView, guesses: Floats, looks: NDArray[np.int64], sighted: Flags) -> tuple[Floats, Flags]:
     """Run the filter from each look to the next, and spread its drift over the frames between."""
     boxes, seen = guesses.copy(), np.full(len(guesses), sighted[0])
-    tracker, trusted = Tracker(stretch.frames[0].luma, Box(*boxes[0]), RATE), sighted[0]
+    tracker, trusted = Tracker(view.frames[0].luma, Box(*boxes[0]), RATE), sighted[0]
     for first, last, sighting in zip(looks, looks[1:], sighted[1:]):
         for j, k in itertools.pairwise(_spread(first, last, STEPS)):
             expected = Box(*(boxes[j] + guesses[k] - guesses[j]))
-            found = tracker.detect(stretch.frames[k].luma, expected)
+            found = tracker.detect(view.frames[k].luma, expected)
             seen[j + 1 : k + 1] = trusted and found.confidence >= LOST
             boxes[j : k + 1] = np.linspace(boxes[j], found.box if seen[k] else expected, k + 1 - j)
         drift = boxes[last, :2] - guesses[last, :2]
@@ -173,20 +173,20 @@ def _follow(stretch: Stretch, guesses: Floats, looks: NDArray[np.int64], sighted
             seen[first + 1 : last + 1] |= trusted and sighting
             seen[last] = sighting
         if seen[last] and trusted:
-            tracker.learn(stretch.frames[last].luma, Box(*boxes[last]))
+            tracker.learn(view.frames[last].luma, Box(*boxes[last]))
         elif seen[last]:  # found again
-            tracker = Tracker(stretch.frames[last].luma, Box(*boxes[last]), RATE)
+            tracker = Tracker(view.frames[last].luma, Box(*boxes[last]), RATE)
         trusted = seen[last]
     return boxes, seen
 
 
-def _crop(stretch: Stretch, k: int, box: Box) -> Pixels:
+def _crop(view: CourtView, k: int, box: Box) -> Pixels:
     """How much frame k differs from the background round a player, which leaves out the court's lines and boards."""
-    luma, side = stretch.frames[k].luma, CROP_SPAN * box.height
+    luma, side = view.frames[k].luma, CROP_SPAN * box.height
     middle = np.array([box.x, box.y - CROP_LIFT * box.height])
-    (x, y), (right, _) = transform(stretch.to_mosaic[k], [middle, middle + (side, 0)])
+    (x, y), (right, _) = transform(view.to_mosaic[k], [middle, middle + (side, 0)])
     picture = cut_patch(luma, Box(middle[0], middle[1], side, side), (CROP, CROP))
-    background = cut_patch(stretch.background.luma, Box(x, y, right - x, right - x), (CROP, CROP))
+    background = cut_patch(view.background.luma, Box(x, y, right - x, right - x), (CROP, CROP))
     samples = middle + side * (np.arange(CROP)[:, None] - (CROP - 1) / 2) / CROP
     columns, rows = ((samples >= 0) & (samples < luma.shape[::-1])).T
     crop: Pixels = np.abs(picture - background).astype(np.uint8) * np.outer(rows, columns)

@@ -32,8 +32,8 @@ REACH = 1.6  # player heights from the middle of the body, beyond which a ball i
 
 
 @dataclass(frozen=True)
-class Footage:
-    """What was seen in the T frames of one court view. Pixels are those of the frames."""
+class Tracks:
+    """The players and the ball through T frames of unbroken play. Pixels are those of the frames."""
 
     players: Players
     candidates: Shortlist
@@ -57,18 +57,18 @@ class Cube:
         return Cube(self.pictures, self.end, self.candidates[:0], self.ball[:0])
 
 
-def cut_cube(footage: Footage, time: float, end: End) -> Cube:
-    """The cube round the player at `end`, at `time` in seconds. Past the footage's ends, he stands as he last stood."""
-    player = footage.players[end]
+def cut_cube(tracks: Tracks, time: float, end: End) -> Cube:
+    """The cube round the player at `end`, at `time` in seconds. Past his track's ends, he stands as he last stood."""
+    player = tracks.players[end]
     nearest = np.interp(time + MOMENTS, player.times, np.arange(len(player.times))).round().astype(int)
     frames = np.arange(nearest[0], nearest[-1] + 1)
     duration = np.gradient(player.times)[frames, None] if len(player.times) > 1 else 0.0
-    places = _from_body(player, time, frames, footage.candidates.positions[frames])
-    candidates = np.dstack([places, footage.candidates.probabilities[frames] * duration])
-    ball = _from_body(player, time, frames, footage.ball[frames, None])
+    places = _from_body(player, time, frames, tracks.candidates.positions[frames])
+    candidates = np.dstack([places, tracks.candidates.probabilities[frames] * duration])
+    ball = _from_body(player, time, frames, tracks.ball[frames, None])
     cube = Cube(np.sqrt(player.crops[nearest], dtype=float), end, _known(candidates), _known(ball))
     # The camera sees the near player from behind, and the far player from in front.
-    return cube if (end == "near") == (footage.hands.get(end, "right") == "right") else cube.mirrored()
+    return cube if (end == "near") == (tracks.hands.get(end, "right") == "right") else cube.mirrored()
 
 
 def describe(cube: Cube) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from minicomm.learning.svm.linear import LinearSVM, train_svm
 from minicomm.tennis.point import End, Shot
-from minicomm.tennis.watch.shots.cubes import Footage, cut_cube, describe
+from minicomm.tennis.watch.shots.cubes import Tracks, cut_cube, describe
 from minicomm.vision.arrays import Floats
 
 C = 0.3
@@ -22,18 +22,18 @@ LOG_ODDS = (
 COARSE = 6, 10, 10  # cells of the silhouette, along time, height and width
 
 
-def left_evidence(model: LinearSVM, footage: Footage, shots: Sequence[Shot]) -> dict[End, float]:
+def left_evidence(model: LinearSVM, tracks: Tracks, shots: Sequence[Shot]) -> dict[End, float]:
     """Each player's log-likelihood ratio of left-handed to right-handed."""
     evidence: dict[End, float] = {"near": 0.0, "far": 0.0}
     for shot in filter(_is_groundstroke, shots):
-        forehand = float(model.scores(_features(footage, shot))[:, -1].mean())
-        evidence[shot.end] -= LOG_ODDS * forehand * _side(footage, shot)
+        forehand = float(model.scores(_features(tracks, shot))[:, -1].mean())
+        evidence[shot.end] -= LOG_ODDS * forehand * _side(tracks, shot)
     return evidence
 
 
-def train_hand_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> LinearSVM | None:
+def train_hand_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]]) -> LinearSVM | None:
     """Learn from views with their labelled shots; None unless they hold both a forehand and a backhand."""
-    strokes = [(footage, shot) for footage, shots in examples for shot in filter(_is_groundstroke, shots)]
+    strokes = [(tracks, shot) for tracks, shots in examples for shot in filter(_is_groundstroke, shots)]
     forehands = np.repeat([shot.stroke == "forehand" for _, shot in strokes], len(JITTER))
     if len(set(forehands)) < 2:
         return None
@@ -44,18 +44,18 @@ def _is_groundstroke(shot: Shot) -> bool:
     return shot.stroke in ("forehand", "backhand")
 
 
-def _side(footage: Footage, shot: Shot) -> int:
+def _side(tracks: Tracks, shot: Shot) -> int:
     """1 if the stroke is played on his own right, and -1 on his left."""
-    return 1 if (shot.stroke == "forehand") == (footage.hands.get(shot.end, "right") == "right") else -1
+    return 1 if (shot.stroke == "forehand") == (tracks.hands.get(shot.end, "right") == "right") else -1
 
 
-def _features(footage: Footage, shot: Shot) -> Floats:
+def _features(tracks: Tracks, shot: Shot) -> Floats:
     """A row for each jitter: HOG3D, his silhouette, and how far he stands towards the side of the stroke."""
-    player, facing = footage.players[shot.end], 1 if shot.end == "near" else -1
-    across = np.interp(shot.time, player.times, player.positions[:, 0]) * facing * _side(footage, shot)
+    player, facing = tracks.players[shot.end], 1 if shot.end == "near" else -1
+    across = np.interp(shot.time, player.times, player.positions[:, 0]) * facing * _side(tracks, shot)
     rows = []
     for offset in JITTER:
-        cube = cut_cube(footage, shot.time + offset, shot.end)
+        cube = cut_cube(tracks, shot.time + offset, shot.end)
         cube = cube if shot.stroke == "forehand" else cube.mirrored()
         blocks = [size for whole, cells in zip(cube.pictures.shape, COARSE) for size in (cells, whole // cells)]
         silhouette = cube.pictures.reshape(blocks).mean(axis=(1, 3, 5)).ravel()

@@ -1,6 +1,6 @@
 """Who hit the ball, and when: three kinds of evidence, joined by the order of play.
 
-At each frame and each end, the log odds of a shot add up what the ball's path says (events.py), whether the ball is
+At each frame and each end, the log odds of a shot add up what the ball's path says (events/), whether the ball is
 within the player's reach, and what his swing says (strokes.py). The peaks are the candidates. A rally is a chain of
 them in which the ends alternate and only the first may be a serve; dynamic programming finds the best set of rallies.
 So a faint shot between two clear ones is kept, and a clear turn of the ball at the wrong end is not.
@@ -19,7 +19,7 @@ from scipy.ndimage import maximum_filter1d
 
 from minicomm.tennis.point import End, Shot
 from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT
-from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.cubes import Tracks
 from minicomm.tennis.watch.shots.strokes import StrokeModel, stands_to_serve
 from minicomm.vision.arrays import Floats
 
@@ -54,29 +54,29 @@ class _Step(NamedTuple):
     replies: bool  # to that shot; otherwise this one opens a rally
 
 
-def find_rallies(footage: Footage, events: Floats, strokes: StrokeModel) -> list[list[Shot]]:
+def find_rallies(tracks: Tracks, events: Floats, strokes: StrokeModel) -> list[list[Shot]]:
     """The shots of each rally, those at a dead ball included. `events` (T, 4) is from `EventModel.probabilities`."""
-    if np.isnan(footage.ball).all():
+    if np.isnan(tracks.ball).all():
         return []
-    candidates = [candidate for end in footage.players for candidate in _candidates(footage, events, strokes, end)]
-    return [[_shot(footage, strokes, candidate) for candidate in rally] for rally in best_rallies(candidates)]
+    candidates = [candidate for end in tracks.players for candidate in _candidates(tracks, events, strokes, end)]
+    return [[_shot(tracks, strokes, candidate) for candidate in rally] for rally in best_rallies(candidates)]
 
 
-def _candidates(footage: Footage, events: Floats, strokes: StrokeModel, end: End) -> list[Candidate]:
-    player = footage.players[end]
+def _candidates(tracks: Tracks, events: Floats, strokes: StrokeModel, end: End) -> list[Candidate]:
+    player = tracks.players[end]
     own, other = (NEAR_HIT, FAR_HIT) if end == "near" else (FAR_HIT, NEAR_HIT)
     turn = events[:, own] + WRONG_END * events[:, other] + A_BOUNCE * events[:, BOUNCE]
-    odds = _logit(turn) + _reach(footage, end)
+    odds = _logit(turn) + _reach(tracks, end)
     peaks = np.flatnonzero((odds == maximum_filter1d(odds, PEAK_FRAMES)) & (odds > HOPELESS))
     found = []
     for t in peaks:
         time, position = float(player.times[t]), player.positions[t]
-        total = float(odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(footage, time, end)))
+        total = float(odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(tracks, time, end)))
         if t >= 2:  # any sooner, and a ball already on its way would look the same
             found.append(Candidate(time, end, position, total, serve=False))
         if not stands_to_serve(player, time):
             continue
-        if (serve := strokes.stroke_probabilities(footage, time, end, may_serve=True)["serve"]) > 0.5:
+        if (serve := strokes.stroke_probabilities(tracks, time, end, may_serve=True)["serve"]) > 0.5:
             unseen = max(UNSEEN_TURN - float(_logit(turn[t])), 0) if time - player.times[0] < OPENING else 0
             found.append(Candidate(time, end, position, total + unseen + SERVE * serve, serve=True))
     return found
@@ -87,10 +87,10 @@ def _logit(p: Floats | float) -> Floats:
     return odds
 
 
-def _reach(footage: Footage, end: End) -> Floats:
+def _reach(tracks: Tracks, end: End) -> Floats:
     """Log odds at each frame: 0 with the ball at his body, falling gently to his reach and then steeply."""
-    player, seen = footage.players[end], ~np.isnan(footage.ball[:, 0])
-    ball = np.column_stack([np.interp(player.times, player.times[seen], column) for column in footage.ball[seen].T])
+    player, seen = tracks.players[end], ~np.isnan(tracks.ball[:, 0])
+    ball = np.column_stack([np.interp(player.times, player.times[seen], column) for column in tracks.ball[seen].T])
     distance = np.hypot(*(ball - player.centres).T) / player.boxes[:, 3]
     odds = -(distance**2) / 2 - (np.maximum(distance - REACH, 0) / REACH_SPREAD) ** 2 / 2
     sure = maximum_filter1d(seen, 1 + 2 * round(UNSEEN * (len(seen) - 1) / np.ptp(player.times))) & player.seen
@@ -130,8 +130,8 @@ def reply_odds(before: Candidate, shot: Candidate) -> float:
     return float(np.interp(gap, (USUAL_GAP, LONGEST_GAP), (REPLY, -2)))
 
 
-def _shot(footage: Footage, strokes: StrokeModel, candidate: Candidate) -> Shot:
+def _shot(tracks: Tracks, strokes: StrokeModel, candidate: Candidate) -> Shot:
     time, end = candidate.time, candidate.end
-    stroke = "serve" if candidate.serve else strokes.stroke(footage, time, end, may_serve=False)
-    x, y = footage.players[end].centres[np.searchsorted(footage.players[end].times, time)]
+    stroke = "serve" if candidate.serve else strokes.stroke(tracks, time, end, may_serve=False)
+    x, y = tracks.players[end].centres[np.searchsorted(tracks.players[end].times, time)]
     return Shot(time, end, stroke, (float(x), float(y)), position=tuple(candidate.position.tolist()))

@@ -21,7 +21,7 @@ from minicomm.learning.svm.linear import LinearSVM, train_svm
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Shot, Stroke
 from minicomm.tennis.watch.players.tracking import PlayerTrack
-from minicomm.tennis.watch.shots.cubes import Cube, Footage, contact, cut_cube, describe, from_above
+from minicomm.tennis.watch.shots.cubes import Cube, Tracks, contact, cut_cube, describe, from_above
 from minicomm.vision.arrays import Floats
 
 C = 0.03  # small, since there are more features than labelled shots
@@ -45,20 +45,20 @@ class StrokeModel:
     forehand: LinearSVM
     overarm: LinearSVM
 
-    def shot_probability(self, footage: Footage, time: float, end: End) -> float:
+    def shot_probability(self, tracks: Tracks, time: float, end: End) -> float:
         """The probability that the player at `end` hits the ball within about 0.1 s of `time`.
 
         It takes even odds as its prior, so its odds are a likelihood ratio, ready to be multiplied with other evidence.
         """
-        return _probability(self.shot, _shot_features(cut_cube(footage, time, end)))
+        return _probability(self.shot, _shot_features(cut_cube(tracks, time, end)))
 
-    def stroke_probabilities(self, footage: Footage, time: float, end: End, may_serve: bool) -> dict[Stroke, float]:
+    def stroke_probabilities(self, tracks: Tracks, time: float, end: End, may_serve: bool) -> dict[Stroke, float]:
         """The probability of each stroke, given that he does hit it. `may_serve` is false if a rally is under way."""
-        cube = cut_cube(footage, time, end)
+        cube = cut_cube(tracks, time, end)
         forehand = _probability(self.forehand, _stroke_features(cube))
         overarm = min(max(_probability(self.overarm, _stroke_features(cube.without_ball())), DOUBT), 1 - DOUBT)
         overarm /= overarm + (1 - overarm) * math.exp(-HEIGHT_ODDS * from_above(cube))
-        serving = may_serve and stands_to_serve(footage.players[end], time)
+        serving = may_serve and stands_to_serve(tracks.players[end], time)
         weights: dict[Stroke, float] = {
             "serve": overarm if serving else 0.0,
             "forehand": (1 - overarm) * forehand,
@@ -67,9 +67,9 @@ class StrokeModel:
         }
         return {stroke: weight / sum(weights.values()) for stroke, weight in weights.items()}
 
-    def stroke(self, footage: Footage, time: float, end: End, may_serve: bool) -> Stroke:
+    def stroke(self, tracks: Tracks, time: float, end: End, may_serve: bool) -> Stroke:
         """The likeliest of `stroke_probabilities`."""
-        probabilities = self.stroke_probabilities(footage, time, end, may_serve)
+        probabilities = self.stroke_probabilities(tracks, time, end, may_serve)
         return max(probabilities, key=probabilities.__getitem__)
 
     def arrays(self, prefix: str) -> Arrays:
@@ -89,7 +89,7 @@ def stands_to_serve(player: PlayerTrack, time: float) -> bool:
     return bool(in_place and np.ptp(x) < SERVE_SWAY)
 
 
-def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> StrokeModel:
+def train_stroke_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]]) -> StrokeModel:
     """Learn from views, each with all of its labelled shots. Only a shot's time, end and stroke are read.
 
     Shots outside a view's times are passed over. Raises ValueError unless the rest include a forehand or backhand, and
@@ -98,16 +98,16 @@ def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> St
     moments: list[tuple[Floats, bool]] = []
     sides: list[tuple[Floats, bool]] = []
     heights: list[tuple[Floats, bool]] = []
-    for footage, shots in examples:
-        moments += [(_shot_features(cube), False) for cube in _idle_cubes(footage, shots, CLEAR)]
-        heights += [(_stroke_features(cube), False) for cube in _idle_cubes(footage, shots, WAITING)[::2]]
+    for tracks, shots in examples:
+        moments += [(_shot_features(cube), False) for cube in _idle_cubes(tracks, shots, CLEAR)]
+        heights += [(_stroke_features(cube), False) for cube in _idle_cubes(tracks, shots, WAITING)[::2]]
         for shot in shots:
-            times = footage.players[shot.end].times
+            times = tracks.players[shot.end].times
             if not times[0] - SHOT_JITTER[-1] <= shot.time <= times[-1] + SHOT_JITTER[-1]:
                 continue
-            moments += [(_shot_features(cube), True) for cube, _ in _variants(footage, shot, SHOT_JITTER)]
+            moments += [(_shot_features(cube), True) for cube, _ in _variants(tracks, shot, SHOT_JITTER)]
             overarm = shot.stroke in ("serve", "overhead")
-            for cube, mirrored in _variants(footage, shot, STROKE_JITTER):
+            for cube, mirrored in _variants(tracks, shot, STROKE_JITTER):
                 # Also without the ball, so that the swing alone decides when the ball was lost.
                 for features in _stroke_features(cube), _stroke_features(cube.without_ball()):
                     heights.append((features, overarm))
@@ -118,17 +118,17 @@ def train_stroke_model(examples: Sequence[tuple[Footage, Sequence[Shot]]]) -> St
     return StrokeModel(_fit(moments), _fit(sides), _fit(heights))
 
 
-def _variants(footage: Footage, shot: Shot, jitter: Sequence[float]) -> list[tuple[Cube, bool]]:
+def _variants(tracks: Tracks, shot: Shot, jitter: Sequence[float]) -> list[tuple[Cube, bool]]:
     """Cubes a little early and late, and whether each is mirrored: a swing to one side becomes one to the other."""
-    cubes = [cut_cube(footage, shot.time + offset, shot.end) for offset in jitter]
+    cubes = [cut_cube(tracks, shot.time + offset, shot.end) for offset in jitter]
     return [(cube, False) for cube in cubes] + [(cube.mirrored(), True) for cube in cubes]
 
 
-def _idle_cubes(footage: Footage, shots: Sequence[Shot], gap: float) -> list[Cube]:
+def _idle_cubes(tracks: Tracks, shots: Sequence[Shot], gap: float) -> list[Cube]:
     """Cubes of both players, each more than `gap` seconds from his own shots."""
     return [
-        cut_cube(footage, time, end)
-        for end, player in footage.players.items()
+        cut_cube(tracks, time, end)
+        for end, player in tracks.players.items()
         for time in np.arange(player.times[0], player.times[-1], IDLE_STEP).tolist()
         if all(shot.end != end or abs(shot.time - time) > gap for shot in shots)
     ]

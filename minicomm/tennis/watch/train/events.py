@@ -14,7 +14,7 @@ from minicomm.learning.svm.ferns import grow_ferns
 from minicomm.learning.svm.linear import train_svm
 from minicomm.progress import progress
 from minicomm.tennis.watch.events.detection import REACH, EventModel, checked_track
-from minicomm.tennis.watch.events.features import Sightings, motion_features
+from minicomm.tennis.watch.events.features import SeenBall, motion_features
 from minicomm.tennis.watch.events.order import NOTHING
 from minicomm.tennis.watch.train.labelled_tracks import LabelledTrack, roughened
 from minicomm.vision.arrays import Floats
@@ -52,7 +52,7 @@ def train_event_model(tracks: Sequence[LabelledTrack], rng: np.random.Generator,
 
 
 def _is_usable(track: LabelledTrack) -> bool:
-    ball = Sightings.of(*checked_track(track.times, track.positions))
+    ball = SeenBall.of(*checked_track(track.times, track.positions))
     return len(track.hits) + len(track.bounces) > 0 and len(ball.times) >= LEAST_SIGHTINGS
 
 
@@ -61,7 +61,7 @@ def track_rows(track: LabelledTrack, rng: np.random.Generator) -> tuple[Floats, 
     event_times, event_kinds = track.events()
     parts = []
     for copy in [track, *(roughened(track, rng) for _ in range(COPIES))]:
-        ball = Sightings.of(copy.times, copy.positions)
+        ball = SeenBall.of(copy.times, copy.positions)
         if not len(ball.times):
             continue
         moments = copy.times[ball.cover(copy.times)]

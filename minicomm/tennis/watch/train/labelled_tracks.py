@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from minicomm.files import tracks
 from minicomm.files.text import read_text
-from minicomm.tennis.watch.events.features import HEIGHT, Sightings
+from minicomm.tennis.watch.events.features import HEIGHT, SeenBall
 from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
 from minicomm.vision.arrays import Floats
 
@@ -29,7 +29,7 @@ class LabelledTrack:
 
     def events(self) -> tuple[Floats, NDArray[np.int64]]:
         """The time and kind of each event. A hit is the near player's if it sends the ball up the picture."""
-        ball = Sightings.of(self.times, self.positions)
+        ball = SeenBall.of(self.times, self.positions)
         arrivals = np.array([self._arrival(hit) for hit in self.hits])
         kinds = np.where(ball.at(arrivals)[:, 1] < ball.at(self.hits)[:, 1], NEAR_HIT, FAR_HIT)
         return np.concatenate([self.hits, self.bounces]), np.concatenate([kinds, np.full(len(self.bounces), BOUNCE)])

@@ -25,10 +25,10 @@ from minicomm.tennis.watch.ball.tracking import (
     track_ball,
     train_ball_model,
 )
+from minicomm.tennis.watch.detections import Detections, join_detections, with_players
 from minicomm.tennis.watch.events.detection import EventModel
 from minicomm.tennis.watch.model import VisionModel
-from minicomm.tennis.watch.reels import Reel, join_reels, with_players
-from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.cubes import Tracks
 from minicomm.tennis.watch.shots.hands import train_hand_model
 from minicomm.tennis.watch.shots.strokes import train_stroke_model
 from minicomm.tennis.watch.train.events import train_event_model
@@ -41,20 +41,25 @@ SELF_TAUGHT_ROUNDS = 2
 
 @dataclass(frozen=True)
 class Studied:
-    """A clip, watched as far as can be without a model. Each list has one entry for each stretch."""
+    """A clip, watched as far as can be without a model. Each list has one entry for each view."""
 
     clip: LabelledClip
-    reels: list[Reel]  # whose shortlists are empty
+    detections: list[Detections]  # whose shortlists are empty
     candidates: list[Candidates]
     marked: list[Floats]  # the labelled ball in each frame, at the working size; NaN where there is none
 
-    def reels_by(self, ball: BallModel) -> list[Reel]:
-        pairs = zip(self.reels, self.candidates)
-        return [replace(reel, candidates=shortlist(found, len(reel.times), ball)) for reel, found in pairs]
+    def detections_by(self, ball: BallModel) -> list[Detections]:
+        pairs = zip(self.detections, self.candidates)
+        return [replace(part, candidates=shortlist(found, len(part.times), ball)) for part, found in pairs]
 
-    def footage(self, ball: BallModel) -> Footage:
-        reel = join_reels(self.reels_by(ball))
-        return Footage(reel.players, reel.candidates, track_ball(reel.times, reel.candidates), self.clip.hands)
+    def tracks(self, ball: BallModel) -> Tracks:
+        detections = join_detections(self.detections_by(ball))
+        return Tracks(
+            detections.players,
+            detections.candidates,
+            track_ball(detections.times, detections.candidates),
+            self.clip.hands,
+        )
 
 
 def train_vision_model(folder: str | Path, seed: int = 0) -> VisionModel:
@@ -70,14 +75,14 @@ def study(clip: LabelledClip) -> Studied:
     video = open_video(clip.path)
     size, fps = working_format(video)
     studied = Studied(clip, [], [], [])
-    for stretch, players in with_players(court_views(video.frames(size, fps), fps)):
-        studied.reels.append(Reel.of(stretch, players, Shortlist.empty(len(stretch.times))))
-        studied.candidates.append(find_candidates(stretch, players))
-        marked = np.full((len(stretch.times), 2), np.nan)
+    for view, players in with_players(court_views(video.frames(size, fps), fps)):
+        studied.detections.append(Detections.of(view, players, Shortlist.empty(len(view.times))))
+        studied.candidates.append(find_candidates(view, players))
+        marked = np.full((len(view.times), 2), np.nan)
         if clip.ball is not None:
-            marked = positions_at(stretch.numbers / fps, clip.ball.frames / video.fps, clip.ball.positions)
+            marked = positions_at(view.numbers / fps, clip.ball.frames / video.fps, clip.ball.positions)
         studied.marked.append(marked * np.divide(size, video.size))
-    if not studied.reels:
+    if not studied.detections:
         raise ValueError(f"{clip.path}: no tennis court found")
     return studied
 
@@ -87,14 +92,14 @@ def fit_vision_model(studied: Sequence[Studied], events: EventModel, seed: int =
     ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, one.marked)], rng)
     for _ in progress(range(SELF_TAUGHT_ROUNDS), "ball"):
         ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, _taught(one, ball))], rng)
-    examples = [(one.footage(ball), one.clip.shots) for one in studied]
+    examples = [(one.tracks(ball), one.clip.shots) for one in studied]
     return VisionModel(ball, events, train_stroke_model(examples), train_hand_model(examples))
 
 
 def _taught(studied: Studied, ball: BallModel) -> list[Floats]:
-    """The ball in each stretch: as marked, or else as this model tracks it."""
+    """The ball in each view: as marked, or else as this model tracks it."""
     if studied.clip.ball is not None:
         return studied.marked
-    footage = studied.footage(ball)
-    starts = list(itertools.accumulate(len(reel.times) for reel in studied.reels[:-1]))
-    return np.split(in_flight(footage.players["near"].times, footage.ball), starts)
+    tracks = studied.tracks(ball)
+    starts = list(itertools.accumulate(len(part.times) for part in studied.detections[:-1]))
+    return np.split(in_flight(tracks.players["near"].times, tracks.ball), starts)

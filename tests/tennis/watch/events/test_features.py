@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minicomm.tennis.watch.events.features import NEIGHBOURS, RIDGE, Sightings, fit_corners, motion_features
+from minicomm.tennis.watch.events.features import NEIGHBOURS, RIDGE, SeenBall, fit_corners, motion_features
 
 
 def bouncing(times):
@@ -13,14 +13,14 @@ def test_a_corner_is_found_in_a_gap_between_uneven_samples(rng):
     times = np.sort(rng.uniform(-1, 1, 70))
     times = times[abs(times) > 0.06]
     moments = np.linspace(-0.2, 0.2, 21)
-    corners = fit_corners(Sightings(times, bouncing(times)), moments, window=0.3)
+    corners = fit_corners(SeenBall(times, bouncing(times)), moments, window=0.3)
     assert moments[corners.gain.argmax()] == pytest.approx(0)
     assert corners.jump[10] == pytest.approx([-40, -500], rel=0.1)
     assert corners.velocity[10] == pytest.approx([90, 30], rel=0.1)
 
 
 def test_corners_match_one_least_squares_fit_at_a_time(rng):
-    ball = Sightings(np.sort(rng.uniform(0, 2, 50)), rng.normal(300, 40, (50, 2)))
+    ball = SeenBall(np.sort(rng.uniform(0, 2, 50)), rng.normal(300, 40, (50, 2)))
     moments = rng.uniform(-0.1, 2.1, 20)
     for moment, jump in zip(moments, fit_corners(ball, moments, 0.3).jump):
         used = np.r_[np.where(ball.times < moment)[0][-NEIGHBOURS:], np.where(ball.times >= moment)[0][:NEIGHBOURS]]
@@ -35,12 +35,12 @@ def test_strays_are_dropped_but_a_sharp_corner_is_kept():
     positions = 4 * bouncing(times)
     positions[8] += 80
     positions[30] = np.nan
-    assert Sightings.of(times, positions).times.tolist() == np.delete(times, [8, 30]).tolist()
+    assert SeenBall.of(times, positions).times.tolist() == np.delete(times, [8, 30]).tolist()
 
 
 def test_features_ignore_a_mirror_a_sideways_shift_and_the_clock(rng):
     times = np.arange(-20, 21) / 30
     positions, moments = bouncing(times) + rng.normal(size=(41, 2)), rng.uniform(-0.6, 0.6, 30)
-    mirrored = Sightings(times + 100, positions * [-1, 1] + [900, 0])
-    expected = motion_features(Sightings(times, positions), moments)
+    mirrored = SeenBall(times + 100, positions * [-1, 1] + [900, 0])
+    expected = motion_features(SeenBall(times, positions), moments)
     np.testing.assert_allclose(motion_features(mirrored, moments + 100), expected, atol=1e-5)

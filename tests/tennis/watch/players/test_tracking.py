@@ -7,7 +7,7 @@ import pytest
 
 from minicomm.files.video import Frame, open_video
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.watch.background.views import Stretch, court_views, working_format
+from minicomm.tennis.watch.background.views import CourtView, court_views, working_format
 from minicomm.tennis.watch.court.detection import Court
 from minicomm.tennis.watch.players.foreground import SURE, foreground_masks
 from minicomm.tennis.watch.players.tracking import follow_players, is_doubles, join_players
@@ -39,7 +39,7 @@ def film(scene, start=0.0, stop=4.0, pan=0, light=lambda t: 1):
     frames = [grey_frame((w[:, x : x + WIDTH] * light(t)).astype(np.uint8)) for w, x, t in zip(wide, lefts, times)]
     to_mosaic = np.array([[[1, 0, x], [0, 1, 0], [0, 0, 1]] for x in lefts], float)
     background = grey_frame(np.sort(wide[::6], axis=0)[len(wide[::6]) // 2])
-    return Stretch(0, frames, numbers, times, to_mosaic, background, Court(CAMERA.homography, 1.0))
+    return CourtView(0, frames, numbers, times, to_mosaic, background, Court(CAMERA.homography, 1.0))
 
 
 def rally(t):
@@ -68,20 +68,20 @@ def test_both_are_followed_under_a_pan():
 
 
 def test_a_fade_is_no_foreground():
-    stretch = film(rally, light=lambda t: min(0.5 + t / 3, 1))
-    assert np.mean(foreground_masks(stretch, np.arange(0, 60, 3))[0] > 0) < 0.02
-    assert_followed(follow_players(stretch), rally)
+    view = film(rally, light=lambda t: min(0.5 + t / 3, 1))
+    assert np.mean(foreground_masks(view, np.arange(0, 60, 3))[0] > 0) < 0.02
+    assert_followed(follow_players(view), rally)
 
 
 def test_a_ghost_counts_for_less_than_the_player_who_left_it():
     def scene(t):
         return [(1 - 3 * max(t - 2.6, 0), -12), rally(t)[1]]
 
-    stretch = film(scene)
-    mask = foreground_masks(stretch, np.arange(0, 60, 3))[-1]
+    view = film(scene)
+    mask = foreground_masks(view, np.arange(0, 60, 3))[-1]
     ghost, player = (CAMERA.project((scene(t)[0][0], -12, 1.2)) - (MARGIN, 0) for t in (0, 3.8))
     assert 0 < mask[int(ghost[1] / 2), int(ghost[0] / 2)] < SURE**2 / 2 < mask[int(player[1] / 2), int(player[0] / 2)]
-    assert_followed(follow_players(stretch), scene)
+    assert_followed(follow_players(view), scene)
 
 
 def test_ball_kids_line_judges_and_the_umpire_are_not_followed():

@@ -10,7 +10,7 @@ from minicomm.tennis.point import Shot
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch.ball.tracking import Shortlist
 from minicomm.tennis.watch.shots.calls import call_point
-from minicomm.tennis.watch.shots.cubes import Footage
+from minicomm.tennis.watch.shots.cubes import Tracks
 
 
 class Feet:
@@ -23,8 +23,8 @@ class Feet:
 def called(truth, rng, shots=None):
     times = truth.frame_times(30)
     players = {end: Feet(times, joints) for end, joints in zip(("near", "far"), truth.joints(times))}
-    footage = Footage(players, Shortlist.empty(len(times)), noisy_track(rng, truth, noise=1.0))
-    return call_point(footage, truth.camera(times), shots or truth.point.shots, times[-1])
+    tracks = Tracks(players, Shortlist.empty(len(times)), noisy_track(rng, truth, noise=1.0))
+    return call_point(tracks, truth.camera(times), shots or truth.point.shots, times[-1])
 
 
 @pytest.mark.parametrize("outcome", ["winner", "out", "net", "ace", "fault"])

@@ -14,7 +14,7 @@ from minicomm.tennis.watch.shots.cubes import (
     BALL_SPAN,
     CELLS,
     MOMENTS,
-    Footage,
+    Tracks,
     ball_histogram,
     contact,
     cut_cube,
@@ -45,7 +45,7 @@ def example(seed, **choices):
     ball = camera.project(simulation.ball(times))
     candidates = SimpleNamespace(positions=ball[:, None], probabilities=np.full((len(times), 1), 0.9))
     hands = {player.end: player.hand for player in simulation.players}
-    return Footage(players, candidates, ball, hands), simulation.point.shots
+    return Tracks(players, candidates, ball, hands), simulation.point.shots
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +61,8 @@ def unseen():
 def share_right(model, examples, late=0.0):
     return np.mean(
         [
-            model.stroke(footage, shot.time + late, shot.end, may_serve=shot is shots[0]) == shot.stroke
-            for footage, shots in examples
+            model.stroke(tracks, shot.time + late, shot.end, may_serve=shot is shots[0]) == shot.stroke
+            for tracks, shots in examples
             for shot in shots
         ]
     )
@@ -70,35 +70,35 @@ def share_right(model, examples, late=0.0):
 
 @pytest.mark.parametrize("late", [-0.08, 0, 0.08])
 def test_strokes_of_unseen_points_with_and_without_a_serve(model, unseen, late):
-    assert any("left" in footage.hands.values() for footage, _ in unseen)
+    assert any("left" in tracks.hands.values() for tracks, _ in unseen)
     assert share_right(model, unseen, late) >= 0.95
 
 
 def test_the_swing_decides_when_the_ball_is_lost(model, unseen):
-    def blind(footage):
-        nothing = np.full_like(footage.ball, np.nan)
+    def blind(tracks):
+        nothing = np.full_like(tracks.ball, np.nan)
         candidates = SimpleNamespace(positions=nothing[:, None], probabilities=np.zeros((len(nothing), 1)))
-        return replace(footage, ball=nothing, candidates=candidates)
+        return replace(tracks, ball=nothing, candidates=candidates)
 
-    assert share_right(model, [(blind(footage), shots) for footage, shots in unseen]) >= 0.9
+    assert share_right(model, [(blind(tracks), shots) for tracks, shots in unseen]) >= 0.9
 
 
 def test_shots_are_told_from_other_moments(model, unseen):
     hits, others = [], []
-    for footage, shots in unseen:
+    for tracks, shots in unseen:
         for shot in shots:
-            hits.append(model.shot_probability(footage, shot.time, shot.end))
-            others.append(model.shot_probability(footage, shot.time + 0.6, shot.end))
-            others.append(model.shot_probability(footage, shot.time, "far" if shot.end == "near" else "near"))
+            hits.append(model.shot_probability(tracks, shot.time, shot.end))
+            others.append(model.shot_probability(tracks, shot.time + 0.6, shot.end))
+            others.append(model.shot_probability(tracks, shot.time, "far" if shot.end == "near" else "near"))
     assert np.mean(np.array(hits) > 0.5) >= 0.9
     assert np.mean(np.array(others) < 0.5) >= 0.95
 
 
 def test_the_other_hand_swaps_the_sides_and_right_is_assumed(model, unseen):
-    footage, shots = unseen[0]
+    tracks, shots = unseen[0]
     for shot in shots[1:]:
         right, left, assumed = (
-            model.stroke_probabilities(replace(footage, hands=hands), shot.time, shot.end, may_serve=False)
+            model.stroke_probabilities(replace(tracks, hands=hands), shot.time, shot.end, may_serve=False)
             for hands in ({shot.end: "right"}, {shot.end: "left"}, {})
         )
         assert assumed == right
@@ -107,24 +107,24 @@ def test_the_other_hand_swaps_the_sides_and_right_is_assumed(model, unseen):
 
 
 def test_a_serves_movement_is_an_overhead_in_a_rally_at_the_net_or_on_the_run(model, unseen):
-    footage, (serve, *_) = unseen[0]
-    player = footage.players[serve.end]
+    tracks, (serve, *_) = unseen[0]
+    player = tracks.players[serve.end]
     assert stands_to_serve(player, serve.time)
-    assert model.stroke(footage, serve.time, serve.end, may_serve=False) == "overhead"
+    assert model.stroke(tracks, serve.time, serve.end, may_serve=False) == "overhead"
     for positions in player.positions * (1, 0.4), player.positions + np.outer(player.times - serve.time, (2, 0)):
-        moved = replace(footage, players={serve.end: replace(player, positions=positions)})
+        moved = replace(tracks, players={serve.end: replace(player, positions=positions)})
         assert model.stroke(moved, serve.time, serve.end, may_serve=True) == "overhead"
 
 
 def test_a_receiver_who_waits_is_not_taken_for_a_server(model, unseen):
-    for footage, (serve, reply, *_) in unseen[::2]:
-        assert model.stroke_probabilities(footage, serve.time, reply.end, may_serve=True)["serve"] < 0.5
+    for tracks, (serve, reply, *_) in unseen[::2]:
+        assert model.stroke_probabilities(tracks, serve.time, reply.end, may_serve=True)["serve"] < 0.5
 
 
 def test_a_forehand_is_on_the_right_of_its_cube_at_both_ends(unseen):
-    for footage, shots in unseen:
+    for tracks, shots in unseen:
         for shot in shots:
-            right, overhead = contact(cut_cube(footage, shot.time, shot.end))
+            right, overhead = contact(cut_cube(tracks, shot.time, shot.end))
             assert (overhead > 0) == (shot.stroke == "serve")
             assert shot.stroke == "serve" or (right > 0) == (shot.stroke == "forehand")
 
@@ -149,14 +149,14 @@ def test_a_cube_at_or_past_the_ends_is_finite(unseen, time):
 
 
 def test_a_model_comes_back_from_its_arrays(model, unseen):
-    footage, shots = unseen[0]
-    copy, query = StrokeModel.from_arrays(model.arrays("strokes_"), "strokes_"), (footage, shots[1].time, shots[1].end)
+    tracks, shots = unseen[0]
+    copy, query = StrokeModel.from_arrays(model.arrays("strokes_"), "strokes_"), (tracks, shots[1].time, shots[1].end)
     assert copy.shot_probability(*query) == model.shot_probability(*query)
     assert copy.stroke_probabilities(*query, True) == model.stroke_probabilities(*query, True)
 
 
 def test_labels_without_a_serve_or_without_a_groundstroke_are_refused(unseen):
-    footage, shots = unseen[0]
-    for examples in [], [(footage, shots[:1])], [(footage, shots[1:])]:
+    tracks, shots = unseen[0]
+    for examples in [], [(tracks, shots[:1])], [(tracks, shots[1:])]:
         with pytest.raises(ValueError, match="must include a forehand or backhand, and a serve"):
             train_stroke_model(examples)

@@ -1,0 +1,82 @@
+"""Steps 3 and 4 of watching: what is kept of a court view once its frames are let go, a few kilobytes a frame."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from minicomm.tennis.watch.background.views import CourtView
+from minicomm.tennis.watch.ball.candidates import find_candidates
+from minicomm.tennis.watch.ball.tracking import BallModel, Shortlist, shortlist
+from minicomm.tennis.watch.players.clothes import clothes
+from minicomm.tennis.watch.players.tracking import Players, follow_players, join_players
+from minicomm.vision.arrays import Floats
+
+BLINK = 0.25  # seconds that may be missing at a cut that the play runs across, such as a flash or a jolt of the camera
+STRIDE = 2.0  # metres that a player may seem to move meanwhile
+
+
+@dataclass(frozen=True)
+class Detections:
+    """The players and the ball's candidates in T frames of unbroken play, in the pixels of the working size."""
+
+    numbers: NDArray[np.int64]  # (T,), as in a CourtView
+    times: Floats  # (T,)
+    courts: Floats  # (T, 3, 3)
+    players: Players
+    candidates: Shortlist
+    clothes: Floats  # (T, 2, 6), the near player first
+    size: tuple[int, int]
+    takes: tuple[int, int]  # the first and the last
+    warnings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, view: CourtView, players: Players, candidates: Shortlist) -> "Detections":
+        height, width = view.frames[0].luma.shape
+        worn = np.stack([clothes(view.frames, player) for player in players.values()], axis=1)
+        kept = view.numbers, view.times, view.courts, players, candidates, worn
+        return cls(*kept, (width, height), (view.take, view.take), view.court.warnings)
+
+    def runs_on_from(self, earlier: "Detections") -> bool:
+        """Whether the play goes on: it is the same take, or both players stand where the cut left them."""
+        if self.times[0] - earlier.times[-1] > BLINK:
+            return False
+        moved = [self.players[end].positions[0] - earlier.players[end].positions[-1] for end in self.players]
+        return self.takes[0] == earlier.takes[1] or bool(np.linalg.norm(moved, axis=1).max() < STRIDE)
+
+    def steadied(self, ball: Floats) -> Floats:
+        """A track as a camera that never panned or zoomed would see it."""
+        to_still = self.courts[len(ball) // 2] @ np.linalg.inv(self.courts)
+        steady = np.einsum("tij,tj->ti", to_still, np.column_stack([ball, np.ones(len(ball))]))
+        return np.asarray(steady[:, :2] / steady[:, 2:])
+
+
+def with_players(views: Iterable[CourtView]) -> Iterator[tuple[CourtView, Players]]:
+    take, players = None, None
+    for view in views:
+        take, players = view.take, follow_players(view, players if view.take == take else None)
+        yield view, players
+        del view  # or its frames would stay in memory beside the next one's
+
+
+def with_ball_candidates(tracked: Iterable[tuple[CourtView, Players]], model: BallModel) -> Iterator[Detections]:
+    for view, players in tracked:
+        detections = Detections.of(view, players, shortlist(find_candidates(view, players), len(view.times), model))
+        del view
+        yield detections
+
+
+def join_detections(parts: Sequence[Detections]) -> Detections:
+    columns = ([getattr(part.candidates, field.name) for part in parts] for field in fields(Shortlist))
+    return Detections(
+        numbers=np.concatenate([part.numbers for part in parts]),
+        times=np.concatenate([part.times for part in parts]),
+        courts=np.concatenate([part.courts for part in parts]),
+        players=join_players([part.players for part in parts]),
+        candidates=Shortlist(*map(np.concatenate, columns)),
+        clothes=np.concatenate([part.clothes for part in parts]),
+        size=parts[0].size,
+        takes=(parts[0].takes[0], parts[-1].takes[1]),
+        warnings=tuple(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+    )
