@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from minicomm.tennis.watch.events.detection import REACH, EventModel, Events, find_events
+from minicomm.tennis.watch.events.detection import AT_EVENT, EventModel, Events, find_events
 from minicomm.tennis.watch.events.order import NOTHING
 from minicomm.tennis.watch.train.events import train_event_model
 from minicomm.tennis.watch.train.labelled_tracks import LabelledTrack, load_labelled_tracks, roughened
@@ -74,7 +74,7 @@ def print_calibration(results: Sequence[Result]) -> None:
         times, kinds = track.events()
         for kind in range(NOTHING + 1, events.probabilities.shape[1]):
             given += list(events.probabilities[:, kind])
-            happened += list((np.abs(track.times[:, None] - times[kinds == kind]) < REACH).any(axis=1))
+            happened += list((np.abs(track.times[:, None] - times[kinds == kind]) < AT_EVENT).any(axis=1))
     band = np.digitize(given, BANDS) - 1
     for name, values in (("Mean probability", given), ("Share true", happened)):
         print(f"| {name} |", *(f"{mean:.3f} |" for mean in np.bincount(band, values) / np.bincount(band)))

@@ -16,7 +16,7 @@ from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
 from minicomm.tennis.watch.events.detection import RATES
 from minicomm.tennis.watch.match.following import MatchPoint, follow_match
-from minicomm.tennis.watch.match.score import Score
+from minicomm.tennis.watch.match.score import MatchScore
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 from minicomm.tennis.watch.scenes import Watched
@@ -54,7 +54,7 @@ class Options:
             if model is not None and not isinstance(model, kind):
                 raise ValueError(f"expected a loaded {kind.__name__}, but got {model!r:.80}")
         if self.score is not None:
-            Score.parse(self.score)
+            MatchScore.parse(self.score)
         if not MIN_FPS <= self.folder_fps <= MAX_FPS:
             raise ValueError(f"expected {MIN_FPS} to {MAX_FPS} frames a second, but got {self.folder_fps:g}")
 
@@ -127,7 +127,7 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
     _check_watchable(video)
     given: dict[End, Hand | None] = {"near": options.near_hand, "far": options.far_hand}
     hands = {end: hand for end, hand in given.items() if hand}
-    score = None if options.score is None else Score.parse(options.score)
+    score = None if options.score is None else MatchScore.parse(options.score)
     for number, point in enumerate(follow_match(_watch(video, options, hands), hands, score)):
         attributes = replace(point.scene.point.attributes, faults=point.faults)
         told = _told(point, attributes, commentator.clauses(attributes, rng, options.grounded), options.players)

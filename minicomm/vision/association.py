@@ -26,7 +26,7 @@ from minicomm.vision.arrays import Flags, Floats, Indices
 
 NONE = -1
 GROWTH = (2, 3, 5, 7, 7)  # frames on each side of the seed, step by step; a parabola holds for about half a second
-REACH = GROWTH[-1]
+HALF_WINDOW = GROWTH[-1]
 ACROSS = 3.0  # pixels that a candidate may lie beside the parabola
 ALONG = 0.4  # of a frame's motion that it may lie ahead or behind as well: converted video is unevenly timed
 MAX_STEP = 90.0  # pixels a frame
@@ -98,13 +98,13 @@ def seeds(clock: Floats, positions: Floats) -> tuple[Indices, Indices]:
 
 def grow(clock: Floats, positions: Floats, middles: Indices, triplets: Indices) -> Tracklets:
     """Layer 2: fit a parabola to each seed's supports, take the nearest candidates in a wider window, and repeat."""
-    offsets = np.arange(-REACH, REACH + 1)
+    offsets = np.arange(-HALF_WINDOW, HALF_WINDOW + 1)
     frames = middles[:, None] + offsets
     t = frames.clip(0, len(clock) - 1)
     tau = clock[t] - clock[middles, None]
     A = np.stack([np.ones_like(tau), tau, tau**2], axis=2)  # the parabola is A @ coefficients
     supports = np.full(frames.shape, NONE)
-    supports[:, REACH - 1 : REACH + 2] = triplets
+    supports[:, HALF_WINDOW - 1 : HALF_WINDOW + 2] = triplets
     for reach in GROWTH:
         taken = (supports != NONE)[:, :, None]
         At = (A * taken).transpose(0, 2, 1)

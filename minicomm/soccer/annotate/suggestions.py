@@ -19,7 +19,7 @@ from minicomm.learning.svm.hashed import HashedSVM
 from minicomm.soccer.languages import Token, load_language
 from minicomm.soccer.schema import Commentary, Span
 from minicomm.soccer.tagging.entities import find_entities, train_entities
-from minicomm.soccer.tagging.events import EventModel, categories, event_features, event_labels, train_events
+from minicomm.soccer.tagging.events import EventTagger, categories, event_features, event_labels, train_events
 from minicomm.soccer.tagging.extractor import Extractor
 from minicomm.soccer.tagging.links import find_links, train_links
 from minicomm.soccer.tagging.statuses import find_statuses, train_statuses
@@ -30,7 +30,7 @@ GROWTH = 1.1  # entities and links steer no selection and take longer to learn, 
 
 @dataclass(frozen=True)
 class _Events:
-    model: EventModel
+    model: EventTagger
     statuses: HashedSVM
     words: frozenset[str]  # on which the starting model was overruled
 
@@ -132,7 +132,7 @@ class Suggester:
 
 
 def _events_by(
-    model: EventModel, statuses: HashedSVM | None, sentences: Sentences, features: Features
+    model: EventTagger, statuses: HashedSVM | None, sentences: Sentences, features: Features
 ) -> tuple[list[list[Span]], Floats]:
     """Each commentary's events, and for each token the probability of the category that it is given."""
     events = model.find(sentences, features)

@@ -54,7 +54,7 @@ C_SUBCATEGORY = 0.3
 
 
 @dataclass(frozen=True)
-class EventModel:
+class EventTagger:
     """`tagger` finds the categories, and `subcategories` chooses among a category's labels."""
 
     tagger: Tagger
@@ -114,9 +114,9 @@ def categories(labels: NDArray[np.str_]) -> NDArray[np.str_]:
     return np.array([label.partition(".")[0] for label in labels.tolist()], dtype=str)
 
 
-def train_events(features: Features, labels: NDArray[np.str_], start: EventModel | None = None) -> EventModel:
+def train_events(features: Features, labels: NDArray[np.str_], start: EventTagger | None = None) -> EventTagger:
     """Learn from `event_features` and `event_labels`. `start`, a model of some of the same commentaries, saves time."""
     tagger = train_tagger(features, categories(labels), C_CATEGORY, start.tagger if start else None)
     rows = np.flatnonzero(labels != OUTSIDE) if (labels != OUTSIDE).any() else np.arange(1)
     earlier = start.subcategories if start else None
-    return EventModel(tagger, train_hashed(features.keys[rows], features.values, labels[rows], C_SUBCATEGORY, earlier))
+    return EventTagger(tagger, train_hashed(features.keys[rows], features.values, labels[rows], C_SUBCATEGORY, earlier))

@@ -17,7 +17,7 @@ from minicomm.progress import progress
 from minicomm.soccer.languages import Language, load_language
 from minicomm.soccer.schema import Commentary, Span
 from minicomm.soccer.tagging.entities import find_entities, train_entities
-from minicomm.soccer.tagging.events import EventModel, event_features, event_labels, train_events
+from minicomm.soccer.tagging.events import EventTagger, event_features, event_labels, train_events
 from minicomm.soccer.tagging.links import find_links, train_links
 from minicomm.soccer.tagging.statuses import find_statuses, train_statuses
 from minicomm.soccer.tagging.words import Vocabulary, learn_vocabulary
@@ -33,7 +33,7 @@ class Extractor:
     """A trained model. It holds its own copy of the language pack, so editing a pack leaves it as it was."""
 
     vocabulary: Vocabulary
-    events: EventModel
+    events: EventTagger
     entities: Tagger
     links: HashedSVM
     statuses: HashedSVM | None = None  # a model of format 1 has none, and all its events happened
@@ -78,7 +78,7 @@ def train_extractor(corpus: Sequence[Commentary], language: str, unlabelled: Ite
     entities = train_entities(vocabulary.read(item.text for item in [*shouted, *corpus]), [*shouted, *corpus])
     return Extractor(
         vocabulary,
-        EventModel(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
+        EventTagger(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
         Tagger(entities.classifier.compact()),
         train_links(sentences, corpus).compact(),
         train_statuses(sentences, corpus).compact(),
@@ -91,7 +91,7 @@ def load_extractor(path: str | Path) -> Extractor:
         events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS)
         vocabulary = Vocabulary(Language(**header["language"]), header["clusters"])
         statuses = HashedSVM.from_arrays(arrays, STATUSES) if STATUSES + "weights" in arrays else None
-        return Extractor(vocabulary, EventModel(Tagger(events), subcategories), Tagger(entities), links, statuses)
+        return Extractor(vocabulary, EventTagger(Tagger(events), subcategories), Tagger(entities), links, statuses)
 
 
 def shipped_extractor(language: str) -> Extractor:

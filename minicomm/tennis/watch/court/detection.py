@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 
 from minicomm.tennis.geometry import DOUBLES, KEYPOINTS, SINGLES
 from minicomm.tennis.watch.court.pairing import ACROSS, ALONG, foreshortening, guess_homographies, is_plausible
-from minicomm.tennis.watch.court.refit import REACH, Refit, picture_scale, refit
+from minicomm.tennis.watch.court.refit import RIDGE_RADIUS, Refit, picture_scale, refit
 from minicomm.vision.arrays import Flags, Floats, Pixels
 from minicomm.vision.homography import transform
 from minicomm.vision.hough import Lines, hough_lines
@@ -120,7 +120,7 @@ def _gather_evidence(luma: Pixels) -> CourtEvidence:
     height, width = luma.shape[0] // k, luma.shape[1] // k
     blocks = (luma[i::k, j::k][:height, :width].astype(np.uint16) for i in range(k) for j in range(k))
     small = (sum(blocks, np.zeros((height, width), np.uint16)) // k**2).astype(np.uint8)
-    mask = bright_ridges(small, REACH, CONTRAST)
+    mask = bright_ridges(small, RIDGE_RADIUS, CONTRAST)
     white = line_pixels(mask)
     return CourtEvidence(k, mask, white, hough_lines(white, MIN_VOTES, MAX_LINES))
 

@@ -24,7 +24,7 @@ from minicomm.vision.homography import transform
 # Lengths in px are for a 720p picture, and grow with a larger one.
 PROBES = 32  # on each line
 SEARCH = 8  # px on each side of the guess
-REACH = 5  # px from the middle of a painted line to clear ground
+RIDGE_RADIUS = 5  # px from the middle of a painted line to clear ground
 CONTRAST = 6  # grey levels by which a line stands out; a worn or distant line has few more
 FULL_CONTRAST = 30  # grey levels beyond which a ridge is no likelier to be the line
 BANDS = 6.0, 4.0, 2.5, 1.5, 1.5  # px, the spread of the weights in each round
@@ -54,7 +54,7 @@ def picture_scale(shape: tuple[int, ...]) -> float:
 def refit(luma: Pixels, homography: Floats) -> Refit:
     """Move the model's lines onto the ridges of a grey picture."""
     scale = max(picture_scale(luma.shape), 1)
-    search, reach = round(SEARCH * scale), round(REACH * scale)
+    search, reach = round(SEARCH * scale), round(RIDGE_RADIUS * scale)
     points, normals = _place_probes(homography)
     axes = np.eye(2, dtype=int)[np.abs(normals).argmax(axis=1)]  # a probe runs along a row or a column of pixels
     margin = np.where(axes, search + reach + 3, 2)

@@ -24,7 +24,7 @@ from minicomm.tennis.watch.events.features import HEIGHT, SeenBall, motion_featu
 from minicomm.tennis.watch.events.order import BOUNCE, NEAR_HIT, NOTHING, decode
 from minicomm.vision.arrays import Floats
 
-REACH = 0.035  # seconds: a sample counts as an event if it is this near to one, which is a frame at 30 a second
+AT_EVENT = 0.035  # seconds: a sample counts as an event if it is this near to one, which is a frame at 30 a second
 RATES, HEIGHTS = (10, 1000), (100, 10_000)  # the limits on a file's frames a second, and pixels
 BATCH = 2048  # samples classified at once, which bounds the memory
 
@@ -35,7 +35,7 @@ class EventModel:
     svm: LinearSVM
 
     def probabilities(self, times: ArrayLike, positions: ArrayLike) -> Floats:
-        """For each sample, seen or not, the probability of each kind of event within REACH seconds of it."""
+        """For each sample, seen or not, the probability of each kind of event within AT_EVENT seconds of it."""
         times, positions = checked_track(times, positions)
         ball = SeenBall.of(times, positions)
         probabilities = np.zeros((len(times), len(self.svm.classes)))

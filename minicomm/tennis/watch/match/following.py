@@ -12,7 +12,7 @@ from minicomm.tennis.point import OTHER_END, End, Hand, Point
 from minicomm.tennis.scene import Scene
 from minicomm.tennis.watch.match.identities import Identities
 from minicomm.tennis.watch.match.replays import is_replay
-from minicomm.tennis.watch.match.score import Score
+from minicomm.tennis.watch.match.score import MatchScore
 from minicomm.tennis.watch.scenes import Watched
 
 REMEMBERED = 4  # points that a replay may repeat
@@ -29,7 +29,7 @@ class MatchPoint:
     players: dict[End, int]  # as `Identities` numbers them
     fault: Scene | None = None  # the first serve, if this began with the second
     replay_of: int | None = None  # the number of what it repeats, from 0
-    score: Score | None = None  # after it
+    score: MatchScore | None = None  # after it
 
     @property
     def faults(self) -> int:
@@ -43,7 +43,9 @@ class MatchPoint:
         return point.shots[-1].end if point.ending == "in" else OTHER_END[point.shots[-1].end]
 
 
-def follow_match(watched: Iterable[Watched], hands: Mapping[End, Hand], score: Score | None) -> Iterator[MatchPoint]:
+def follow_match(
+    watched: Iterable[Watched], hands: Mapping[End, Hand], score: MatchScore | None
+) -> Iterator[MatchPoint]:
     """`hands` are by the ends of the first point, and `score` is that before it."""
     told: deque[tuple[int, Scene]] = deque(maxlen=REMEMBERED)
     for number, point in enumerate(_with_second_serves(_with_players(watched, hands))):
@@ -99,7 +101,7 @@ def _from_deuce_court(point: Point) -> bool | None:
     return bool(serve.position[0] > 0) == (serve.end == "near")
 
 
-def _scored(point: MatchPoint, score: Score) -> MatchPoint:
+def _scored(point: MatchPoint, score: MatchScore) -> MatchPoint:
     """The point with the score after it, or with the reason why the score cannot be kept."""
     play = point.scene.point
     doubts = {

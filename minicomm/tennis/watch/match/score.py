@@ -1,6 +1,6 @@
 """The score of a match, by the rules of tennis, with a tie-break at 6-6. Player 0 is named first.
 
->>> score = Score.parse("6-4 5-6 40-30")
+>>> score = MatchScore.parse("6-4 5-6 40-30")
 >>> str(score := score.after(0)), score.server
 ('6-4 6-6 0-0', 1)
 >>> str(score := score.after(1)), score.server, score.from_deuce_court
@@ -15,13 +15,13 @@ CALLS = ("0", "15", "30", "40", "A")
 
 
 @dataclass(frozen=True)
-class Score:
+class MatchScore:
     sets: tuple[Pair, ...]  # games; the last set is being played
     points: Pair
     server: int = 0
 
     @classmethod
-    def parse(cls, text: str) -> "Score":
+    def parse(cls, text: str) -> "MatchScore":
         """Sets, then games, then any points, each with the server's number first: "6-4 3-2 30-15"."""
         plain = re.sub(r"\s*[-–:]\s*", "-", text.upper().replace("LOVE", "0").replace("DEUCE", "40-40"))
         pairs = [part.split("-") for part in re.split(r"[\s,;]+", plain.replace("AD", "A").strip())]
@@ -49,13 +49,13 @@ class Score:
         """Whether the next serve comes from the server's right."""
         return sum(self.points) % 2 == 0
 
-    def after(self, winner: int) -> "Score":
+    def after(self, winner: int) -> "MatchScore":
         points = _plus(self.points, winner)
         if not _is_won(points, 7 if self.in_tie_break else 4):
             return replace(self, points=points, server=self.server ^ (self.in_tie_break and sum(points) % 2))
         opener = self.server ^ (self.in_tie_break and sum(points) // 2 % 2)  # who served the game's first point
         games = _plus(self.sets[-1], winner)
-        return Score((*self.sets[:-1], games, *[(0, 0)] * _set_is_won(games)), (0, 0), 1 - opener)
+        return MatchScore((*self.sets[:-1], games, *[(0, 0)] * _set_is_won(games)), (0, 0), 1 - opener)
 
     def __str__(self) -> str:
         beyond_deuce = max(min(self.points) - 3, 0)

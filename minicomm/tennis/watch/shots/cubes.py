@@ -28,7 +28,7 @@ CELLS = 3, 4, 4  # along time, height and width
 BALL_SPAN = 2.8  # player heights along the side of the ball's bins: wider than a crop, to see it come and go
 CONTACT = 0.06  # seconds: the deviation of the weights with which the ball's places are averaged into one
 OVERHEAD = 0.8  # player heights above the middle of his body: his raised hand
-REACH = 1.6  # player heights from the middle of the body, beyond which a ball is not the one he hits
+FARTHEST_BALL = 1.6  # player heights from the middle of the body, beyond which a ball is not the one he hits
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def contact(cube: Cube) -> Floats:
     Both shrink to 0, which says nothing, when the ball is not seen within reach at about that moment.
     """
     t, down, right = cube.ball.T
-    weights = np.exp(-((t / CONTACT) ** 2) / 2) * (np.hypot(down, right) < REACH)
+    weights = np.exp(-((t / CONTACT) ** 2) / 2) * (np.hypot(down, right) < FARTHEST_BALL)
     overhead = np.minimum(-down - 0.6, 0.55 - abs(right))  # above the head, and not out to one side
     return np.asarray(np.tanh([right / 0.3, overhead / 0.2]) @ weights / (weights.sum() + 0.02))
 
@@ -107,7 +107,7 @@ def from_above(cube: Cube) -> float:
         return 0.0
     above = float(np.tanh(np.mean((-down - abs(right) / 2 - OVERHEAD)[arriving]) / 0.15))
     falls = down[arriving][-1] > down[arriving][0]  # one that has left the near player rises over his head too
-    return above if falls and -down[arriving][-1] < REACH else min(above, 0.0)
+    return above if falls and -down[arriving][-1] < FARTHEST_BALL else min(above, 0.0)
 
 
 def _from_body(player: PlayerTrack, time: float, frames: ArrayLike, pixels: Floats) -> Floats:

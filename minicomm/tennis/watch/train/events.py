@@ -13,7 +13,7 @@ from minicomm.learning.softmax import softmax
 from minicomm.learning.svm.ferns import grow_ferns
 from minicomm.learning.svm.linear import train_svm
 from minicomm.progress import progress
-from minicomm.tennis.watch.events.detection import REACH, EventModel, checked_track
+from minicomm.tennis.watch.events.detection import AT_EVENT, EventModel, checked_track
 from minicomm.tennis.watch.events.features import SeenBall, motion_features
 from minicomm.tennis.watch.events.order import NOTHING
 from minicomm.tennis.watch.train.labelled_tracks import LabelledTrack, roughened
@@ -67,11 +67,11 @@ def track_rows(track: LabelledTrack, rng: np.random.Generator) -> tuple[Floats, 
         moments = copy.times[ball.cover(copy.times)]
         distances = np.abs(moments[:, None] - event_times)
         distance, nearest = distances.min(axis=1), event_kinds[distances.argmin(axis=1)]
-        kinds = np.where(distance < REACH, nearest, NOTHING)
+        kinds = np.where(distance < AT_EVENT, nearest, NOTHING)
 
         travel = np.ptp(ball.at(moments[:, None] + np.linspace(-0.8, 0.8, 9))[..., 1], axis=1)
         unlabelled = (distance > UNLABELLED_AFTER) & (travel > RALLY_TRAVEL)
-        chance = np.select([distance < REACH, distance < NEAR_MISS], [1, NEAR_MISSES_KEPT], OTHERS_KEPT)
+        chance = np.select([distance < AT_EVENT, distance < NEAR_MISS], [1, NEAR_MISSES_KEPT], OTHERS_KEPT)
         kept = (rng.random(len(moments)) < chance) & ~unlabelled
         parts.append((motion_features(ball, moments[kept]), kinds[kept], 1 / chance[kept]))
     features, kinds, weights = map(np.concatenate, zip(*parts))

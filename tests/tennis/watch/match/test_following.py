@@ -12,7 +12,7 @@ from minicomm.tennis.simulate.programme import plan_programme, programme_truth, 
 from minicomm.tennis.simulate.truth import ball_pixels
 from minicomm.tennis.summary import summarise
 from minicomm.tennis.watch.match.following import follow_match
-from minicomm.tennis.watch.match.score import Score
+from minicomm.tennis.watch.match.score import MatchScore
 from minicomm.tennis.watch.scenes import Watched
 
 
@@ -33,7 +33,7 @@ def as_watched(segments):
 def test_faults_are_joined_lets_dropped_replays_marked_and_players_known_again():
     script = ["ace", "slow replay", "fault", "let", "ace", "change", "fault", "fault", "fault"]
     watched = as_watched(plan_programme(np.random.default_rng(1), script))
-    told = list(follow_match(watched, {"near": "left"}, Score.parse("0-0")))
+    told = list(follow_match(watched, {"near": "left"}, MatchScore.parse("0-0")))
     assert [(point.replay_of, point.faults, point.winner) for point in told] == [
         (None, 0, "near"),
         (0, 0, None),
@@ -48,7 +48,7 @@ def test_faults_are_joined_lets_dropped_replays_marked_and_players_known_again()
 
 def test_the_score_stops_where_a_point_is_missing():
     first, _, third = as_watched(plan_programme(np.random.default_rng(2), ["ace"] * 3))
-    last = list(follow_match([first, third], {}, Score.parse("0-0")))[-1]
+    last = list(follow_match([first, third], {}, MatchScore.parse("0-0")))[-1]
     assert last.score is None and "points are missing" in last.warnings[0]
 
 

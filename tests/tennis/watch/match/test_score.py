@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minicomm.tennis.watch.match.score import Score
+from minicomm.tennis.watch.match.score import MatchScore
 
 
 @pytest.mark.parametrize(
@@ -17,20 +17,20 @@ from minicomm.tennis.watch.match.score import Score
     ],
 )
 def test_points_are_counted_by_the_rules(before, winners, after, server):
-    score = Score.parse(before)
+    score = MatchScore.parse(before)
     for winner in winners:
         score = score.after(int(winner))
     assert (str(score), score.server) == (after, server)
 
 
 def test_every_score_reads_back_as_it_is_written():
-    score = Score.parse("0-0")
+    score = MatchScore.parse("0-0")
     for winner in np.random.default_rng(0).integers(2, size=1500).tolist():
         score = score.after(winner)
-        assert str(Score.parse(str(score))) == str(score)
+        assert str(MatchScore.parse(str(score))) == str(score)
 
 
 @pytest.mark.parametrize("text", ["", "six-four", "6-4-2", "9-1", "3-2 4-1", "A-A", "A-0", "6-6 9-1", "A-4 15-0"])
 def test_what_is_no_score_is_refused(text):
     with pytest.raises(ValueError, match="score|points"):
-        Score.parse(text)
+        MatchScore.parse(text)
