@@ -18,6 +18,7 @@ from minicomm.tennis.point import End, Hand
 from minicomm.tennis.watch.background.views import MIN_TAKE, court_views, working_format
 from minicomm.tennis.watch.ball.tracking import track_ball
 from minicomm.tennis.watch.detections import Detections, with_ball_candidates, with_players
+from minicomm.tennis.watch.events.detection import find_events
 from minicomm.tennis.watch.model import VisionModel
 from minicomm.tennis.watch.scenes import Watched, as_shown
 from minicomm.tennis.watch.segmentation import rallies_in_play, segment, span_of
@@ -57,7 +58,7 @@ def find_points(
     """The points after `told` in unbroken play that `opened` at that time."""
     times = detections.times
     ball = track_ball(times, detections.candidates)  # 5: the ball's track
-    events = model.events.probabilities(times, detections.steadied(ball))  # 6: its hits and bounces
+    events = find_events(model.events, times, detections.steadied(ball))  # 6: its hits and bounces
     tracks = Tracks(detections.players, detections.candidates, ball, hands)
     rallies = find_rallies(tracks, events, model.strokes)  # 7: the shots and their strokes
     camera = Camera.from_homography(detections.courts, detections.size)

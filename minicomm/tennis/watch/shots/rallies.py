@@ -1,8 +1,8 @@
 """Who hit the ball, and when: three kinds of evidence, joined by the order of play.
 
-At each frame and each end, the log odds of a shot add up what the ball's path says (events/), whether the ball is
-within the player's reach, and what his swing says (strokes.py). The peaks are the candidates. A rally is a chain of
-them in which the ends alternate and only the first may be a serve; dynamic programming finds the best set of rallies.
+At each frame and each end, the log odds of a shot add up what the ball's path says (`find_events`), whether the
+ball is within the player's reach, and what his swing says (strokes.py). The peaks are the candidates. A rally is a
+chain of them in which the ends alternate and only the first may be a serve; dynamic programming finds the best set.
 So a faint shot between two clear ones is kept, and a clear turn of the ball at the wrong end is not.
 
 >>> near, far = np.array([0, -12]), np.array([0, 12])
@@ -18,12 +18,14 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from minicomm.tennis.point import End, Shot
+from minicomm.tennis.watch.events.detection import Events
 from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT
 from minicomm.tennis.watch.shots.cubes import Tracks
 from minicomm.tennis.watch.shots.strokes import StrokeModel, stands_to_serve
 from minicomm.vision.arrays import Floats
 
 FAINTEST = 0.004  # the least probability that the path gives a shot: it may be hidden, or outside the clip
+DECODED = 0.25  # the least probability of a hit that `find_events` keeps: the bounces around it vouch for a faint one
 WRONG_END, A_BOUNCE = 0.5, 0.03  # the shares of such turns that are this player's shot, as at the net or a half-volley
 REACH, REACH_SPREAD = 1.25, 0.25  # player heights from the middle of his body to the ball, and how sharply that ends
 UNSEEN = 0.3  # seconds from the ball's nearest sighting, beyond which its place is only a guess
@@ -54,18 +56,21 @@ class _Step(NamedTuple):
     replies: bool  # to that shot; otherwise this one opens a rally
 
 
-def find_rallies(tracks: Tracks, events: Floats, strokes: StrokeModel) -> list[list[Shot]]:
-    """The shots of each rally, those at a dead ball included. `events` (T, 4) is from `EventModel.probabilities`."""
+def find_rallies(tracks: Tracks, events: Events, strokes: StrokeModel) -> list[list[Shot]]:
+    """The shots of each rally, those at a dead ball included."""
     if np.isnan(tracks.ball).all():
         return []
     candidates = [candidate for end in tracks.players for candidate in _candidates(tracks, events, strokes, end)]
     return [[_shot(tracks, strokes, candidate) for candidate in rally] for rally in best_rallies(candidates)]
 
 
-def _candidates(tracks: Tracks, events: Floats, strokes: StrokeModel, end: End) -> list[Candidate]:
+def _candidates(tracks: Tracks, events: Events, strokes: StrokeModel, end: End) -> list[Candidate]:
     player = tracks.players[end]
     own, other = (NEAR_HIT, FAR_HIT) if end == "near" else (FAR_HIT, NEAR_HIT)
-    turn = events[:, own] + WRONG_END * events[:, other] + A_BOUNCE * events[:, BOUNCE]
+    p = events.probabilities
+    turn = p[:, own] + WRONG_END * p[:, other] + A_BOUNCE * p[:, BOUNCE]
+    decoded = [hit for hit, hitter in zip(events.hits, events.ends) if hitter == end]
+    turn[decoded] = np.maximum(turn[decoded], DECODED)
     odds = _logit(turn) + _reach(tracks, end)
     peaks = np.flatnonzero((odds == maximum_filter1d(odds, PEAK_FRAMES)) & (odds > HOPELESS))
     found = []
