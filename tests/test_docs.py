@@ -21,6 +21,7 @@ def arguments_of(line):
 
 
 @each_page
+@pytest.mark.slow
 def test_snippets_run(page, tmp_path, monkeypatch, minicomm):
     """Python and `sh` blocks run in order. `console` blocks need the reader's own files, so they are only parsed."""
     (tmp_path / "data_samples").symlink_to(ROOT / "data_samples")

@@ -49,6 +49,7 @@ def test_the_input_is_not_overwritten(minicomm, text):
     assert minicomm("soccer", "extract", text, "--html", text)[0] == 1 and "Neri apre" in text.read_text()[:14]
 
 
+@pytest.mark.slow
 def test_train_then_evaluate(minicomm, tmp_path, text):
     corpus = read_corpus(sample_path("soccer/en.jsonl"))
     training, test, model = tmp_path / "train.jsonl", tmp_path / "test.jsonl", tmp_path / "m.npz"

@@ -25,6 +25,7 @@ def test_the_help_names_every_strategy():
     assert tuple(STRATEGIES) == soccer_active.STRATEGIES
 
 
+@pytest.mark.slow
 def test_simulate_prints_a_line_for_each_strategy_and_seed_and_draws_them(minicomm, files, tmp_path):
     options = "--strategy", "random", "--strategy", "uncertainty", "--budget", 5, "--seeds", 2, "--json"
     status, out, _ = minicomm("soccer", "simulate", *files, *options, "--plot", tmp_path / "curves.svg")
@@ -60,6 +61,7 @@ def test_annotate_stops_cleanly_on_an_empty_pool(minicomm, tmp_path):
     assert status == 1 and "pool.txt" in err and not (tmp_path / "s").exists()
 
 
+@pytest.mark.slow
 def test_annotate_resumes_after_a_kill_and_refuses_a_second_process(minicomm, files, tmp_path):
     arguments = "soccer", "annotate", files[0], "--language", "it", "--session", tmp_path / "s", "--port", "0"
 

@@ -43,6 +43,7 @@ def test_evaluate_prints_chance_beside_the_shipped_models_scores(minicomm, table
     assert status == 0 and out.splitlines()[3].split() == ["chance", "2%", "25%", "20.5"]
 
 
+@pytest.mark.slow
 def test_study_writes_its_tables_and_figures(minicomm, table, tmp_path, monkeypatch):
     blind = Sighting(Attributes("forehand", "forehand", 0.5, "in", False, 99, 3, "P1"), sightings.NOTHING_SEEN)
     monkeypatch.setattr(sightings, "sight_simulated_points", lambda clips: [blind] * clips)

@@ -23,6 +23,7 @@ def table(tmp_path):
     return tmp_path / "points.csv"
 
 
+@pytest.mark.slow
 def test_a_clip_gives_json_subtitles_and_an_overlay(minicomm, tmp_path):
     outputs = "--overlay", tmp_path / "seen.mp4", "--subtitles", tmp_path / "said.srt"
     status, out, _ = minicomm("tennis", "commentate", ACE, "--json", "--players", "<b>Ada", "Bea", *outputs)
@@ -39,6 +40,7 @@ def test_a_clip_gives_json_subtitles_and_an_overlay(minicomm, tmp_path):
     assert min(np.mean(np.abs(a[::8, ::8] / 1 - b[::8, ::8]) > 40) for a, b in pairs) > 0.005
 
 
+@pytest.mark.slow
 def test_one_bad_input_stops_no_other_in_processes(minicomm, table, tmp_path):
     (tmp_path / "bad.mp4").write_text("no video")
     inputs = tmp_path / "bad.mp4", table, tmp_path / "absent.mp4"
@@ -146,6 +148,7 @@ def test_one_path_or_name_is_not_taken_for_a_list_of_letters():
         wording(["P1 beats P2"], Attributes(), "Al")
 
 
+@pytest.mark.slow
 def test_a_zooming_clip_that_is_cut_short_is_told_with_a_warning_in_its_json(minicomm, tmp_path):
     source, clip = sample_path("tennis/net.mp4"), tmp_path / "metà, 日本.mkv"
     zoom = ["-vf", "zoompan=z=1+0.001*in:x=iw/2-iw/zoom/2:y=ih/2-ih/zoom/2:d=1:s=854x480:fps=30"]

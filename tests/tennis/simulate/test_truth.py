@@ -32,6 +32,7 @@ def test_the_sample_clips_are_small_and_are_what_the_simulator_makes_today(name)
     assert np.abs(decoded - next(render(simulation)).astype(int)).mean() < 4
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_clip_with_its_truth(minicomm, tmp_path):
     status, out, _ = minicomm("tennis", "simulate", "--out", tmp_path / "new/folder", "--points", 1, "--seed", 0)
     clip = tmp_path / "new/folder/simulated_0_001.mp4"

@@ -31,6 +31,7 @@ def test_the_model_holds_the_corpus_clauses_and_no_others(corpus, shipped):
     assert set(shipped.repertoire) == {clause for row in corpus for clause in row.clauses}
 
 
+@pytest.mark.slow
 def test_every_kind_of_point_is_told_truly(shipped, every_kind, rng):
     for point in every_kind:
         for clauses in shipped.clauses(point), shipped.clauses(point, rng):

@@ -73,6 +73,7 @@ def test_each_size_and_rate_gives_the_same_point_in_its_own_pixels_and_frames(tm
     assert np.allclose(*players, atol=size[0] / 50)
 
 
+@pytest.mark.slow
 def test_repeated_frames_and_black_bars_change_nothing(tmp_path):
     truth = short_point()
     pictures = until_decided(truth, 25)
@@ -98,6 +99,7 @@ def test_title_cards_and_close_ups_are_skipped_and_each_point_is_told(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["black", "crowd", "still", "one frame", "nobody hits"])
+@pytest.mark.slow
 def test_no_commentary_is_invented(tmp_path, rng, kind):
     before_the_serve = list(itertools.islice(render(short_point(), 25), 25))
     crowd = rng.integers(256, size=(45, 90, 3), dtype=np.uint8).repeat(4, 0).repeat(4, 1)
@@ -123,6 +125,7 @@ def points_in(parts, studied, model):
     return [each.scene.point for each in segmentation.segment(parts, finder)]
 
 
+@pytest.mark.slow
 def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_parts(studied, monkeypatch):
     model, held = load_vision_model(), []
     (part,), join = studied.detections_by(model.ball), segmentation.join_detections
@@ -140,6 +143,7 @@ def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_parts(studied,
         assert_same_play(point, sample_simulation("out").point, delay=k * period)
 
 
+@pytest.mark.slow
 def test_a_model_trained_on_one_clip_watches_another(studied, tmp_path):
     fit_vision_model([studied], load_vision_model().events).save(tmp_path / "m.npz")
     truth = sample_simulation("ace")

@@ -9,6 +9,8 @@ import pytest
 from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.tagging.extractor import shipped_extractor
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def context():
