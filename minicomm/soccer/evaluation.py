@@ -26,6 +26,9 @@ class Evaluation:
     links: Confusion  # a link is right only if both its spans are
     links_on_shared_spans: Confusion  # among the spans that both sides marked, as the paper measures agreement
 
+    def __repr__(self) -> str:
+        return f"<Evaluation, F1: {', '.join(f'{name} {layer.score().f1:.3f}' for name, layer in vars(self).items())}>"
+
 
 def evaluate(truth: Sequence[Commentary], found: Sequence[Commentary]) -> Evaluation:
     """Compare two labellings of the same texts, in the same order."""

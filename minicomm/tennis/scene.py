@@ -1,6 +1,6 @@
 """What was seen in the frames of one point: all that an overlay draws."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from minicomm.files.subtitles import Caption
 from minicomm.tennis.point import Point
@@ -11,10 +11,10 @@ from minicomm.vision.arrays import Floats
 class Scene:
     """Pixels are the clip's own, and NaN stands for unseen. The T frames need not come at the clip's rate."""
 
-    times: Floats  # (T,) seconds from the clip's start, rising
-    courts: Floats  # (T, 3, 3) from metres on the ground to pixels
-    boxes: Floats  # (T, 2, 4) the near player, then the far one: left, top, right, bottom
-    ball: Floats  # (T, 2)
+    times: Floats = field(repr=False)  # (T,) seconds from the clip's start, rising
+    courts: Floats = field(repr=False)  # (T, 3, 3) from metres on the ground to pixels
+    boxes: Floats = field(repr=False)  # (T, 2, 4) the near player, then the far one: left, top, right, bottom
+    ball: Floats = field(repr=False)  # (T, 2)
     point: Point
     captions: tuple[Caption, ...] = ()
 

@@ -18,7 +18,7 @@ tracklets: it earns their candidates' rewards, and pays for each sudden turn and
 True
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -48,9 +48,9 @@ class Tracklets:
 
 @dataclass(frozen=True)
 class Association:
-    chosen: Indices  # (T,), the track's candidate in each frame, or NONE
-    pieces: Indices  # (T,), which unbroken piece of the track each chosen candidate is in; a fresh start begins one
-    tracklets: Tracklets
+    chosen: Indices = field(repr=False)  # (T,), the track's candidate in each frame, or NONE
+    pieces: Indices = field(repr=False)  # (T,), the unbroken piece that each is in; a fresh start begins one
+    tracklets: Tracklets = field(repr=False)
     path: list[int]  # the tracklets that the track passes through
     score: float  # rewards less costs
 

@@ -18,7 +18,7 @@ votes back, so that the side peaks of a long line neither repeat it nor bury a s
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -39,9 +39,9 @@ class Lines:
 
     theta: Floats  # (L,)
     rho: Floats  # (L,)
-    ends: Floats  # (L, 2 ends, 2), of the stretch that the line's pixels cover
-    pixels: Indices  # (L,), how many belong to each
-    accumulator: Indices  # (ANGLES, 2 R + 1): votes for θ = THETAS[row] and ρ = column - R
+    ends: Floats = field(repr=False)  # (L, 2 ends, 2), of the stretch that the line's pixels cover
+    pixels: Indices = field(repr=False)  # (L,), how many belong to each
+    accumulator: Indices = field(repr=False)  # (ANGLES, 2 R + 1): votes for θ = THETAS[row] and ρ = column - R
 
 
 def hough_lines(pixels: LinePixels | ArrayLike, min_votes: int, max_lines: int = 40) -> Lines:

@@ -17,7 +17,7 @@ A name that ends in `_f` is in the Fourier domain. The box keeps its size, unles
 (46, 37, True)
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ LOST = 0.3  # a confidence below this is no sighting
 class Detection:
     box: Box
     confidence: float  # the response's peak: near 1 for the template itself, near 0 for something else
-    response: Singles  # f, with no shift at [0, 0]
+    response: Singles = field(repr=False)  # f, with no shift at [0, 0]
 
 
 class Tracker:

@@ -19,7 +19,7 @@ them all against every pair.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -40,7 +40,7 @@ class Consensus:
     """A homography and the evidence for it."""
 
     homography: Floats  # (3, 3), source to target, fitted to the whole consensus
-    inliers: Flags  # (N,), the pairs that it maps to within the threshold
+    inliers: Flags = field(repr=False)  # (N,), the pairs that it maps to within the threshold
     iterations: int  # samples drawn
 
 

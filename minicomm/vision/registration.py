@@ -17,7 +17,7 @@ people and on fixed captions disagree with the camera's homography, and RANSAC l
 [-5.0, -2.0]
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -43,9 +43,9 @@ DOUBLE = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])  # from a halved pictur
 class Keyframe:
     """The patches of one frame, ready to be found in later ones."""
 
-    points: Floats  # (N, 2)
-    templates: list[Singles]  # T at each level
-    solvers: list[Singles]  # (JᵀJ)⁻¹Jᵀ at each level, (N, 2, S²)
+    points: Floats = field(repr=False)  # (N, 2)
+    templates: list[Singles] = field(repr=False)  # T at each level
+    solvers: list[Singles] = field(repr=False)  # (JᵀJ)⁻¹Jᵀ at each level, (N, 2, S²)
 
     @classmethod
     def of(cls, image: Pixels) -> "Keyframe":

@@ -15,7 +15,7 @@ videos using court models". Ours asks only for contrast, not for whiteness, so t
 """
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 
 import numpy as np
@@ -33,8 +33,8 @@ MIN_NEIGHBOURS = 5  # half of what an unbroken line has within RADIUS
 class LinePixels:
     """Pixels that look like part of a line."""
 
-    points: Floats  # (N, 2)
-    normals: Floats  # (N,)
+    points: Floats = field(repr=False)  # (N, 2)
+    normals: Floats = field(repr=False)  # (N,)
     shape: tuple[int, int]  # the picture's height and width
 
 

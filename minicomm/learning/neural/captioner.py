@@ -14,7 +14,7 @@ of Z (N, K), of which row STOP ends a sequence. A sequence is given by its embed
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -100,8 +100,8 @@ def loss_and_gradients(weights: Weights, batch: Batch, Z: Reals, loss: Loss, kee
 
 @dataclass(frozen=True)
 class Captioner:
-    weights: Weights
-    Z: Reals
+    weights: Weights = field(repr=False)
+    Z: Reals = field(repr=False)
     loss: str  # a key of LOSSES
 
     def losses(self, batch: Batch) -> Reals:

@@ -45,7 +45,7 @@ class Tagging:
         return np.asarray(self.probabilities.max(axis=1))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Tagger:
     """A trained tagger. It must be given features from the templates that it was trained on."""
 

@@ -17,7 +17,7 @@ Shapes: X (n, d), dense or sparse; y (n,); weights (d, k); bias (k,); scores and
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -39,7 +39,7 @@ class LinearSVM:
     """A trained classifier. With two classes, the second column of `weights` is minus the first."""
 
     classes: NDArray[Any]
-    weights: Floats
+    weights: Floats = field(repr=False)
     bias: Floats
     gap: float  # duality gap over objective, summed over the classes
     converged: bool

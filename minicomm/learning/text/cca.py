@@ -15,7 +15,7 @@ X (n, p) and Y (n, q) are the views; A (p, k) and B (q, k) hold k pairs of direc
 (array([1.]), array([ 1., -1.]))
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,10 +29,10 @@ LEAST_CORRELATION = 1e-4  # a pair that agrees less is rounding error: it lies b
 
 @dataclass(frozen=True)
 class CCA:
-    x_mean: Floats  # (p,)
-    y_mean: Floats  # (q,)
-    A: Floats  # (p, k)
-    B: Floats  # (q, k)
+    x_mean: Floats = field(repr=False)  # (p,)
+    y_mean: Floats = field(repr=False)  # (q,)
+    A: Floats = field(repr=False)  # (p, k)
+    B: Floats = field(repr=False)  # (q, k)
     correlations: Floats  # (k,), descending: those of the training samples' projections
 
     def project_x(self, X: Floats) -> Floats:

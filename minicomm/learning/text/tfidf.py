@@ -14,7 +14,7 @@ n documents, V terms. The vectors are dense, (n, V): they are meant for short te
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,8 +23,8 @@ from minicomm.learning.arrays import Floats, check_tokens
 
 @dataclass(frozen=True)
 class Tfidf:
-    vocabulary: tuple[str, ...]
-    idf: Floats  # (V,)
+    vocabulary: tuple[str, ...] = field(repr=False)
+    idf: Floats = field(repr=False)  # (V,)
 
     def transform(self, documents: Sequence[Sequence[str]]) -> Floats:
         """One row of unit length for each document; a row of zeros if none of its terms is known."""

@@ -28,7 +28,7 @@ STATUSES = "statuses_"
 BATCH = 1000  # commentaries; memory then stays flat however long the input
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Extractor:
     """A trained model. It holds its own copy of the language pack, so editing a pack leaves it as it was."""
 

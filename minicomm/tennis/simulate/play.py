@@ -7,7 +7,7 @@
 (2, 3)
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
 
@@ -42,9 +42,9 @@ class Simulation:
     size: tuple[int, int]  # of the picture, in pixels
     start: float
     duration: float
-    path: BallPath
-    players: tuple[Player, Player]  # near, far
-    tripod: Camera  # the camera before it pans
+    path: BallPath = field(repr=False)
+    players: tuple[Player, Player] = field(repr=False)  # near, far
+    tripod: Camera = field(repr=False)  # the camera before it pans
     pan_reach: float  # pixels to either side
     scenery: int  # the seed of the stands, the clothes and the sensor's noise
     outfits: tuple[Outfit | None, Outfit | None] = None, None  # near, far; drawn with the scenery if None

@@ -27,7 +27,7 @@ MAX_FREE_CLAUSES = 6  # in a commentary without grounding; real ones have one to
 GROUNDING_ARRAYS = [field.name for field in fields(Grounding) if field.name != "pairs"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Commentator:
     repertoire: tuple[str, ...]  # the training clauses; clause i is token i + 1
     encoder: Encoder

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -42,7 +42,7 @@ class Ungrounded:
 
 @dataclass(frozen=True)
 class Evaluation:
-    affinities: NDArray[np.floating[Any]]  # entry i, j: how well commentary j fits point i
+    affinities: NDArray[np.floating[Any]] = field(repr=False)  # entry i, j: how well commentary j fits point i
     point_to_words: Retrieval
     words_to_point: Retrieval
     chance: Retrieval

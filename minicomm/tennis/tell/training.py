@@ -6,7 +6,7 @@ SVM's C. The commentator is then trained on all the matches, since a small table
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -59,7 +59,7 @@ class Training:
     commentator: Commentator
     validation: dict[float, float]  # the LSTM's loss by epoch, or the structured SVM's mean rank by C
     chosen: float  # the epoch or C where that is least
-    fit: CaptionerFit | SSVMFit  # the last fit, on all the points
+    fit: CaptionerFit | SSVMFit = field(repr=False)  # the last fit, on all the points
 
 
 class Corpus:

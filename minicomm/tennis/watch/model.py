@@ -13,7 +13,7 @@ from minicomm.tennis.watch.shots.strokes import StrokeModel
 KIND, VERSION = "vision", 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class VisionModel:
     ball: BallModel
     events: EventModel

@@ -9,7 +9,7 @@ unseen; probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BO
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -63,7 +63,7 @@ class Events:
     hits: tuple[int, ...]
     bounces: tuple[int, ...]
     ends: tuple[End, ...]  # of each hit
-    probabilities: Floats
+    probabilities: Floats = field(repr=False)
 
 
 def find_events(model: EventModel, times: ArrayLike, positions: ArrayLike) -> Events:

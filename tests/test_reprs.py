@@ -1,0 +1,25 @@
+"""What a user holds can be printed at a prompt without filling the screen."""
+
+import numpy as np
+
+from minicomm.learning import Tfidf
+from minicomm.soccer import evaluate, shipped_extractor
+from minicomm.tennis import Options
+from minicomm.tennis.simulate import simulate_point
+from minicomm.tennis.tell import load_commentator
+from minicomm.tennis.watch import load_vision_model
+
+
+def test_models_and_results_print_in_a_few_lines():
+    extractor, vision = shipped_extractor("it"), load_vision_model()
+    found = extractor.extract(["Neri apre per Galli"])
+    held = [
+        extractor,
+        extractor.entities,
+        evaluate(found, found),
+        Options(load_commentator(), vision),
+        vision.events.svm,
+        Tfidf(tuple(map(str, range(500))), np.ones(500)),
+        simulate_point(np.random.default_rng(0)),
+    ]
+    assert [type(thing).__name__ for thing in held if len(repr(thing)) > 500] == []
