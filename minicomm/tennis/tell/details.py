@@ -1,7 +1,7 @@
 """The last shot's direction, kind and miss, and the faults before a point: what the paper's attributes leave out.
 
-A training table's own clauses come first: one that names the right detail is preferred. A wrong or unknown direction
-is taken out of its clause, and a clause that is still wrong is doubted. What the chosen one lacks is worked into it.
+A training table's own clauses come first, and of those one that names the right detail. If none fits as it stands, a
+wrong or unknown direction is taken out of one that does otherwise. What the chosen clause lacks is worked into it.
 
 >>> point = Attributes(direction="inside-out", kind="groundstroke", miss="wide")
 >>> with_details("P1 hits a forehand out of court", point)
@@ -41,6 +41,7 @@ STROKE = re.compile(r"(?:\b(a|an) )?\b(forehand|backhand)\b( return\b| (?:shot|d
 OUT = re.compile(r"\b(?:out(?: of (?:the )?court)?|outside(?: the (?:court|lines?))?)$")
 DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(?=(\w?))", re.IGNORECASE)
 WRONG, LEFT_OUT = 10.0, 0.05  # amounts of doubt, on the scale of doubts.py
+REWORDED = 0.02  # only breaks ties: at 0.5, a false clause of the table's wins over a true one that is reworded
 
 
 @cache
@@ -70,9 +71,12 @@ def _corrected(clause: str, known: dict[str, str]) -> str:
 def detail_doubts(repertoire: Sequence[str], closing: Flags, attributes: Attributes) -> Floats:
     """(N,): the doubt of each clause. Only the last shot's details are known, so no earlier clause may name any."""
     known = _known(attributes)
-    said = [stated(_corrected(clause, known if last else {})) for clause, last in zip(repertoire, closing)]
+    corrected = [_corrected(clause, known if last else {}) for clause, last in zip(repertoire, closing)]
+    reworded = np.array([new != old for new, old in zip(corrected, repertoire)])
+    said = list(map(stated, corrected))
     wrong, told = np.array([not own.items() <= known.items() for own in said]), np.array(list(map(len, said)))
-    return np.where(closing, np.where(wrong, WRONG, LEFT_OUT * (len(known) - told)), WRONG * told)
+    doubts = np.where(closing, np.where(wrong, WRONG, LEFT_OUT * (len(known) - told)), WRONG * told)
+    return np.asarray(doubts + REWORDED * reworded)
 
 
 def with_details(clause: str, attributes: Attributes) -> str:

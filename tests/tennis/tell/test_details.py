@@ -40,6 +40,16 @@ def test_a_winner_stays_a_winner_where_the_table_s_winners_all_go_another_way(di
     assert said == ("P1 hits a down-the-line forehand winner" if direction else "P1 hits a forehand winner")
 
 
+def test_a_clause_that_fits_as_it_stands_comes_before_a_commoner_one_that_needs_rewording():
+    winner = replace(OUT, last_bounce="in")
+    rows = [PointRow(winner, "m", "P1 serves, P1 slaps a cross-court forehand winner")] * 12
+    rows += [PointRow(winner, "m", "P1 serves, P1 hits a forehand winner")] * 2
+    assert (
+        train_commentator(rows, Settings("lstm", "tfidf")).commentator.clauses(winner)[-1]
+        == "P1 hits a forehand winner"
+    )
+
+
 def test_details_are_optional_columns(tmp_path):
     header = "first_stroke,last_stroke,serve_location,net,frames,last_bounce,Direction,miss"
     (path := tmp_path / "points.csv").write_text(f"{header}\nfh,fh,T,0,99,out,Cross Court,LONG\n")
