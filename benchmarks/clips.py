@@ -79,14 +79,15 @@ def real(folder):
     for match in sorted(set(matches)):
         model = fit_vision_model([one for one, its in zip(studied, matches) if its != match], events)
         for one in (one for one, its in zip(studied, matches) if its == match):
-            finder = partial(find_points, open_video(one.clip.path), model, one.clip.hands)
-            score_real(tally, one.clip, [each.scene for each in segment(one.detections_by(model.ball), finder)])
+            video = open_video(one.clip.path)
+            found = segment(one.detections_by(model.ball), partial(find_points, video, model, one.clip.hands))
+            score_real(tally, one.clip, video, [each.scene for each in found])
     print(f"Real: {len(studied)} clips of {len(set(matches))} matches, each left out in turn")
     tally.show()
 
 
-def score_real(tally, clip, found):
-    label, video = json.loads(clip.path.with_suffix(".shots.json").read_text(encoding="utf-8")), open_video(clip.path)
+def score_real(tally, clip, video, found):
+    label = json.loads(clip.path.with_suffix(".shots.json").read_text(encoding="utf-8"))
     truth, scale = Point(clip.shots, (), label["ending"], 0.0), np.divide(label["size"], video.size)
     tally.add_point(clip.path.name, truth, [scene.point for scene in found], scale, label["size"][0])
     if label["serve_direction"]:

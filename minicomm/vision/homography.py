@@ -32,6 +32,15 @@ def transform(homography: ArrayLike, points: ArrayLike) -> Floats:
     return mapped[..., :2] / mapped[..., 2:]
 
 
+def enlargement(sx: float, sy: float) -> Floats:
+    """From a picture's pixels to those of a copy `sx` times as wide and `sy` times as high. Their edges coincide.
+
+    >>> transform(enlargement(2, 3), [(-0.5, -0.5), (0, 0)]).tolist()
+    [[-0.5, -0.5], [0.5, 1.0]]
+    """
+    return np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]])
+
+
 def fit_homography(source: ArrayLike, target: ArrayLike) -> Floats:
     """The H that best maps `source` to `target`, both (N, 2), scaled so that H[2, 2] is 1 (unless that is 0).
 

@@ -24,7 +24,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from minicomm.vision.arrays import Floats, Pixels, Seed, Singles, grey_levels
 from minicomm.vision.fast_pixels import halve
-from minicomm.vision.homography import transform
+from minicomm.vision.homography import enlargement, transform
 from minicomm.vision.ransac import Consensus, ransac_homography
 
 PATCH = 9  # pixels: S
@@ -36,7 +36,7 @@ SETTLED = 0.08  # pixels: the finest level ends when the median step is smaller,
 THRESHOLD = 0.5  # pixels: how far a patch may be from where the homography puts it
 MIN_LIKENESS = 0.7  # the correlation below which a patch is hidden or lost
 
-DOUBLE = np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]])  # from a halved picture's pixels to the whole one's
+DOUBLE = enlargement(2, 2)  # from a halved picture's pixels to the whole one's
 
 
 @dataclass(frozen=True)

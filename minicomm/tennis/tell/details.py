@@ -71,12 +71,15 @@ def _corrected(clause: str, known: dict[str, str]) -> str:
 def detail_doubts(repertoire: Sequence[str], closing: Flags, attributes: Attributes) -> Floats:
     """(N,): the doubt of each clause. Only the last shot's details are known, so no earlier clause may name any."""
     known = _known(attributes)
-    corrected = [_corrected(clause, known if last else {}) for clause, last in zip(repertoire, closing)]
-    reworded = np.array([new != old for new, old in zip(corrected, repertoire)])
-    said = list(map(stated, corrected))
-    wrong, told = np.array([not own.items() <= known.items() for own in said]), np.array(list(map(len, said)))
-    doubts = np.where(closing, np.where(wrong, WRONG, LEFT_OUT * (len(known) - told)), WRONG * told)
-    return np.asarray(doubts + REWORDED * reworded)
+    return np.array([_doubt(clause, known, last) for clause, last in zip(repertoire, closing)])
+
+
+def _doubt(clause: str, known: dict[str, str], closes: bool) -> float:
+    corrected = _corrected(clause, known if closes else {})
+    said, rewording = stated(corrected), REWORDED * (corrected != clause)
+    if not closes:
+        return rewording + WRONG * len(said)
+    return rewording + (LEFT_OUT * (len(known) - len(said)) if said.items() <= known.items() else WRONG)
 
 
 def with_details(clause: str, attributes: Attributes) -> str:

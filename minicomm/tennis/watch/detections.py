@@ -12,6 +12,7 @@ from minicomm.tennis.watch.ball.tracking import BallModel, Shortlist, shortlist
 from minicomm.tennis.watch.players.clothes import clothes
 from minicomm.tennis.watch.players.tracking import Players, follow_players, join_players
 from minicomm.vision.arrays import Floats
+from minicomm.vision.homography import transform
 
 BLINK = 0.25  # seconds that may be missing at a cut that the play runs across, such as a flash or a jolt of the camera
 STRIDE = 2.0  # metres that a player may seem to move meanwhile
@@ -48,8 +49,7 @@ class Detections:
     def steadied(self, ball: Floats) -> Floats:
         """A track as a camera that never panned or zoomed would see it."""
         to_still = self.courts[len(ball) // 2] @ np.linalg.inv(self.courts)
-        steady = np.einsum("tij,tj->ti", to_still, np.column_stack([ball, np.ones(len(ball))]))
-        return np.asarray(steady[:, :2] / steady[:, 2:])
+        return np.array([transform(H, position) for H, position in zip(to_still, ball)])
 
 
 def with_players(views: Iterable[CourtView]) -> Iterator[tuple[CourtView, Players]]:

@@ -13,7 +13,7 @@ from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.players.tracking import is_doubles
 from minicomm.tennis.watch.shots.rallies import LONGEST_GAP
 from minicomm.vision.arrays import Floats
-from minicomm.vision.homography import transform
+from minicomm.vision.homography import enlargement, transform
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,7 @@ def as_shown(point: Point, span: tuple[float, float], detections: Detections, ba
 def _scene(point: Point, span: tuple[float, float], detections: Detections, ball: Floats, video: Video) -> Scene:
     """From the working size and rate back to the video's own."""
     _, fps = working_format(video)
-    (sx, sy) = np.divide(video.size, detections.size)
-    to_video = np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]])
+    to_video = enlargement(*np.divide(video.size, detections.size))
 
     shown = detections.numbers / fps
     start, end = np.interp(span, detections.times, shown)

@@ -22,7 +22,7 @@ from minicomm.tennis.geometry import DOUBLES, KEYPOINTS, SINGLES
 from minicomm.tennis.watch.court.pairing import ACROSS, ALONG, foreshortening, guess_homographies, is_plausible
 from minicomm.tennis.watch.court.refit import RIDGE_RADIUS, Refit, picture_scale, refit
 from minicomm.vision.arrays import Flags, Floats, Pixels
-from minicomm.vision.homography import transform
+from minicomm.vision.homography import enlargement, transform
 from minicomm.vision.hough import Lines, hough_lines
 from minicomm.vision.ridges import LinePixels, bright_ridges, line_pixels
 
@@ -75,7 +75,7 @@ def find_court(image: Pixels) -> Court:
     luma = _to_luma(image)
     evidence = _gather_evidence(luma)
     k = evidence.shrink
-    enlarge = np.array([[k, 0, (k - 1) / 2], [0, k, (k - 1) / 2], [0, 0, 1]])
+    enlarge = enlargement(k, k)
     best = None
     for guess in guess_homographies(evidence.white, evidence.lines):
         court = refine_court(luma, refit(luma, enlarge @ guess).homography)

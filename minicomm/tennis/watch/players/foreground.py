@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from minicomm.files.video import Frame
 from minicomm.tennis.watch.background.views import CourtView
 from minicomm.vision.arrays import Pixels
-from minicomm.vision.fast_pixels import halve
+from minicomm.vision.fast_pixels import dilate, halve
 from minicomm.vision.mosaic import warp
 
 NOISE = 6  # grey levels of difference that mean nothing
@@ -52,10 +52,8 @@ def _planes(frame: Frame) -> Pixels:
 
 def _range_nearby(planes: Pixels) -> tuple[Pixels, Pixels]:
     """The least and greatest value within a pixel of each. Comparing with this range forgives a slight misalignment."""
-    _, height, width = planes.shape
-    padded = np.pad(planes, ((0, 0), (1, 1 + TILE), (1, 1 + TILE)), mode="edge")  # with room for a last, partial tile
-    shifted = [padded[:, y : y + height + TILE, x : x + width + TILE] for y in range(3) for x in range(3)]
-    return np.min(shifted, axis=0), np.max(shifted, axis=0)
+    padded = np.pad(planes, ((0, 0), (0, TILE), (0, TILE)), mode="edge")  # with room for a last, partial tile
+    return np.array([~dilate(~plane) for plane in padded]), np.array([dilate(plane) for plane in padded])
 
 
 def _match_exposure(plane: Pixels, low: Pixels, high: Pixels) -> Pixels:
