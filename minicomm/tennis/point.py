@@ -8,7 +8,7 @@ End = Literal["near", "far"]
 Hand = Literal["left", "right"]
 Stroke = Literal["serve", "forehand", "backhand", "overhead"]
 Side = Literal["forehand", "backhand", "none"]
-Ending = Literal["in", "out", "net", "unfinished"]
+Ending = Literal["in", "out", "net", "unfinished", "unknown"]  # unfinished: still in play; unknown: not seen to end
 Direction = Literal["cross-court", "down-the-line", "middle", "inside-out", "inside-in"]
 Kind = Literal["serve", "groundstroke", "volley", "lob", "drop", "smash"]
 Miss = Literal["long", "wide"]
@@ -42,6 +42,7 @@ class Attributes:
     kind: Kind | None = None  # of the last shot
     miss: Miss | None = None  # where the last shot went, if it was out
     faults: int = 0  # serves that were missed: 1 before a second serve, 2 in a double fault
+    in_play: bool = False  # the ball is seen in play as the clip ends; if neither this nor `finished`, nothing is known
 
     def __post_init__(self) -> None:
         sides = get_args(Side)
@@ -65,21 +66,32 @@ class Attributes:
 class Shot:
     time: float  # seconds from the clip's start
     end: End
-    stroke: Stroke
+    stroke: Stroke | None  # None for a forehand or backhand of a player whose hand is unknown
     player: tuple[float, float]  # the middle of the hitter's body, in the clip's pixels
     direction: Direction | None = None  # None where unsure
     kind: Kind | None = None
     position: tuple[float, float] | None = None  # the hitter's feet, in metres on the court
+    speed: float | None = None  # km/h as the ball leaves the racket; None where its flight is poorly seen
+    depth: float | None = None  # metres from the net at which it lands; None if it is not seen to
+    run: float | None = None  # metres that the opponent covers before his reply, or the point's end
 
-    def played_with(self, hand: Hand) -> "Shot":
-        """The shot with its direction named for a hitter of this hand: only a forehand is inside-out or inside-in."""
+    def played_with(self, hand: Hand | None, assumed: Hand = "right") -> "Shot":
+        """The same swing by a player of this hand: a right-hander's forehand is a left-hander's backhand.
+
+        Only a forehand is inside-out or inside-in. With no hand, whatever depends on the hand is None.
+        """
+        if hand is None:
+            left, right = self.played_with("left", assumed), self.played_with("right", assumed)
+            stroke = left.stroke if left.stroke == right.stroke else None
+            return replace(self, stroke=stroke, direction=left.direction if left.direction == right.direction else None)
+        stroke = self.stroke if hand == assumed else _MIRRORED.get(self.stroke, self.stroke)
         if self.position is None or self.direction in (None, "middle"):
-            return self
+            return replace(self, stroke=stroke)
         to_racket_side = self.position[0] * (1 if (self.end == "near") == (hand == "right") else -1)
-        ran_around = self.stroke == "forehand" and self.kind == "groundstroke" and to_racket_side < -RAN_AROUND
+        ran_around = stroke == "forehand" and self.kind == "groundstroke" and to_racket_side < -RAN_AROUND
         if self.direction in ("cross-court", "inside-out"):
-            return replace(self, direction="inside-out" if ran_around else "cross-court")
-        return replace(self, direction="inside-in" if ran_around else "down-the-line")
+            return replace(self, stroke=stroke, direction="inside-out" if ran_around else "cross-court")
+        return replace(self, stroke=stroke, direction="inside-in" if ran_around else "down-the-line")
 
 
 @dataclass(frozen=True)
@@ -100,19 +112,19 @@ class Point:
     decided: float  # when the point was decided, or the clip left it
     serve_location: float | None = None
     miss: Miss | None = None
-    hands: Mapping[End, Hand] = field(default_factory=dict, hash=False)  # that the strokes assume; right if absent
+    # The hands that the strokes assume: right if absent, and None if unknown.
+    hands: Mapping[End, Hand | None] = field(default_factory=dict, hash=False)
     # Each player's log-likelihood ratio of left-handed to right-handed. Add it up over his points for `likelier_hand`.
     left_evidence: Mapping[End, float] = field(default_factory=dict, hash=False)
     warnings: tuple[str, ...] = ()  # where the evidence is missing, or disagrees with itself
     net_cord: bool = False  # the serve may have touched the net
 
-    def with_hands(self, hands: Mapping[End, Hand]) -> "Point":
-        """The same play by players of these hands: a right-hander's forehand is a left-hander's backhand."""
-        shots = []
-        for shot in self.shots:
-            if (hand := hands.get(shot.end)) not in (None, self.hands.get(shot.end, "right")):
-                shot = replace(shot, stroke=_MIRRORED.get(shot.stroke, shot.stroke))
-            shots.append(shot.played_with(hand) if hand else shot)
+    def with_hands(self, hands: Mapping[End, Hand | None]) -> "Point":
+        """The same play by players of these hands. Strokes that an unknown hand has made None stay None."""
+        shots = (
+            shot.played_with(hands[shot.end], self.hands.get(shot.end) or "right") if shot.end in hands else shot
+            for shot in self.shots
+        )
         return replace(self, shots=tuple(shots), hands={**self.hands, **hands})
 
     @property
@@ -127,9 +139,9 @@ class Point:
     @property
     def attributes(self) -> Attributes:
         first, last = self.shots[0], self.shots[-1]
-        serve_seen, finished = first.stroke == "serve", self.ending != "unfinished"
+        serve_seen, finished = first.stroke == "serve", self.ending not in ("unfinished", "unknown")
         unreturned: Side | None = "none" if finished else None
-        sides: list[Side | None] = [_SIDES.get(shot.stroke, unreturned) for shot in self.shots]
+        sides = [unreturned if shot.stroke == "serve" else _SIDES.get(shot.stroke) for shot in self.shots]
         landing = next((bounce for bounce in self.bounces if bounce.time > last.time), None)
         return Attributes(
             first_stroke=(sides[1] if len(sides) > 1 else unreturned) if serve_seen else None,
@@ -146,6 +158,7 @@ class Point:
             direction=last.direction,
             kind=last.kind,
             miss=self.miss,
+            in_play=self.ending == "unfinished",
         )
 
 
@@ -153,5 +166,5 @@ def likelier_hand(left_evidence: float) -> Hand:
     return "left" if left_evidence + LEFT_HANDED > 0 else "right"
 
 
-_MIRRORED: dict[Stroke, Stroke] = {"forehand": "backhand", "backhand": "forehand"}
-_SIDES: dict[Stroke, Side] = {"forehand": "forehand", "backhand": "backhand", "overhead": "forehand"}
+_MIRRORED: dict[Stroke | None, Stroke] = {"forehand": "backhand", "backhand": "forehand"}
+_SIDES: dict[Stroke | None, Side] = {"forehand": "forehand", "backhand": "backhand", "overhead": "forehand"}

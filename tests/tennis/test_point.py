@@ -21,7 +21,18 @@ def test_an_unreturned_serve_has_no_strokes_only_once_it_is_decided():
 
 def test_without_a_serve_the_near_player_is_P1():
     attributes = Point(shots("forehand", "backhand"), (), "unfinished", 3).attributes
-    assert attributes == Attributes(None, "backhand", None, None, None, 50, 2, "P1", serve_seen=False, finished=False)
+    unseen = {"serve_seen": False, "finished": False, "in_play": True}
+    assert attributes == Attributes(None, "backhand", None, None, None, 50, 2, "P1", **unseen)
+
+
+def test_an_unknown_ending_is_neither_finished_nor_in_play():
+    attributes = Point(shots("serve", "backhand"), (), "unknown", 3).attributes
+    assert (attributes.finished, attributes.in_play, attributes.net, attributes.last_bounce) == (
+        False,
+        False,
+        None,
+        None,
+    )
 
 
 @pytest.mark.parametrize("wrong", [{"first_stroke": "FH"}, {"last_hitter": "p1"}, {"serve_location": 3}])
@@ -38,3 +49,12 @@ def test_another_hand_swaps_one_players_strokes_and_renames_his_directions():
     assert left.shots[0].direction == "cross-court" and left.hands == {"near": "left"}
     assert left.with_hands({"near": "left", "far": "right"}).shots == left.shots
     assert left.with_hands({"near": "right"}).shots == point.shots
+
+
+def test_an_unknown_hand_leaves_only_what_both_hands_agree_on():
+    ran_around = Shot(1, "near", "forehand", (0, 0), "inside-out", "groundstroke", position=(-3, -12))
+    plain = Shot(3, "near", "forehand", (0, 0), "cross-court", "groundstroke", position=(3, -12))
+    point = Point((ran_around, *shots("backhand", "overhead"), plain), (), "in", 5).with_hands({"near": None})
+    assert [shot.stroke for shot in point.shots] == [None, "backhand", "overhead", None]
+    assert (point.shots[0].direction, point.shots[-1].direction) == (None, "cross-court")
+    assert point.hands == {"near": None} and point.attributes.last_stroke is None

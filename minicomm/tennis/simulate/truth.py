@@ -19,7 +19,8 @@ from minicomm.vision.arrays import Floats
 
 VERSION = 1  # of the keys that NAME.shots.json has beyond those of the real labels
 FPS = 30
-LABELLED, UNLABELLED = ("time", "end", "stroke", "player"), ("direction", "kind", "miss", "faults")
+LABELLED = ("time", "end", "stroke", "player")
+ATTRIBUTES = 11  # those up to `close_call` are labelled; the simulator names no direction or kind of shot
 OUTSIDE, VISIBLE, HIDDEN = 0, 1, 3  # TrackNet's visibility classes
 HIT, BOUNCE = 1, 2  # and its status codes
 TRUNK = 0.17  # m: half the width of a body
@@ -73,7 +74,7 @@ def labels(simulation: Simulation) -> dict[str, Any]:
         "note": f"Synthetic: {simulation.outcome}, on {simulation.surface}.",
         "decided": point.decided,
         "bounces": [asdict(bounce) for bounce in point.bounces],
-        "attributes": {key: value for key, value in asdict(point.attributes).items() if key not in UNLABELLED},
+        "attributes": dict(list(asdict(point.attributes).items())[:ATTRIBUTES]),
         "keypoints": simulation.camera(0.0).project(np.pad(KEYPOINTS, ((0, 0), (0, 1)))).tolist(),
     }
 
