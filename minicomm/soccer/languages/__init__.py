@@ -28,7 +28,6 @@ STRETCHED = re.compile(r"(\w)\1{2,}")
 MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
 MISSPELLABLE = range(6, 30)  # letters; a shorter word resembles too many others
 EAGERNESS = 2  # an event need be only half as likely as none, since a guess right over F1 / 2 of the time adds to F1
-SHEET_WORDS, NEVER = ("and", "own_goal", "second_yellow", "shoot_out"), "(?!)"
 EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
 
 
@@ -52,7 +51,6 @@ class Language:
     cues: dict[str, dict[str, str]] = field(default_factory=dict)
     eagerness: float = EAGERNESS
     beside_cues: float = 0.5  # scales the other features, which are ten times as many and learn a small corpus by heart
-    sheet: dict[str, str] = field(default_factory=lambda: dict.fromkeys(SHEET_WORDS, NEVER))
 
     def tokenise(self, text: str) -> list[Token]:
         """The words and punctuation of a commentary, after any minute that opens it."""

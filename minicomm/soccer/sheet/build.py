@@ -19,6 +19,7 @@ from minicomm.soccer.sheet.goals import find_goals
 from minicomm.soccer.sheet.incidents import find_cards, find_corners, find_shots, find_substitutions
 from minicomm.soccer.sheet.names import Entry, Lineups, full_names, key, name_entries
 from minicomm.soccer.sheet.sides import find_sides, find_teams
+from minicomm.soccer.sheet.words import load_words
 
 MAX_ENTRIES = 5000  # of one match; a feed has about a hundred, and a transcript a thousand
 
@@ -39,7 +40,7 @@ def match_sheet(
     `teams` (home and away) and `lineups` (each team's players) settle what would be inferred from the text.
     """
     entries, teams, sides = find_roster(match, language, teams, lineups)
-    words = load_language(language).sheet
+    words = load_words(language)
     orders = [by_minute(entries)] if is_timed(entries) else [entries, entries[::-1]]
     played = [before_shoot_out(order, words["shoot_out"]) for order in orders]
     tallies = [find_goals(order, teams, sides, words) for order in played]

@@ -15,6 +15,7 @@ from functools import cache
 
 from minicomm.soccer.languages import APOSTROPHES, Language, without_accents
 from minicomm.soccer.schema import Commentary, Span
+from minicomm.soccer.sheet.words import load_words
 
 Lineups = Mapping[str, Sequence[str]]  # each team's players
 Key = tuple[str, ...]
@@ -98,7 +99,7 @@ def name_entries(
 ) -> list[Entry]:
     """The commentaries of one match with their names resolved."""
     listed = {"Team": [*teams], "Player": [player for team in teams for player in lineups.get(team, ())]}
-    match = _one_label_a_name(match, listed, language.sheet["and"])
+    match = _one_label_a_name(match, listed, load_words(language.code)["and"])
     mentions = defaultdict(list)
     for commentary in match:
         for span in commentary.entities:

@@ -89,6 +89,7 @@ def load_extractor(path: str | Path) -> Extractor:
     """A model that `Extractor.save` wrote."""
     with open_archive(path, KIND, VERSION) as (header, arrays):
         events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS)
+        header["language"].pop("sheet", None)  # the match sheet of 1.1.0 kept its words there
         vocabulary = Vocabulary(Language(**header["language"]), header["clusters"])
         statuses = HashedSVM.from_arrays(arrays, STATUSES) if STATUSES + "weights" in arrays else None
         return Extractor(vocabulary, EventTagger(Tagger(events), subcategories), Tagger(entities), links, statuses)
