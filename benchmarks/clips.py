@@ -18,7 +18,7 @@ import numpy as np
 from minicomm.files.video import open_video, write_video
 from minicomm.tennis.point import Point
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.ball.tracking import positions_at
+from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.segmentation import segment

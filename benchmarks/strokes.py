@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.video import open_video
-from minicomm.tennis.watch.background.views import court_views, working_format
-from minicomm.tennis.watch.ball.tracking import Shortlist
+from minicomm.tennis.watch.background import court_views, working_format
+from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.players.tracking import follow_players
 from minicomm.tennis.watch.shots.strokes import CLEAR, train_stroke_model

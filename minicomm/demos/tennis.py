@@ -10,7 +10,7 @@ from minicomm.files.video import open_video
 from minicomm.tennis.commentary import Options, commentate
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.simulate.samples import sample_simulation
-from minicomm.tennis.watch.background.views import court_views, working_format
+from minicomm.tennis.watch.background import court_views, working_format
 from minicomm.tennis.watch.court.detection import court_evidence
 
 

@@ -6,11 +6,9 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.tennis.watch.background.views import CourtView
-from minicomm.tennis.watch.ball.candidates import find_candidates
-from minicomm.tennis.watch.ball.tracking import BallModel, Shortlist, shortlist
-from minicomm.tennis.watch.players.clothes import clothes
-from minicomm.tennis.watch.players.tracking import Players, follow_players, join_players
+from minicomm.tennis.watch.background import CourtView
+from minicomm.tennis.watch.candidates import BallModel, Shortlist, find_candidates, shortlist
+from minicomm.tennis.watch.players.tracking import Players, clothes, follow_players, join_players
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import transform
 

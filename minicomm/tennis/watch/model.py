@@ -6,7 +6,7 @@ from pathlib import Path
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.svm.linear import LinearSVM
-from minicomm.tennis.watch.ball.tracking import BallModel
+from minicomm.tennis.watch.candidates import BallModel
 from minicomm.tennis.watch.events.detection import EventModel
 from minicomm.tennis.watch.shots.strokes import StrokeModel
 

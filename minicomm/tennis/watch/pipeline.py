@@ -15,8 +15,8 @@ from minicomm.files.video import Video
 from minicomm.progress import progress
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.point import End, Hand
-from minicomm.tennis.watch.background.views import MIN_TAKE, court_views, working_format
-from minicomm.tennis.watch.ball.tracking import track_ball
+from minicomm.tennis.watch.background import MIN_TAKE, court_views, working_format
+from minicomm.tennis.watch.ball import track_ball
 from minicomm.tennis.watch.detections import Detections, with_ball_candidates, with_players
 from minicomm.tennis.watch.events.detection import find_events
 from minicomm.tennis.watch.model import VisionModel

@@ -7,8 +7,8 @@ import numpy as np
 from minicomm.files.video import Video
 from minicomm.tennis.point import Point
 from minicomm.tennis.scene import Scene
-from minicomm.tennis.watch.background.views import working_format
-from minicomm.tennis.watch.ball.tracking import positions_at
+from minicomm.tennis.watch.background import working_format
+from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.players.tracking import is_doubles
 from minicomm.tennis.watch.shots.rallies import LONGEST_GAP

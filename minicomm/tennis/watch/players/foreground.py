@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files.video import Frame
-from minicomm.tennis.watch.background.views import CourtView
+from minicomm.tennis.watch.background import CourtView
 from minicomm.vision.arrays import Pixels
 from minicomm.vision.fast_pixels import dilate, halve
 from minicomm.vision.mosaic import warp

@@ -16,9 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
+from minicomm.files.video import Frame
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
-from minicomm.tennis.watch.background.views import CourtView
+from minicomm.tennis.watch.background import CourtView
 from minicomm.tennis.watch.players.foreground import HALVE, foreground_masks
 from minicomm.tennis.watch.players.occupancy import ACROSS, DEPTHS, WIDTH, best_path, ground, person_scores, stature
 from minicomm.vision.arrays import Flags, Floats, Pixels
@@ -36,6 +37,8 @@ CROP = 40  # pixels along a crop's side
 CROP_SPAN = 1.8  # player heights along a crop's side, which leaves room for the racket
 CROP_LIFT = 0.2  # player heights by which a crop is raised, to take in the arm of a server
 PARTNER_GAP = 1.5  # metres across the court, beyond which a second figure is not the player's racket or shadow
+SHIRT, SHORTS = np.linspace(-0.28, -0.1, 5), np.linspace(0.02, 0.14, 5)  # player heights below the middle of his box
+CHEST = np.linspace(-0.06, 0.06, 5)  # player heights: well inside the body, so that the court is left out
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,18 @@ def join_players(parts: Sequence[Players]) -> Players:
 def is_doubles(players: Players) -> bool:
     """Whether a second figure shares a half of the court most of the time."""
     return any(track.partnered.mean() > 0.5 for track in players.values())
+
+
+def clothes(frames: list[Frame], player: PlayerTrack) -> Floats:
+    """(T, 6): the median luma, blueness and redness of his shirt and of his shorts; NaN in the frames passed over."""
+    colours = np.full((len(frames), 6), np.nan)
+    for t in np.flatnonzero(player.seen)[::6]:
+        (x, y, _, height), frame = player.boxes[t], frames[t]
+        rows = (y + height * np.array([SHIRT, SHORTS])).clip(0, frame.luma.shape[0] - 1).astype(int)[..., None]
+        columns = (x + height * CHEST).clip(0, frame.luma.shape[1] - 1).astype(int)
+        planes = np.stack([frame.luma[rows, columns], *frame.chroma[:, rows // 2, columns // 2]], axis=1)
+        colours[t] = np.median(planes, axis=(2, 3)).ravel()
+    return colours
 
 
 def _spread(first: int, last: int, steps: int) -> NDArray[np.int64]:

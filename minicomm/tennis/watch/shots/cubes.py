@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minicomm.tennis.point import End, Hand
-from minicomm.tennis.watch.ball.tracking import Shortlist
+from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.players.tracking import CROP_LIFT, Players, PlayerTrack
 from minicomm.vision.arrays import Floats
 from minicomm.vision.hog3d import hog3d

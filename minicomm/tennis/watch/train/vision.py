@@ -14,15 +14,14 @@ import numpy as np
 
 from minicomm.files.video import open_video
 from minicomm.progress import progress
-from minicomm.tennis.watch.background.views import court_views, working_format
-from minicomm.tennis.watch.ball.candidates import Candidates, find_candidates
-from minicomm.tennis.watch.ball.tracking import (
+from minicomm.tennis.watch.background import court_views, working_format
+from minicomm.tennis.watch.ball import in_flight, positions_at, track_ball
+from minicomm.tennis.watch.candidates import (
     BallModel,
+    Candidates,
     Shortlist,
-    in_flight,
-    positions_at,
+    find_candidates,
     shortlist,
-    track_ball,
     train_ball_model,
 )
 from minicomm.tennis.watch.detections import Detections, join_detections, with_players

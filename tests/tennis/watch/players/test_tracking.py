@@ -7,7 +7,7 @@ import pytest
 
 from minicomm.files.video import Frame, open_video
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.watch.background.views import CourtView, court_views, working_format
+from minicomm.tennis.watch.background import CourtView, court_views, working_format
 from minicomm.tennis.watch.court.detection import Court
 from minicomm.tennis.watch.players.foreground import SURE, foreground_masks
 from minicomm.tennis.watch.players.tracking import follow_players, is_doubles, join_players

@@ -8,7 +8,7 @@ import pytest
 from minicomm.tennis.geometry import BASELINE, SINGLES
 from minicomm.tennis.point import Shot
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.watch.ball.tracking import Shortlist
+from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.shots.calls import call_point
 from minicomm.tennis.watch.shots.cubes import Tracks
 

@@ -1,13 +1,16 @@
 """Step 4 of watching: small bright things that move, and the features by which an SVM tells the ball among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
+from minicomm.files.archive import Arrays
+from minicomm.learning.svm.linear import LinearSVM, train_svm
 from minicomm.tennis.geometry import BASELINE, DOUBLES
-from minicomm.tennis.watch.background.views import CourtView
+from minicomm.tennis.watch.background import CourtView
 from minicomm.tennis.watch.players.tracking import Players
 from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
 from minicomm.vision.fast_pixels import dilate, double, halve
@@ -22,6 +25,10 @@ COLOUR_NOISE = 2  # levels by which compression alone changes a colour
 MOST = 40  # candidates in a frame
 RADIUS = 13  # pixels round a candidate that are looked at: half the longest usual streak
 CELL = 4  # pixels along a cell of the coarse map in which peaks are found
+KEPT = 6  # candidates in a frame that go on to be linked
+MIN_PROBABILITY = 0.003
+MATCH = 4.0  # pixels, beyond half its streak, within which a candidate is the labelled ball
+CLUTTER_KEPT = 0.3  # the share of false candidates that is trained on; they outnumber the ball 30 to 1
 
 _Y, _X = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1).astype(np.float32)
 _MONOMIALS = np.column_stack([np.ones_like(_X), _X, _Y, _X * _X, _X * _Y, _Y * _Y])
@@ -173,3 +180,69 @@ def _place(view: CourtView, points: Floats) -> list[Floats]:
         np.abs((points[:, 0] - middle) / (side - middle)),
         habit,
     ]
+
+
+@dataclass(frozen=True)
+class BallModel:
+    """A linear SVM on the standardised features and their products, which is an SVM with a quadratic kernel."""
+
+    mean: Floats
+    scale: Floats
+    svm: LinearSVM
+
+    def probabilities(self, features: Singles) -> Floats:
+        return self.svm.probabilities(_with_products((features - self.mean) / self.scale))[:, 1]
+
+    def arrays(self, prefix: str) -> Arrays:
+        return {f"{prefix}mean": self.mean, f"{prefix}scale": self.scale, **self.svm.arrays(prefix)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, prefix: str) -> "BallModel":
+        return cls(arrays[f"{prefix}mean"], arrays[f"{prefix}scale"], LinearSVM.from_arrays(arrays, prefix))
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """The K likeliest candidates in each of T frames. An empty place has a NaN position and probability 0."""
+
+    positions: Floats  # (T, K, 2)
+    streaks: Floats  # (T, K)
+    clearances: Floats  # (T, K)
+    probabilities: Floats  # (T, K)
+
+    @classmethod
+    def empty(cls, frame_count: int) -> "Shortlist":
+        return cls(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((3, frame_count, KEPT)))
+
+
+def _with_products(z: Floats) -> Singles:
+    x = np.tanh(z / 2).astype(np.float32)  # bounded, so that a freak candidate cannot get a freak score
+    i, j = np.triu_indices(x.shape[1])
+    return np.hstack([x, x[:, i] * x[:, j]])
+
+
+def train_ball_model(examples: Sequence[tuple[Candidates, Floats]], rng: np.random.Generator) -> BallModel:
+    """Learn from views' candidates, each with the ball's true position in its frames: (T, 2), NaN where unknown."""
+    features = np.concatenate([found.features for found, _ in examples])
+    beyond = np.concatenate([np.hypot(*(c.centres - ball[c.frames]).T) - c.streaks / 2 for c, ball in examples])
+    is_ball = beyond < MATCH
+    used = is_ball | ((beyond > 3 * MATCH) & (rng.random(len(beyond)) < CLUTTER_KEPT))
+    if not is_ball.any():
+        raise ValueError("no ball candidate lies where a ball is labelled")
+    mean, scale = features[used].mean(axis=0), features[used].std(axis=0) + 1e-6
+    X = _with_products((features[used] - mean) / scale)
+    return BallModel(mean, scale, train_svm(X, is_ball[used], C=0.1))
+
+
+def shortlist(candidates: Candidates, frame_count: int, model: BallModel) -> Shortlist:
+    probabilities = model.probabilities(candidates.features)
+    order = np.lexsort((-probabilities, candidates.frames))
+    rank = np.arange(len(order)) - np.searchsorted(candidates.frames, candidates.frames[order])
+    kept = (rank < KEPT) & (probabilities[order] > MIN_PROBABILITY)
+    order, place = order[kept], (candidates.frames[order[kept]], rank[kept])
+    best = Shortlist.empty(frame_count)
+    best.positions[place] = candidates.centres[order]
+    best.streaks[place] = candidates.streaks[order]
+    best.clearances[place] = candidates.clearances[order]
+    best.probabilities[place] = probabilities[order]
+    return best

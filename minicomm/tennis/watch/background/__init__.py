@@ -1,1 +1,0 @@
-"""Frames become views of the court, each with its background."""

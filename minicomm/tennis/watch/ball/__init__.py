@@ -1,1 +1,0 @@
-"""The ball, in every frame."""
