@@ -2,17 +2,17 @@
 
 import errno
 import os
+import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+SCRATCH = ".minicomm-"
 
-def check_writable(path: str | Path, keep: Iterable[str | Path | None] = ()) -> None:
-    """Refuse an output that cannot be written, or would replace an input to `keep`, before long work starts."""
-    path = Path(path)
-    if path.exists() and any(kept and Path(kept).exists() and path.samefile(kept) for kept in keep):
-        raise ValueError(f"{path}: is also an input; name another file to write")
+
+def check_writable(path: Path) -> None:
+    """Refuse a name that no file can be written to."""
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, "is a folder; name a file to write", str(path))
     if path.exists() and not path.is_file():
@@ -31,14 +31,19 @@ def replacing(path: str | Path) -> Iterator[Path]:
     path = Path(path)
     check_writable(path)
     target = Path(os.path.realpath(path))  # a link stays, and what it leads to is replaced
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".minicomm-") as folder:
-        scratch = Path(folder, path.name)
-        try:
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=SCRATCH) as folder:
+            scratch = Path(folder, path.name)
             yield scratch
             with scratch.open("rb+") as file:
                 os.fsync(file.fileno())
+            if target.exists():
+                with suppress(PermissionError, AttributeError):  # only root may give a file away; Windows has no owners
+                    os.chown(scratch, -1, target.stat().st_gid)
+                    os.chown(scratch, target.stat().st_uid, -1)
+                shutil.copymode(target, scratch)
             scratch.replace(target)
-        except OSError as error:
-            if error.strerror and str(error.filename or scratch) == str(scratch):  # such as a full disk
-                error.filename = str(path)
-            raise
+    except OSError as error:
+        if error.strerror and SCRATCH in str(error.filename or SCRATCH):  # such as a full disk
+            error.filename = str(path)
+        raise
