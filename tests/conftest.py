@@ -9,6 +9,11 @@ import pytest
 from minicomm.cli import main
 
 
+@pytest.fixture(scope="session", autouse=True)
+def receipts_of_our_own(tmp_path_factory):
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

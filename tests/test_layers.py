@@ -9,18 +9,18 @@ import pytest
 SOURCE = Path(__file__).parents[1] / "minicomm"
 MODULES = sorted(path.relative_to(SOURCE) for path in SOURCE.glob("*/**/*.py"))
 
-BASE = {"vision", "learning", "files", "progress"}
+BASE = {"vision", "learning", "files", "progress", "methods", "textbook"}
 MAY_IMPORT = {
-    "vision": set(),
-    "learning": set(),
+    "vision": {"textbook"},
+    "learning": {"textbook"},
     "files": set(),
     "textbook": set(),
-    "exercises": BASE | {"textbook"},
+    "exercises": BASE,
     "tennis": BASE,
     "soccer": BASE,
     "figures": BASE | {"tennis", "soccer"},
-    "demos": BASE | {"tennis", "soccer", "figures", "textbook"},
-    "cli": BASE | {"tennis", "soccer", "figures", "demos", "exercises"},
+    "demos": BASE | {"tennis", "soccer", "figures"},
+    "cli": BASE | {"tennis", "soccer", "figures", "demos", "exercises", "__version__"},
 }
 ONLY_IN = {"matplotlib": "figures", "argparse": "cli", "imageio": "files", "imageio_ffmpeg": "files"}
 

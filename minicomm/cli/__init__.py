@@ -8,46 +8,23 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
-from minicomm.cli import (
-    course,
-    demo,
-    gradcheck,
-    soccer,
-    soccer_active,
-    soccer_sheet,
-    tag,
-    tennis_court,
-    tennis_events,
-    tennis_simulate,
-    tennis_tell,
-    tennis_watch,
-)
-from minicomm.cli.report import describe, show_warnings_plainly
+from minicomm import __version__
+from minicomm.cli import course, soccer, tag, tennis
+from minicomm.cli.common import REFUSALS, Options, describe, say, show_warnings_plainly
+from minicomm.cli.use import using
 
 __all__ = ["main"]
 
 
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="minicomm", description="Sports commentary in plain NumPy.")
+    parser.add_argument("--version", action="version", version=f"minicomm {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    demo.add_commands(commands)
-    gradcheck.add_commands(commands)
-    course.add_commands(commands)
-    for name, summary, modules in (
-        (
-            "tennis",
-            "watch a tennis clip and write its commentary",
-            (tennis_watch, tennis_court, tennis_events, tennis_tell, tennis_simulate),
-        ),
-        ("soccer", "extract the events of live soccer commentaries", (soccer, soccer_sheet, soccer_active)),
-        ("tag", "train and apply the token tagger on CoNLL files", (tag,)),
-    ):
-        group = commands.add_parser(name, help=summary, description=summary)
-        subcommands = group.add_subparsers(required=True, metavar="COMMAND")
-        for module in modules:
-            module.add_commands(subcommands)
+    for group in (course, tennis, soccer, tag):
+        group.add_commands(commands)
     return parser
 
 
@@ -59,28 +36,44 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     sys.stderr = sys.stderr or io.StringIO()  # with None, `print` would put warnings among the results
     if sys.stdout is None:
-        print("minicomm: standard output is closed, so the results would be lost", file=sys.stderr)
+        say("standard output is closed, so the results would be lost")
         return 1
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal keeps its encoding; a file gets the one that we read
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     with warnings.catch_warnings(), _stopping_as_on_ctrl_c():
         show_warnings_plainly()
         try:
-            status: int = options.run(options)
+            status = _run(options)
             sys.stdout.flush()
             return status
         except BrokenPipeError:  # the reader, such as `head`, has had enough
             return 1
-        except (ValueError, OSError) as error:
-            print(f"minicomm: {describe(error)}", file=sys.stderr)
+        except REFUSALS as error:
+            say(describe(error))
             return 1
         except MemoryError:
-            print("minicomm: out of memory; try a smaller input", file=sys.stderr)
+            say("out of memory; try a smaller input")
             return 1
         except KeyboardInterrupt as stop:
             return 128 + int(stop.args[0] if stop.args else signal.SIGINT)
         finally:
             _flush_or_drop()
+
+
+def _run(options: Options) -> int:
+    """Check the outputs and load the user's methods before any work starts."""
+    # The matrices here are small. Threads of linear algebra would only spin, on the core that a decoder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from minicomm.files.outputs import Output, guarding
+
+    outputs = [
+        Output(Path(path, name), f"{options.command} {flag}", model_kind, in_new_folder=bool(files))
+        for flag, key, model_kind, files in options.writes
+        if (path := getattr(options, key))
+        for name in (files(options) if files else [""])
+    ]
+    with guarding(outputs, options.reads), using(options) if "use" in options else nullcontext():
+        return int(options.run(options))
 
 
 @contextmanager

@@ -1,46 +1,77 @@
-"""`minicomm exercise` and `minicomm lessons`."""
+"""The commands for learning the methods: `demo`, `gradcheck`, `exercise` and `lessons`."""
 
-import argparse
 import textwrap
+from pathlib import Path
 
-from minicomm.cli.report import Commands, print_json
+from minicomm.cli.common import Commands, Input, Options, add_command, add_group, add_output, print_json
 
 
 def add_commands(commands: Commands) -> None:
-    summary = "write a textbook method yourself, and have it checked"
-    actions = commands.add_parser("exercise", help=summary, description=summary)
-    subcommands = actions.add_subparsers(required=True, metavar="COMMAND")
+    summary = "run both papers end to end, or one method, on the samples, and draw what happens"
+    parser = add_command(commands, "demo", run_demos, summary)
+    parser.add_argument("names", nargs="*", type=str.lower, metavar="NAME", help="a demo from --list")
+    parser.add_argument("--list", action="store_true", help="name the demos")
+    where = "the folder for the pictures (default: minicomm-demo)"
+    add_output(parser, "--out", files=demo_files, default=Path("minicomm-demo"), metavar="DIR", help=where)
 
-    parser = subcommands.add_parser("list", help="name the exercises, their lessons, and the functions to write")
+    add_command(commands, "gradcheck", gradcheck, "check every hand-written gradient against central differences")
+
+    actions = add_group(commands, "exercise", "write a textbook method yourself, and have it checked")
+    parser = add_command(actions, "list", list_exercises, "name the exercises, their lessons and their functions")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each")
-    parser.set_defaults(run=list_exercises)
 
-    parser = subcommands.add_parser("start", help="write the file of an exercise")
+    parser = add_command(actions, "start", start, "write the file of an exercise")
     parser.add_argument("name", type=str.lower, metavar="NAME", help="one from `minicomm exercise list`")
     parser.add_argument("--solution", action="store_true", help="write it with nothing cut out")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder for NAME.py")
-    parser.set_defaults(run=start)
 
-    parser = subcommands.add_parser("check", help="run your file, and say what is wrong with it")
-    parser.add_argument("file", metavar="FILE")
+    parser = add_command(actions, "check", check, "run your file, and say what is wrong with it")
+    parser.add_argument("file", action=Input, metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print one JSON object for each function")
-    parser.set_defaults(run=check)
 
-    summary = "write the course as Jupyter notebooks, one for each lesson"
-    parser = commands.add_parser("lessons", help=summary, description=summary)
+    parser = add_command(commands, "lessons", lessons, "write the course as Jupyter notebooks, one for each lesson")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write to")
-    parser.set_defaults(run=lessons)
 
 
-def lessons(options: argparse.Namespace) -> int:
-    from minicomm.exercises.notebooks import write_notebooks
+def demo_files(options: Options) -> list[str]:
+    from minicomm.demos import PAPERS, files_of_demo
 
-    for path in write_notebooks(options.out):
-        print(path)
+    return [] if options.list else [file for name in set(options.names or PAPERS) for file in files_of_demo(name)]
+
+
+def run_demos(options: Options) -> int:
+    from minicomm.demos import PAPERS, demo_names, describe_demo, run_demo
+
+    if options.list:
+        for name in demo_names():
+            print(f"{name:16} {describe_demo(name)}")
+        return 0
+    for name in options.names or PAPERS:
+        results = run_demo(name, options.out)
+        print(f"{name}: {describe_demo(name)}")
+        for what, result in results.items():
+            print(f"  {what}: {result if isinstance(result, str | int) else format(result, '.3g')}")
+        print(f"  picture: {options.out / name}.png", flush=True)
     return 0
 
 
-def list_exercises(options: argparse.Namespace) -> int:
+def gradcheck(_: Options) -> int:
+    import numpy as np
+
+    from minicomm.learning.neural.gradcheck import TOLERANCE
+    from minicomm.learning.neural.own_gradients import check_own_gradients
+    from minicomm.tennis.watch.court.refit import check_jacobian
+
+    rng = np.random.default_rng(0)
+    checks = check_own_gradients(rng) | {"court refit's Jacobian": check_jacobian(rng)}
+    print(f"{'function':<28}{'tensor':<11}relative error (must be under {TOLERANCE:g})")
+    for function, check in checks.items():
+        for tensor, error in check.errors.items():
+            print(f"{function:<28}{tensor:<11}{error:.1e}  {'ok' if error < TOLERANCE else 'FAILED'}")
+    return 0 if all(check.passed for check in checks.values()) else 1
+
+
+def list_exercises(options: Options) -> int:
     from minicomm.exercises import EXERCISES
 
     for name, lesson, _, hints in EXERCISES.values():
@@ -51,14 +82,14 @@ def list_exercises(options: argparse.Namespace) -> int:
     return 0
 
 
-def start(options: argparse.Namespace) -> int:
+def start(options: Options) -> int:
     from minicomm.exercises import start_exercise
 
     print(start_exercise(options.name.replace("-", "_"), options.out, options.solution))
     return 0
 
 
-def check(options: argparse.Namespace) -> int:
+def check(options: Options) -> int:
     from minicomm.exercises import check_exercise
 
     results = check_exercise(options.file)
@@ -71,3 +102,11 @@ def check(options: argparse.Namespace) -> int:
             place = f"{options.file}:{result.line}" if result.line else options.file
             print(f"FAILED  {result.function} ({place})\n{textwrap.indent(result.message, ' ' * 8)}")
     return 0 if all(result.passed for result in results) else 1
+
+
+def lessons(options: Options) -> int:
+    from minicomm.exercises.notebooks import write_notebooks
+
+    for path in write_notebooks(options.out):
+        print(path)
+    return 0

@@ -1,47 +1,42 @@
 """`minicomm tag`: the token tagger on CoNLL files."""
 
-import argparse
 import sys
 
-from minicomm.cli.report import Commands
+from minicomm.cli.common import Commands, Input, Options, add_command, add_group, add_output, naming
+from minicomm.cli.use import add_use
 
 KIND, VERSION = "column tagger", 1  # the version covers the templates, which the file does not hold
 
 
 def add_commands(commands: Commands) -> None:
-    """Register this module's commands."""
-    summary = "learn the last column of a CoNLL file from the others"
-    parser = commands.add_parser("train", help=summary, description=summary)
-    parser.add_argument("file", metavar="FILE.conll", help="a token a line: the word first, and the label last")
-    parser.add_argument("--out", required=True, metavar="M", help="the model to write")
-    parser.set_defaults(run=train)
+    commands = add_group(commands, "tag", "train and apply the token tagger on CoNLL files")
+    parser = add_command(commands, "train", train, "learn the last column of a CoNLL file from the others")
+    about = "a token a line: the word first, and the label last"
+    parser.add_argument("file", action=Input, metavar="FILE.conll", help=about)
+    add_output(parser, "--out", KIND, required=True, metavar="M", help="the model to write")
+    add_use(parser, ("svm", "tagger"))
 
-    summary = "print the lines of a CoNLL file, each with its predicted label"
-    parser = commands.add_parser("apply", help=summary, description=summary)
-    parser.add_argument("file", metavar="FILE.conll", help="the columns of training; with the label, it is also scored")
-    parser.add_argument("--model", required=True, metavar="M", help="a model from `minicomm tag train`")
-    parser.set_defaults(run=apply)
+    parser = add_command(commands, "apply", apply, "print the lines of a CoNLL file, each with its predicted label")
+    about = "the columns of training; with the label, it is also scored"
+    parser.add_argument("file", action=Input, metavar="FILE.conll", help=about)
+    parser.add_argument("--model", action=Input, required=True, metavar="M", help="a model from `minicomm tag train`")
 
 
-def train(options: argparse.Namespace) -> int:
+def train(options: Options) -> int:
     from minicomm.files.archive import save_archive
-    from minicomm.files.atomic import check_writable
     from minicomm.files.conll import read_conll
     from minicomm.learning.sequence.columns import train_column_tagger
 
-    check_writable(options.out, keep=[options.file])
     sentences = read_conll(options.file).sentences
     labels = [row[-1] for sentence in sentences for row in sentence]
-    try:
+    with naming(options.file):
         model = train_column_tagger([[row[:-1] for row in sentence] for sentence in sentences], labels)
-    except ValueError as error:
-        raise ValueError(f"{options.file}: {error}") from None
     save_archive(options.out, KIND, VERSION, {}, model.arrays())
     print(f"{options.out}: {len(model.tagger.classes)} labels, learned from {len(labels):,} tokens")
     return 0
 
 
-def apply(options: argparse.Namespace) -> int:
+def apply(options: Options) -> int:
     from minicomm.files.archive import open_archive
     from minicomm.files.conll import read_conll
     from minicomm.learning.sequence.columns import ColumnTagger

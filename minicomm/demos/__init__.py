@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 
-__all__ = ["PAPERS", "describe_demo", "demo_names", "run_demo"]
+__all__ = ["PAPERS", "describe_demo", "demo_names", "files_of_demo", "run_demo"]
 
 PAPERS = ("tennis", "soccer")
 
@@ -25,14 +25,20 @@ def describe_demo(name: str) -> str:
     return str(_module(name).__doc__).split("\n")[0]
 
 
+def files_of_demo(name: str) -> list[str]:
+    """Its picture, and any that its module lists in `OTHER_FILES`."""
+    return [f"{name}.png", *getattr(_module(name), "OTHER_FILES", ())]
+
+
 def run_demo(name: str, out: str | Path) -> Mapping[str, float | str]:
     """Run one demo, which draws into the folder `out`."""
-    if name not in demo_names():
-        raise ValueError(f"there is no demo named {name!r}; there are {', '.join(demo_names())}")
+    demo = _module(name)
     Path(out).mkdir(parents=True, exist_ok=True)
-    results: Mapping[str, float | str] = _module(name).run(Path(out))
+    results: Mapping[str, float | str] = demo.run(Path(out))
     return results
 
 
 def _module(name: str) -> ModuleType:
+    if name not in demo_names():
+        raise ValueError(f"there is no demo named {name!r}; there are {', '.join(demo_names())}")
     return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")

@@ -15,6 +15,8 @@ EXAMPLES = {
     "en": "Marlby slips a pass through to Dunmow, who is fouled by Quill. The referee books the defender.",
 }
 
+OTHER_FILES = ("soccer.html",)
+
 
 def run(out: Path) -> dict[str, float]:
     truth = read_corpus(sample_path("soccer/it_test.jsonl"))  # the shipped model has not learned from these matches

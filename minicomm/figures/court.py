@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import ORANGE, YELLOW, panels, save
-from minicomm.files.atomic import check_writable
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.watch.court.detection import Court
@@ -58,7 +57,6 @@ def draw_court(panel: Axes, court: Court) -> None:
 def check_overlay(out: str | Path, images: Sequence[str | Path]) -> None:
     """Refuse an overlay that cannot be written, before any court is looked for."""
     out = Path(out)
-    check_writable(out, keep=images)
     if out.suffix.lower() not in OVERLAY_SUFFIXES:
         raise ValueError(f"{out}: an overlay's name must end in one of {' '.join(OVERLAY_SUFFIXES)}")
     if len(images) > MAX_OVERLAYS:

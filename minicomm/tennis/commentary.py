@@ -1,5 +1,7 @@
 """Watching joined to telling: a clip or a table of points goes in, and a commentary comes out for each point."""
 
+import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, replace
@@ -10,6 +12,7 @@ import numpy as np
 
 from minicomm.files.text import SPREADSHEET_SUFFIXES
 from minicomm.files.video import Video, open_video
+from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.captions import time_clauses
 from minicomm.tennis.point import OTHER_END, Attributes, End, Hand
 from minicomm.tennis.scene import Scene
@@ -41,6 +44,7 @@ class Options:
     folder_fps: float = 30.0  # the rate of a folder of frames
     score: str | None = None  # before the first point, with its server first: "6-4 3-2 30-15"
     grounded: bool = True  # false leaves the words to the model alone, as in the paper
+    methods: Methods = DEFAULT
 
     def __post_init__(self) -> None:
         for name, hand in (("near_hand", self.near_hand), ("far_hand", self.far_hand)):
@@ -50,7 +54,9 @@ class Options:
             names = {name.strip() for name in self.players if isinstance(name, str)} - {""}
             if isinstance(self.players, str) or not len(self.players) == len(names) == 2:
                 raise ValueError(f"expected two different names for the players, but got {self.players!r}")
-        for model, kind in ((self.commentator, Commentator), (self.vision, VisionModel)):
+            if any(re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]", name) for name in names):
+                raise ValueError(f"expected names without escape codes or control characters, but got {self.players!r}")
+        for model, kind in ((self.commentator, Commentator), (self.vision, VisionModel), (self.methods, Methods)):
             if model is not None and not isinstance(model, kind):
                 raise ValueError(f"expected a loaded {kind.__name__}, but got {model!r:.80}")
         if self.score is not None:
@@ -166,6 +172,7 @@ def commentate_many(
     """
     if isinstance(sources, str | Path):
         raise ValueError("expected a list of sources, but got one path; put it in a list")
+    options = options or Options()
     if executor is None:
         for source in sources:
             yield from _guarded(source, options)
@@ -173,8 +180,14 @@ def commentate_many(
     jobs = [(source, executor.submit(_listed, source, options)) for source in sources]
     try:
         for source, job in jobs:
-            error = job.exception()  # such as a worker that ran out of memory
-            yield from [Failure(str(source), error)] if isinstance(error, Exception) else job.result()
+            if isinstance(error := job.exception(), Exception):  # such as a worker that ran out of memory
+                yield Failure(str(source), error)
+                continue
+            results, process, usage = job.result()
+            if process != os.getpid():  # a thread has counted in our own `methods`
+                for own, (calls, seconds) in zip(options.methods.user_functions(), usage):
+                    own.calls, own.seconds = own.calls + calls, own.seconds + seconds
+            yield from results
     finally:
         for _, job in jobs:
             job.cancel()
@@ -202,20 +215,24 @@ def _watch(video: Video, options: Options, hands: Mapping[End, Hand]) -> Iterato
     except ValueError as error:
         if str(error).startswith(tuple(f"{path}: " for path in (video.path, *video.stills))):
             raise
-        raise RuntimeError(f"{video.path}: watching failed inside minicomm ({error})") from error
+        raise RuntimeError(f"{video.path}: watching failed ({error}), {options.methods.suspects()}") from error
 
 
-def _guarded(source: str | Path, options: Options | None) -> Iterator[Commentary | Failure]:
+def _guarded(source: str | Path, options: Options) -> Iterator[Commentary | Failure]:
     try:
         yield from commentate(source, options)
     except (ValueError, OSError, RuntimeError) as error:
         yield Failure(str(source), error)
     except Exception as error:  # whatever one source sets off, the others go on
-        yield Failure(str(source), RuntimeError(f"{source}: commentating failed inside minicomm ({error!r})"))
+        yield Failure(
+            str(source), RuntimeError(f"{source}: commentating failed ({error!r}), {options.methods.suspects()}")
+        )
 
 
-def _listed(source: str | Path, options: Options | None) -> list[Commentary | Failure]:
-    return list(_guarded(source, options))
+def _listed(source: str | Path, options: Options) -> tuple[list[Commentary | Failure], int, list[tuple[int, float]]]:
+    """A worker's results, its process, and the calls and time of the user's functions there."""
+    results = list(_guarded(source, options))
+    return results, os.getpid(), [(own.calls, own.seconds) for own in options.methods.user_functions()]
 
 
 def _rounded(value: Any) -> Any:

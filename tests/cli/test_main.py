@@ -1,7 +1,7 @@
 """What holds for every command."""
 
-import errno
 import io
+import json
 import os
 import struct
 import sys
@@ -11,8 +11,8 @@ import imageio.v3 as iio
 import numpy as np
 import pytest
 
+from minicomm import __version__
 from minicomm.cli import main
-from minicomm.files.atomic import replacing
 from minicomm.files.text import write_text
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs named pipes and links")
@@ -21,42 +21,6 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs named pipes an
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "tag train mine --out mine",
-        "tag train mine --out ./clips/../mine",
-        "soccer train other --unlabelled mine --language it --out mine",
-        "soccer extract other --model mine --html mine",
-        "tennis commentate a.mp4 --model mine --subtitles mine",
-        "soccer simulate mine --test other --language it --plot mine",
-        "tennis court mine --overlay mine",
-        "tennis train-vision . --out clips/mine",
-    ],
-)
-def test_no_output_replaces_an_input(minicomm, tmp_path, command):
-    (tmp_path / "clips").mkdir()
-    for name in ("mine", "clips/mine"):
-        write_text(name, "a O\n")
-    status, out, err = minicomm(*command.split())
-    assert (status, out) == (1, "") and "mine: is also an input" in err
-
-
-@posix
-def test_an_output_goes_through_a_link_and_never_replaces_a_pipe(tmp_path):
-    (tmp_path / "link").symlink_to("target")
-    write_text("link", "new")
-    assert (tmp_path / "link").is_symlink() and (tmp_path / "target").read_text() == "new"
-    os.mkfifo("pipe")
-    with pytest.raises(ValueError, match="pipe: is a device or a pipe"):
-        write_text("pipe", "new")
-
-
-def test_a_full_disk_names_the_output():
-    with pytest.raises(OSError, match="No space: 'model.npz'"), replacing("model.npz"):
-        raise OSError(errno.ENOSPC, "No space")
 
 
 @posix
@@ -76,6 +40,30 @@ def test_a_terminal_gets_what_it_can_show_and_a_file_gets_utf_8(monkeypatch, ter
     monkeypatch.setattr(out, "isatty", lambda: terminal)
     assert main(["soccer", "extract", "a.txt", "--language", "it"]) == 0
     assert out.buffer.getvalue().startswith(name + b" apre")
+
+
+def test_the_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"minicomm {__version__}\n"
+
+
+def test_a_wildcard_that_the_shell_left_is_expanded(minicomm):
+    for name in "[1] b.txt", "[1] a.txt":
+        write_text(name, "Neri apre per Galli")
+    status, out, _ = minicomm("soccer", "sheet", "[1] *.txt", "--language", "it", "--json")
+    assert status == 0 and [json.loads(line)["input"] for line in out.splitlines()] == ["[1] a.txt", "[1] b.txt"]
+    assert "Kick.Pass" in minicomm("soccer", "extract", "*a.tx?", "--language", "it")[1]
+    assert "*.csv: No such file" in minicomm("soccer", "extract", "*.csv")[2]
+    with pytest.raises(SystemExit, match="2"):  # it takes one file
+        main(["soccer", "extract", "*.txt"])
+
+
+@pytest.mark.parametrize("code", ["\x1b[2J", "\x9b2J", "\x07"])
+def test_no_escape_code_of_a_name_reaches_the_terminal(minicomm, code):
+    for arguments in ("a.mp4", "--players", f"Ann{code}", "Bea"), (f"a{code}.mp4",):
+        status, out, err = minicomm("tennis", "commentate", *arguments)
+        assert status == 1 and code not in out + err
 
 
 def test_an_empty_argument_does_not_pass_for_an_absent_option(capsys):

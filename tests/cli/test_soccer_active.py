@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from minicomm.cli import soccer_active
+from minicomm.cli import soccer as commands
 from minicomm.files.samples import sample_path
 from minicomm.learning.active.loop import STRATEGIES
 from minicomm.soccer.corpus import read_corpus, write_corpus
@@ -22,7 +22,7 @@ def files(tmp_path):
 
 
 def test_the_help_names_every_strategy():
-    assert tuple(STRATEGIES) == soccer_active.STRATEGIES
+    assert tuple(STRATEGIES) == commands.STRATEGIES
 
 
 @pytest.mark.slow
