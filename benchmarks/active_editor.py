@@ -64,7 +64,9 @@ def timings(data):
 
         def accept():
             began, record = time.perf_counter(), json.dumps(to_record(session.offer.commentary))
-            connection.request("POST", "/api/accept", record, {"Content-Type": "application/json"})
+            connection.request(
+                "POST", f"/api/accept?token={session.decisions.token}", record, {"Content-Type": "application/json"}
+            )
             assert "error" not in json.load(connection.getresponse())
             return time.perf_counter() - began
 

@@ -10,6 +10,7 @@ import os
 import sys
 import warnings
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,14 +40,14 @@ else:
 
 
 class Journal:
-    """Opens the journal at `path`, or starts one whose header also holds `settings`.
+    """Opens the journal at `path`, or starts one that only its owner can read, whose header also holds `settings`.
 
     `header` and `records` are what the file held when it was opened; `records` is keyed by line number.
     """
 
     def __init__(self, path: str | Path, kind: str, version: int, settings: Record) -> None:
         self.path = Path(path)
-        self._file = self.path.open("ab+", buffering=0)
+        self._file = open(path, "ab+", buffering=0, opener=partial(os.open, mode=0o600))  # noqa: SIM115
         try:
             self._take_lock()
             self._read({"kind": kind, "version": version, **settings})

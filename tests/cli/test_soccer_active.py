@@ -76,7 +76,8 @@ def test_annotate_resumes_after_a_kill_and_refuses_a_second_process(minicomm, fi
 
     def ask(connection, action, record=None):
         method, body = ("POST", json.dumps(record)) if record else ("GET", None)
-        connection.request(method, f"/api/{action}", body, {"Content-Type": "application/json"})
+        token = (tmp_path / "s/editor.token").read_text()
+        connection.request(method, f"/api/{action}?token={token}", body, {"Content-Type": "application/json"})
         return json.load(connection.getresponse())["state"]
 
     with running() as connection:

@@ -18,7 +18,7 @@ Choice(sentence=2, reason='error-queue', word='shoots')
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias, TypeVar
 
@@ -70,18 +70,19 @@ class Correction:
 class Pool:
     """The sentences to choose from, as lists of words, and what the corrections so far have shown."""
 
-    def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
+    def __init__(self, sentences: Sequence[Sequence[str]], keys: Sequence[Hashable] | None = None) -> None:
         check_tokens("sentences", sentences)
         self.sentences = sentences
         self.lengths = np.array([len(words) for words in sentences], np.intp)
         self.ends = np.cumsum(self.lengths)
         ids: dict[str, int] = {}
         self.word_ids = np.array([ids.setdefault(word, len(ids)) for words in sentences for word in words], np.intp)
-        first: dict[tuple[str, ...], int] = {}
-        self._first_copy = np.array([first.setdefault(tuple(words), i) for i, words in enumerate(sentences)], np.intp)
+        first: dict[Hashable, int] = {}
+        keys = keys or [tuple(words) for words in sentences]  # two sentences with one key are copies
+        self._first_copy = np.array([first.setdefault(key, i) for i, key in enumerate(keys)], np.intp)
         self._containing: dict[str, list[int]] = defaultdict(list)
-        for words, i in first.items():
-            for word in set(words):
+        for i in first.values():
+            for word in set(sentences[i]):
                 self._containing[word].append(i)
         self.reset()
 

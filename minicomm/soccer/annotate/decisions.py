@@ -2,19 +2,21 @@
 
 `journal.jsonl` records each accept, skip and undo before it takes effect, and is all that a session needs to resume.
 `corpus.jsonl` is the result, written anew after each change. Commentaries are named by their text, so the pool may
-grow or be reordered between sittings.
+grow or be reordered between sittings. `editor.json` is a bookmark, and `editor.token` the secret in the page's address.
 """
 
 import json
+import secrets
+from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from minicomm.files.journal import Journal, Record
-from minicomm.files.text import write_text
+from minicomm.files.text import read_lines, write_text
 from minicomm.learning.sequence.metrics import Score
-from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.doccano import from_record, to_record
 from minicomm.soccer.schema import Commentary
 
@@ -39,26 +41,42 @@ class Decision:
 
 
 class Decisions:
-    """`made` holds the decisions that stand, and `undone` those taken back and not made again, both oldest first."""
+    """`standing` holds the decisions in force and `undone` those taken back, both by text and oldest first.
+
+    `versions` has an entry for each line of the journal about a text, so its length tells a stale edit from a new one.
+    """
 
     def __init__(self, folder: str | Path, language: str) -> None:
-        Path(folder).mkdir(parents=True, exist_ok=True)
+        Path(folder).mkdir(0o700, parents=True, exist_ok=True)
         self.corpus_path, path = Path(folder, "corpus.jsonl"), Path(folder, "journal.jsonl")
-        if self.corpus_path.exists() and not path.exists():
-            raise ValueError(f"{self.corpus_path}: a new session would overwrite this file; choose another folder")
-        self._made: dict[str, Decision] = {}  # by text
-        self.undone: dict[str, Decision] = {}  # by text
+        self._bookmark_path, token_path = Path(folder, "editor.json"), Path(folder, "editor.token")
+        for own in self.corpus_path, self._bookmark_path:
+            if own.exists() and not path.exists():
+                raise ValueError(f"{own}: a new session would overwrite this file; choose another folder")
+        self.standing: dict[str, Decision] = {}
+        self.undone: dict[str, Decision] = {}
+        self.versions: dict[str, list[Decision | None]] = defaultdict(list)
+        self.bookmark: dict[str, Any] = {}
         self._journal = Journal(path, KIND, VERSION, {"language": language})
         try:
+            with suppress(FileNotFoundError, TypeError, ValueError):  # it holds no work, so we can do without
+                self.bookmark = dict(json.loads(self._bookmark_path.read_bytes()))
             self._replay(language)
             self._check_corpus()
-        except ValueError:
+            if not token_path.exists() or not token_path.read_bytes().strip():
+                for own in path, self.corpus_path, self._bookmark_path, token_path:
+                    own.touch(0o600)
+                    with suppress(PermissionError):  # some drives have no permissions
+                        own.chmod(0o600)
+                token_path.write_text(secrets.token_hex(24), "ascii")
+            self.token = token_path.read_text("ascii").strip()
+        except BaseException:
             self.close()
             raise
 
     @property
     def made(self) -> list[Decision]:
-        return list(self._made.values())
+        return list(self.standing.values())
 
     @property
     def accepted(self) -> list[Decision]:
@@ -77,15 +95,21 @@ class Decisions:
         self._journal.append(record)
         self._apply(record)
 
-    def undo(self, text: str | None = None) -> None:
-        """Take back the decision on this text, or the last one."""
-        record = {"action": "undo", "text": self.made[-1].commentary.text if text is None else text}
+    def undo(self, text: str) -> None:
+        """Take back the decision on this text."""
+        record = {"action": "undo", "text": text}
         self._journal.append(record)
         self._apply(record)
 
-    def write_corpus(self) -> None:
-        """Write the accepted commentaries, whole or not at all."""
-        write_text(self.corpus_path, "".join(decision.line for decision in self.accepted))
+    def write(self, bookmark: dict[str, Any]) -> None:
+        """Write the accepted commentaries and then the bookmark, each whole or not at all."""
+        lines = sum(map(len, self.versions.values()))
+        for path, text in (
+            (self.corpus_path, "".join(decision.line for decision in self.accepted)),
+            (self._bookmark_path, json.dumps(bookmark | {"lines": lines})),
+        ):
+            path.touch(0o600)
+            write_text(path, text)
 
     def close(self) -> None:
         self._journal.close()
@@ -102,23 +126,37 @@ class Decisions:
                 raise ValueError(f"{path}: line {number} is damaged ({cause}); mend or remove that line") from None
 
     def _check_corpus(self) -> None:
-        """The journal is written first, so a commentary that only the corpus has would be lost with the next change."""
-        known = self._made.keys() | self.undone.keys()
-        corpus = read_corpus(self.corpus_path) if self.corpus_path.exists() and self.corpus_path.stat().st_size else []
-        if lost := sum(commentary.text not in known for commentary in corpus):
+        """The journal is written first, so the corpus may lag behind it, but labels that only it has would be lost."""
+        lines = self.bookmark.get("lines")
+        cut = isinstance(lines, int) and lines > len(self._journal.records)
+        known = self.accepted if cut else [past for own in self.versions.values() for past in own if past]
+        labellings, lost = {labelling(decision.commentary) for decision in known}, 0
+        for line in filter(str.strip, read_lines(self.corpus_path)) if self.corpus_path.exists() else ():
+            try:
+                lost += labelling(from_record(json.loads(line))) not in labellings
+            except (TypeError, ValueError):
+                lost += 1
+        if lost:
             raise ValueError(
-                f"{self.corpus_path}: the journal lacks {lost} of its commentaries, and going on would overwrite them;"
-                " move this file to another folder first"
+                f"{self.corpus_path}: the journal lacks {lost} of its commentaries as they are labelled here, and going"
+                " on would overwrite them; move this file to another folder first"
             )
 
     def _apply(self, record: Record) -> None:
         if record["action"] == "undo":
-            if record["text"] in self._made:
-                self.undone[record["text"]] = self._made.pop(record["text"])
+            self.versions[text := record["text"]].append(None)
+            if text in self.standing:
+                self.undone[text] = self.standing.pop(text)
         else:
             decision = _decision(record)
-            self._made[decision.commentary.text] = decision  # so a repeated line counts once
-            self.undone.pop(decision.commentary.text, None)
+            self.versions[text := decision.commentary.text].append(decision)
+            self.standing[text] = decision  # a new version takes the place of the old
+            self.undone.pop(text, None)
+
+
+def labelling(commentary: Commentary) -> object:
+    """What an annotator decides about a commentary, for comparing two."""
+    return commentary.text, commentary.spans, commentary.links
 
 
 def _decision(record: dict[str, Any]) -> Decision:

@@ -9,6 +9,7 @@
 
 import itertools
 import threading
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -19,10 +20,10 @@ import numpy as np
 
 from minicomm.learning.active.loop import STRATEGIES, Choice, Correction, Guess, at_random, batch_ends, by_error_queue
 from minicomm.learning.sequence.metrics import Score, count_confusions
-from minicomm.soccer.annotate.decisions import Decision, Decisions
+from minicomm.soccer.annotate.decisions import Decision, Decisions, labelling
 from minicomm.soccer.annotate.suggestions import Suggester
 from minicomm.soccer.doccano import to_record
-from minicomm.soccer.languages import load_language
+from minicomm.soccer.languages import guess_language, load_language
 from minicomm.soccer.schema import Commentary
 from minicomm.soccer.tagging.extractor import Extractor
 from minicomm.soccer.tagging.words import covered
@@ -39,11 +40,10 @@ class OutOfDate(ValueError):
 
 @dataclass(frozen=True)
 class Offer:
-    """A pre-annotated commentary, and the guess that its correction will be compared with."""
+    """A pre-annotated commentary, and why it was chosen."""
 
     commentary: Commentary
     choice: Choice
-    guess: Guess
 
 
 class Session:
@@ -65,6 +65,10 @@ class Session:
         if strategy not in STRATEGIES:
             raise ValueError(f"no strategy {strategy!r}; there are {', '.join(STRATEGIES)}")
         self._language, self._strategy = load_language(language).code, STRATEGIES[strategy]
+        self._notice = None
+        if (found := guess_language([commentary.text for commentary in pool])) not in (None, self._language):
+            self._notice = f"the pool looks like language {found!r}, but this session reads {self._language!r}"
+            warnings.warn(self._notice, stacklevel=2)
         self._lock, self._trainer = threading.RLock(), ThreadPoolExecutor(1)
         self._training: Future[None] = self._trainer.submit(lambda: None)
         self.decisions = Decisions(folder, language)
@@ -76,59 +80,81 @@ class Session:
 
     def _resume(self, pool: Sequence[Commentary], start: Extractor | None) -> None:
         earlier = [decision.commentary for decision in (*self.decisions.made, *self.decisions.undone.values())]
-        distinct: dict[str, Commentary] = {}
-        for commentary in (*earlier, *pool):
-            distinct.setdefault(commentary.text, replace(commentary, spans=(), links=()))
-        self._index = {text: i for i, text in enumerate(distinct)}
-        self._model = Suggester(list(distinct.values()), self._language, start)
+        kept, self._dropped = _distinct(pool, self._language)
+        known = {_plain(commentary.text) for commentary in earlier}
+        bare = [replace(c, spans=(), links=()) for c in earlier + [c for c in kept if _plain(c.text) not in known]]
+        self._index = {commentary.text: i for i, commentary in enumerate(bare)}
+        self._model = Suggester(bare, self._language, start)
         self._pool = self._model.pool
         self._guess: Guess = self._pool.blank_guess()
-        self._dropped = len(pool) - int(self._pool.unseen[[*{self._index[item.text] for item in pool}]].sum())
+        self._shown: dict[str, Guess] = {}  # what was first suggested for each text, to hold its corrections against
         self._rebuild_queue()
         self._retrain()
         self.wait()
-        self._move_on()
+        self._next: Offer | None = None  # the new commentary, which waits while an earlier one is open
+        match self.decisions.bookmark.get("next"):
+            case [str(text), str(reason), word] if text in self._index and self._pool.unseen[self._index[text]]:
+                self._next = self._suggest(Choice(self._index[text], reason, word))
+        self._move_on(str(self.decisions.bookmark.get("open")))
 
-    def accept(self, corrected: Commentary) -> None:
-        """Keep a commentary's spans and links. They are on disk when this returns; an OSError changes nothing."""
+    def accept(self, corrected: Commentary, version: int | None = None) -> None:
+        """Keep a commentary's spans and links. They are on disk when this returns; an OSError changes nothing.
+
+        `version` is that of the offer which was edited. If another was saved since, that one stays.
+        """
         with self._lock:
-            if any(_labelling(decision.commentary) == _labelling(corrected) for decision in self.decisions.accepted):
-                return  # sent again, because the answer was lost
-            offer, reopened = self._offer_of(corrected.text), set(self.decisions.undone)
-            index = offer.choice.sentence
-            if not all(covered(self._model.sentences.tokens[index], span) for span in corrected.spans):
+            text, decisions = corrected.text, self.decisions
+            earlier = decisions.standing.get(text) or decisions.undone.get(text)
+            if any(labelling(decision.commentary) == labelling(corrected) for decision in decisions.accepted):
+                self._move_on()  # only looked at, or sent again because the answer was lost
+                return
+            choice = self._answered(text, version)
+            if not all(covered(self._model.sentences.tokens[choice.sentence], span) for span in corrected.spans):
                 raise ValueError("a span covers no word")
             spans = tuple(replace(span, confidence=None) for span in corrected.spans)
-            commentary = replace(offer.commentary, spans=spans, links=corrected.links)
-            labels = self._model.labels(index, commentary)
-            errors = tuple(self._pool.compare(offer.choice, offer.guess, labels).errors)
-            score = count_confusions(labels, offer.guess.labels).score()
-            self._decide(Decision(True, commentary, offer.choice.reason, offer.choice.word, errors, score))
-            if batch_ends(len(self.decisions.accepted)) or offer.commentary.text in reopened:
+            commentary = replace(self._model.commentaries[choice.sentence], spans=spans, links=corrected.links)
+            if earlier and earlier.accepted and text not in self._shown:  # the model has learned it, so is not asked
+                errors, score = earlier.errors, earlier.score
+            else:
+                labels = self._model.labels(choice.sentence, commentary)
+                shown = self._shown.get(text) or self._model.guess([choice.sentence])
+                errors = tuple(self._pool.compare(choice, shown, labels).errors)
+                score = count_confusions(labels, shown.labels).score()
+            self._decide(Decision(True, commentary, choice.reason, choice.word, errors, score))
+            if batch_ends(len(decisions.accepted)) or earlier:
                 self._retrain()
 
-    def skip(self, text: str, edited: Commentary | None = None) -> None:
-        """Leave a commentary out of the corpus, and do not offer it again. Its `edited` labels are kept for an undo."""
+    def skip(self, text: str, edited: Commentary | None = None, version: int | None = None) -> None:
+        """Leave a commentary out of the corpus, and do not offer it again. Its `edited` labels are kept for an undo.
+
+        One that was reopened stays as it was saved.
+        """
         with self._lock:
-            offer = self._offer_of(text)
-            left = replace(offer.commentary, spans=edited.spans, links=edited.links) if edited else offer.commentary
-            self._decide(Decision(False, left, offer.choice.reason, offer.choice.word))
+            choice = self._answered(text, version)
+            if text in self.decisions.standing:
+                self._move_on()
+                return
+            left = self._model.commentaries[choice.sentence]
+            if shown := edited or (self.offer.commentary if self.offer and self._is_open(text) else None):
+                left = replace(left, spans=shown.spans, links=shown.links)
+            self._decide(Decision(False, left, choice.reason, choice.word))
 
     def undo(self, text: str) -> None:
-        """Take back the last accept or skip, which must be of this text, and offer it again as it was left."""
+        """Take back the last accept or skip, or the reopened one, and offer that commentary again as it was left."""
         with self._lock:
-            if not self.decisions.made or self.decisions.made[-1].commentary.text != text:
+            standing = self.decisions.standing
+            if text not in standing or not (self._is_open(text) or text == next(reversed(standing))):
                 raise OutOfDate("Another tab has moved on, so nothing was undone. Here is the current commentary")
-            self.reopen(text)
-
-    def reopen(self, text: str) -> None:
-        """Take back any one accept or skip, and offer that commentary again. Those after it stand."""
-        with self._lock:
-            if all(decision.commentary.text != text for decision in self.decisions.made):
-                raise OutOfDate("That commentary is open already, perhaps in another tab. Here is the current one")
             self.decisions.undo(text)
             self._rebuild_queue()
             self._move_on()
+
+    def reopen(self, text: str) -> None:
+        """Offer an accepted or skipped commentary again. It stays as it was saved until a new version is accepted."""
+        with self._lock:
+            if text not in self.decisions.standing:
+                raise OutOfDate("That commentary was taken back, perhaps in another tab. Here is the current one")
+            self._move_on(text)
 
     def state(self) -> dict[str, Any]:
         """All that the page shows, ready for JSON."""
@@ -142,7 +168,8 @@ class Session:
                 "offer": self._describe(self.offer) if self.offer else None,
                 "last": made[-1].commentary.text if made else None,
                 "history": [(past.commentary.text, past.accepted) for past in made[: -HISTORY_SHOWN - 1 : -1]],
-                "dropped": self._dropped,
+                "dropped": {"count": len(self._dropped), "first": self._dropped[:HISTORY_SHOWN]},
+                "notice": self._notice,
                 "accepted": len(accepted),
                 "skipped": len(made) - len(accepted),
                 "left": int(self._pool.unseen.sum()),
@@ -176,20 +203,24 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _offer_of(self, text: str) -> Offer:
-        """The offer that a page is answering. After a restart or in a second tab it may not be the current one."""
-        if self.offer and self.offer.commentary.text == text:
-            return self.offer
+    def _is_open(self, text: str) -> bool:
+        return self.offer is not None and self.offer.commentary.text == text
+
+    def _answered(self, text: str, version: int | None) -> Choice:
+        """The choice that a page is answering. In a second tab it may not be the current one."""
         if text not in self._index:
             raise OutOfDate("That commentary is not in this session's pool. Here is the current one")
-        if any(decision.commentary.text == text for decision in self.decisions.made):
-            raise OutOfDate("That commentary was already done, perhaps in another tab. Here is the current one")
-        index = self._index[text]
-        return Offer(self._model.commentaries[index], Choice(index), self._model.guess([index]))
+        unasked = version is None and text in self.decisions.standing and not self._is_open(text)
+        if unasked or version not in (None, len(self.decisions.versions[text])):
+            raise OutOfDate("That commentary was saved in another tab, and stays so. Here is the current one")
+        if earlier := self.decisions.standing.get(text) or self.decisions.undone.get(text):
+            return self._choice(earlier)
+        return self._next.choice if self._next and self._next.commentary.text == text else Choice(self._index[text])
 
     def _decide(self, decision: Decision) -> None:
+        again = decision.commentary.text in self.decisions.standing
         self.decisions.add(decision)
-        self._record(decision)
+        self._rebuild_queue() if again else self._record(decision)
         self._move_on()
 
     def _record(self, decision: Decision) -> None:
@@ -206,23 +237,29 @@ class Session:
         for decision in self.decisions.made:
             self._record(decision)
 
-    def _move_on(self) -> None:
-        """Bring the corpus up to date, and make the next offer."""
+    def _move_on(self, reopened: str = "") -> None:
+        """Offer the reopened commentary, or the last one taken back, or a new one. Bring the files up to date."""
+        decisions = self.decisions
+        if self._next and decisions.versions[self._next.commentary.text]:
+            self._next = None
+        earlier = decisions.standing.get(reopened) or next(reversed(decisions.undone.values()), None)
+        if not earlier and not self._next and self._pool.unseen.any():
+            rng = np.random.default_rng(len(decisions.standing))
+            self._next = self._suggest(self._strategy(self._pool, self._guess, rng))
+        self.offer = Offer(earlier.commentary, self._choice(earlier)) if earlier else self._next
         self.warning: str | None = None
+        new = self._next
         try:
-            self.decisions.write_corpus()
+            decisions.write(
+                {"open": reopened, "next": new and (new.commentary.text, new.choice.reason, new.choice.word)}
+            )
         except OSError as error:
-            path = self.decisions.corpus_path
+            path = error.filename or decisions.corpus_path
             self.warning = f"Your work is safe in the journal, but {path} is out of date: {error.strerror}."
-        self.offer: Offer | None = None
-        if self.decisions.undone:
-            latest = next(reversed(self.decisions.undone.values()))
-            choice = self._choice(latest)
-            self.offer = Offer(latest.commentary, choice, self._model.guess([choice.sentence]))
-        elif self._pool.unseen.any():
-            choice = self._strategy(self._pool, self._guess, np.random.default_rng(len(self.decisions.made)))
-            suggestion, guess = self._model.suggest(choice.sentence)
-            self.offer = Offer(suggestion, choice, guess)
+
+    def _suggest(self, choice: Choice) -> Offer:
+        suggestion, self._shown[self._model.commentaries[choice.sentence].text] = self._model.suggest(choice.sentence)
+        return Offer(suggestion, choice)
 
     def _retrain(self) -> None:
         """Learn in the background. Meanwhile the old model serves, and a batch still waiting its turn is dropped."""
@@ -242,18 +279,35 @@ class Session:
     def _describe(self, offer: Offer) -> dict[str, Any]:
         tokens = self._model.sentences.tokens[offer.choice.sentence]
         triggers = [i for i, token in enumerate(tokens) if token.word == offer.choice.word]
-        undone = self.decisions.undone.get(offer.commentary.text)
+        text = offer.commentary.text
+        saved, undone = self.decisions.standing.get(text), self.decisions.undone.get(text)
+        earlier = saved or undone
         return {
             **to_record(offer.commentary),
+            "version": len(self.decisions.versions[text]),
             "tokens": [(token.start, token.end) for token in tokens],
-            "reason": "undo" if undone else offer.choice.reason,
+            "reason": "history" if saved else "undo" if undone else offer.choice.reason,
             "triggers": triggers,
-            "was": undone and ("accepted" if undone.accepted else "skipped"),
+            "was": earlier and ("accepted" if earlier.accepted else "skipped"),
         }
 
 
-def _labelling(commentary: Commentary) -> object:
-    return commentary.text, commentary.spans, commentary.links
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _distinct(pool: Sequence[Commentary], language: str) -> tuple[list[Commentary], list[tuple[int, str, str]]]:
+    """The commentaries to offer, and for each of the others its number in the pool, its text and why it is left out."""
+    first: dict[str, int] = {}
+    kept, dropped = [], []
+    for number, commentary in enumerate(pool, 1):
+        if not load_language(language).tokenise(commentary.text):
+            dropped.append((number, commentary.text, "has no words"))
+        elif (original := first.setdefault(_plain(commentary.text), number)) != number:
+            dropped.append((number, commentary.text, f"repeats no. {original}"))
+        else:
+            kept.append(commentary)
+    return kept, dropped
 
 
 def running_f1(scores: Sequence[Score]) -> list[float]:

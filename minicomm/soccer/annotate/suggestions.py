@@ -50,7 +50,8 @@ class Suggester:
         texts = [commentary.text for commentary in commentaries]
         vocabulary = start.vocabulary if start else learn_vocabulary(load_language(language), texts)
         self.commentaries, self.sentences = commentaries, vocabulary.read(texts)
-        self.pool = Pool([[token.word for token in tokens] for tokens in self.sentences.tokens])
+        words = [[token.word for token in tokens] for tokens in self.sentences.tokens]
+        self.pool = Pool(words, keys=texts)
         self._features = event_features(self.sentences)
         self._start = start
         self._events: _Events | None = None

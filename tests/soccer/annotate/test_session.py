@@ -176,7 +176,7 @@ def test_a_folder_in_use_or_of_another_language_is_refused(opened, tmp_path):
     with pytest.raises(ValueError, match="in use by another process"):
         Session(CORPUS, "it", tmp_path)
     opened.close()
-    with pytest.raises(ValueError, match="language is 'it', not 'en'"):
+    with pytest.raises(ValueError, match="language is 'it', not 'en'"), pytest.warns(match="looks like"):
         Session(CORPUS, "en", tmp_path)
 
 
@@ -209,6 +209,65 @@ def test_a_journal_cut_short_does_not_wipe_the_corpus(tmp_path, kept):
         with pytest.raises(ValueError, match="the journal lacks [12] of its commentaries"):
             Session(CORPUS, "it", tmp_path)
     assert (tmp_path / "corpus.jsonl").read_bytes() == corpus
+
+
+@pytest.mark.parametrize("fixes", [["Goal", "NoBall"], ["Goal", "NoBall", "Goal"]], ids=str)
+def test_a_journal_cut_after_a_fix_does_not_bring_old_labels_back(opened, tmp_path, fixes):
+    text = opened.offer.commentary.text
+    start, end = opened.state()["offer"]["tokens"][0]
+    for label in fixes:
+        journal = (tmp_path / "journal.jsonl").read_bytes()
+        opened.accept(Commentary(text, (Span(label, start, end),)))
+        opened.reopen(text)
+    opened.close()
+    (tmp_path / "journal.jsonl").write_bytes(journal)
+    with pytest.raises(ValueError, match="the journal lacks 1 of"):
+        Session(CORPUS, "it", tmp_path)
+    (tmp_path / "corpus.jsonl").rename(tmp_path / "kept.jsonl")
+    Session(CORPUS, "it", tmp_path).close()
+
+
+def test_a_corpus_that_lags_behind_a_fix_catches_up(opened, tmp_path, monkeypatch):
+    [first] = accept(opened)
+    opened.reopen(first.text)
+    with monkeypatch.context() as patch:
+        patch.setattr(decisions, "write_text", no_space)
+        opened.accept(fixed := replace(first, spans=(), links=()))
+    opened.close()
+    Session(CORPUS, "it", tmp_path).close()
+    assert read_corpus(tmp_path / "corpus.jsonl") == [fixed] != [first]
+
+
+def test_accepting_again_is_scored_against_the_first_suggestion(opened, tmp_path):
+    last = accept(opened, 6)[-1]
+    before = opened.state()["f1"]
+    opened.undo(last.text)
+    opened.accept(last)
+    assert opened.state()["f1"] == before
+    opened.close()
+    with Session(CORPUS, "it", tmp_path) as resumed:
+        resumed.undo(last.text)
+        resumed.accept(last)
+        assert resumed.state()["f1"] == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+def test_other_accounts_can_read_neither_a_new_session_nor_a_released_one(fixtures, tmp_path):
+    (tmp_path / "old").mkdir()
+    shutil.copy(fixtures / "session_v1.jsonl", tmp_path / "old/journal.jsonl")
+    for name in "new", "old":
+        with Session(CORPUS, "it", tmp_path / name) as opened:
+            opened.accept(opened.offer.commentary)
+        assert [path.stat().st_mode & 0o777 for path in (tmp_path / name).iterdir()] == [0o600] * 4
+    assert (tmp_path / "new").stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("content", ["", "[1]", '{"next": [1], "open": [], "lines": "x"}'])
+def test_a_damaged_bookmark_costs_no_work(tmp_path, content):
+    _, corpus = two_accepted(tmp_path)
+    (tmp_path / "editor.json").write_text(content)
+    with Session(CORPUS, "it", tmp_path) as resumed:
+        assert resumed.offer and (tmp_path / "corpus.jsonl").read_bytes() == corpus
 
 
 def test_a_repeated_line_of_the_journal_counts_once(tmp_path):

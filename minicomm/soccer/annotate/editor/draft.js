@@ -8,6 +8,7 @@ export const isEvent = (span) => Boolean(span) && !ENTITIES.includes(span.label)
 export class Draft {
   constructor(offer) {
     this.text = offer.text;
+    this.version = offer.version; // of the saved labels that these edits began from
     this.tokens = offer.tokens;
     this.characters = Array.from(offer.text); // offsets count code points, where a string's indices count UTF-16 units
     this.spans = offer.entities.map((entity) => ({
@@ -99,6 +100,7 @@ export class Draft {
   record() {
     return {
       text: this.text,
+      version: this.version,
       entities: this.spans.map(({ id, label, status, first, last }) => ({
         id,
         label,

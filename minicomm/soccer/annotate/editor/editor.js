@@ -1,11 +1,13 @@
 // Turns clicks and keys into edits, and talks to the server. The page moves on only after the server has saved.
 
 import { Draft, isEvent } from "./draft.js";
-import { $, drawCommentary, drawProgress, labelButtons, showProblem } from "./view.js";
+import { $, drawCommentary, drawProgress, labelButtons, scrollToCursor, showProblem } from "./view.js";
 
 const POLL_MS = 500; // while the model is learning
 const SLOW_MS = 2000; // before the page says that it is waiting
 const GIVE_UP_MS = 20000;
+const TOKEN = new URLSearchParams(location.search).get("token");
+const STORES = [sessionStorage, localStorage]; // this tab's edits come first; a new tab takes up those of another
 
 let state = null; // the server's last answer
 let draft = null;
@@ -19,17 +21,34 @@ function draw() {
   drawCommentary(state, draft, selection, linking);
 }
 
-// An unfinished correction outlives a reload, in this tab's storage.
+// Sessions may take turns on one port, and so share a store.
+const storageKey = (text) => `draft ${TOKEN.slice(0, 8)} ${text}`;
+
+// An unfinished correction outlives a reload, a closed tab and a restart of the server.
 function edited() {
   linking = null;
   draw();
-  sessionStorage.setItem(`draft ${draft.text}`, JSON.stringify({ text: draft.text, spans: draft.spans, links: draft.links }));
+  const { text, version, spans, links } = draft;
+  for (const store of STORES) store.setItem(storageKey(text), JSON.stringify({ version, spans, links }));
+}
+
+// Edits are taken up only if nothing was saved since they began: saved work wins over an older draft.
+function restoreEdits() {
+  const drafts = STORES.map((store) => JSON.parse(store.getItem(storageKey(draft.text))));
+  const kept = drafts.find((stored) => stored?.version === draft.version);
+  if (kept) Object.assign(draft, kept, { history: [[draft.spans, draft.links]] });
+  else forgetEdits(draft.text);
+}
+
+function forgetEdits(text) {
+  for (const store of STORES) store.removeItem(storageKey(text));
 }
 
 async function ask(action, record) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(record) };
+  const headers = { "Content-Type": "application/json", Authorization: `token ${TOKEN}` };
+  const request = { headers, ...(record && { method: "POST", body: JSON.stringify(record) }) };
   try {
-    return await (await fetch(`api/${action}`, { ...(record && post), signal: AbortSignal.timeout(GIVE_UP_MS) })).json();
+    return await (await fetch(`api/${action}`, { ...request, signal: AbortSignal.timeout(GIVE_UP_MS) })).json();
   } catch {
     const advice = `Start the command again with --port ${location.port}, then try again`;
     return { error: `The server does not answer. ${advice}: your edits stay here` };
@@ -48,13 +67,14 @@ async function send(action, record) {
 }
 
 function show(next, saved) {
-  if (saved) sessionStorage.removeItem(`draft ${saved}`);
+  if (saved) forgetEdits(saved);
   state = next;
   draft = state.offer && new Draft(state.offer);
-  const kept = JSON.parse(sessionStorage.getItem(`draft ${draft?.text}`));
-  if (draft && kept?.text === draft.text) Object.assign(draft, kept, { history: [[draft.spans, draft.links]] });
+  if (draft) restoreEdits();
   selection = linking = null;
+  $("arguments").style.minHeight = "";
   draw();
+  for (const scrolled of [window, $("text")]) scrolled.scrollTo(0, 0);
   watch(state);
 }
 
@@ -95,6 +115,7 @@ function move(step, extending) {
   } else {
     select(draft.around(within(step > 0 ? selection.last + 1 : selection.first - 1)));
   }
+  scrollToCursor(selection, linking);
 }
 
 function label(name) {
@@ -123,7 +144,9 @@ function finishLink(target) {
   edited();
 }
 
+// Undoes an edit or, when there is none, the opening of a past commentary, or else the last accept or skip.
 function undo() {
+  if (!draft?.history.length && state.offer?.reason === "history") return send("skip", draft.record());
   if (!draft?.history.length) return send("undo", { text: state.last });
   draft.undo();
   edited();
@@ -147,6 +170,10 @@ function onKey(event) {
   const key = event.key.toLowerCase();
   const command = event.ctrlKey || event.metaKey;
   if (!state || event.altKey || (command && key !== "z")) return;
+  if (["enter", " "].includes(key) && event.target.closest("button, summary")) {
+    if (event.repeat) event.preventDefault();
+    return; // the browser presses what has the focus
+  }
   const buttons = [...document.querySelectorAll("[data-key]")].filter((button) => button.dataset.key === key);
   const step = { arrowleft: -1, arrowright: 1 }[key];
   let action;
@@ -161,6 +188,7 @@ function onKey(event) {
   else if (key === "escape") action = cancel;
   else return;
   event.preventDefault();
+  document.activeElement.blur(); // so that Enter accepts again
   if (!busy && (step || !event.repeat)) action(); // a key held down must not accept commentaries unread
 }
 
@@ -195,6 +223,7 @@ function onButton({ id, dataset }) {
   if (dataset.past) return send("reopen", { text: dataset.past });
   if (!draft) return;
   if (id === "redo") return redo();
+  if (id === "withdraw") return send("undo", { text: draft.text });
   if (id === "status") return nextStatus();
   if (id === "accept") return send("accept", draft.record());
   if (id === "skip") return send("skip", draft.record());
@@ -216,7 +245,7 @@ document.addEventListener("mousedown", (event) => {
 });
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
-  const twice = event.detail > 1 && (["accept", "skip"].includes(button?.id) || button?.dataset.past); // a double click
+  const twice = event.detail > 1 && (["accept", "skip", "withdraw"].includes(button?.id) || button?.dataset.past); // a double click
   if (button && state && !busy && !twice) onButton(button);
 });
 $("text").addEventListener("mousedown", (event) => busy || onWordPressed(event));

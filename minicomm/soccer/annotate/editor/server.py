@@ -1,17 +1,20 @@
-"""Serves the editor's page and one session, to this computer alone.
+"""Serves the editor's page and one session, to whoever on this computer has the session's token.
 
-GET /api/state answers {"state": ...}. POST /api/accept, /api/skip and /api/undo take a commentary as JSON, and answer
-the same once it is on disk, or {"error": "why"}.
+GET /api/state answers {"state": ...}. POST /api/accept, /api/skip, /api/undo and /api/reopen take a commentary as JSON,
+and answer the same once it is on disk, or {"error": "why"}. As in Jupyter, the token comes as `?token=...` or as
+`Authorization: token ...`. It is never a cookie, which a browser would send to every other port of this computer too.
 """
 
 import json
 import re
+import secrets
 import socketserver
 import sys
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from importlib.resources import files
 from typing import Any
+from urllib.parse import parse_qs
 
 from minicomm.soccer.annotate.session import OutOfDate, Session
 from minicomm.soccer.doccano import from_record
@@ -24,10 +27,12 @@ PAGE_FILES = {
     "/style.css": ("style.css", "text/css"),
     **{f"/{name}": (name, "text/javascript") for name in ("editor.js", "draft.js", "view.js")},
 }
+NO_TOKEN = "This address lacks the session's token. Open the whole address that `minicomm soccer annotate` printed"
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
 
@@ -44,7 +49,7 @@ class EditorServer(socketserver.ThreadingTCPServer):
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise ValueError(f"cannot listen on port {port} ({error.strerror}); choose another port") from None
-        self.url = f"http://127.0.0.1:{self.server_address[1]}/"
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/?token={session.decisions.token}"
 
     def serve_forever(self, poll_interval: float = 0.5) -> None:
         """Answer requests until `shutdown` is called."""
@@ -66,8 +71,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = self.path.partition("?")[0]
-        if not self._from_our_page():
-            self._refuse(HTTPStatus.FORBIDDEN, f"The editor answers only its own page, at {self.server.url}")
+        if (path == "/" or path not in PAGE_FILES) and not self._authorised():  # the scripts and styles are no secret
+            self._refuse(HTTPStatus.FORBIDDEN, NO_TOKEN)
         elif path == "/api/state":
             self._answer(HTTPStatus.OK, {"state": self.server.session.state()})
         elif path in PAGE_FILES:
@@ -83,13 +88,13 @@ class _Handler(BaseHTTPRequestHandler):
         if float(length) > MAX_BODY_BYTES:
             return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"The limit is {MAX_BODY_BYTES} bytes")
         body = self.rfile.read(int(length))  # before any refusal, which a client that is still sending would miss
-        if not self._from_our_page():
-            return self._refuse(HTTPStatus.FORBIDDEN, f"The editor answers only its own page, at {self.server.url}")
+        if not self._authorised():
+            return self._refuse(HTTPStatus.FORBIDDEN, NO_TOKEN)
         if self.headers.get_content_type() != "application/json":  # which no other site can send without asking
             return self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Expected application/json")
-        if self.path not in ("/api/accept", "/api/skip", "/api/undo", "/api/reopen"):
+        if (path := self.path.partition("?")[0]) not in ("/api/accept", "/api/skip", "/api/undo", "/api/reopen"):
             return self._refuse(HTTPStatus.NOT_FOUND, "No such action")
-        return self._act(self.path.removeprefix("/api/"), body)
+        return self._act(path.removeprefix("/api/"), body)
 
     def _act(self, action: str, body: bytes) -> None:
         session = self.server.session
@@ -98,9 +103,11 @@ class _Handler(BaseHTTPRequestHandler):
             if not isinstance(record, dict) or not isinstance(record.get("text"), str):
                 raise ValueError("Expected an object with a text")
             if action == "accept":
-                session.accept(from_record(record))
+                session.accept(from_record(record), record.get("version"))
             elif action == "skip":
-                session.skip(record["text"], from_record(record) if "entities" in record else None)
+                session.skip(
+                    record["text"], from_record(record) if "entities" in record else None, record.get("version")
+                )
             elif action == "reopen":
                 session.reopen(record["text"])
             else:
@@ -115,13 +122,14 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._answer(HTTPStatus.OK, {"state": session.state()})
 
-    def _from_our_page(self) -> bool:
-        """Another site can point its own name at this address, but cannot forge these headers."""
-        host = self.headers.get("Host", "").lower()
+    def _authorised(self) -> bool:
+        """The token is right, and no other site is asking, or has pointed its own name at this address."""
+        host, query = self.headers.get("Host", "").lower(), parse_qs(self.path.partition("?")[2])
+        token = query.get("token", [self.headers.get("Authorization", "").removeprefix("token ")])[0]
         return (
-            LOCAL_HOST.fullmatch(host) is not None
+            secrets.compare_digest(token.encode(), self.server.session.decisions.token.encode())
+            and LOCAL_HOST.fullmatch(host) is not None
             and self.headers.get("Origin") in (None, f"http://{host}")
-            and self.headers.get("Sec-Fetch-Site") in (None, "none", "same-origin")
         )
 
     def _refuse(self, status: HTTPStatus, why: str) -> None:

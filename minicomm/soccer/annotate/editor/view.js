@@ -36,7 +36,23 @@ export function drawProgress(state) {
   const entry = ([word, confidence]) => element("li", [], {}, word, element("small", [], {}, confidence.toFixed(2)));
   $("queue").replaceChildren(...state.queue.map(entry));
   $("corpus").textContent = state.corpus;
-  $("dropped").textContent = state.dropped ? `Left out of the pool, as repeats or for having no words: ${number(state.dropped)}.` : "";
+  $("notice").hidden = !state.notice;
+  $("notice").textContent = `Check --language: ${state.notice}.`;
+  drawDropped(state.dropped);
+}
+
+function drawDropped({ count, first }) {
+  const entry = ([place, text, why]) => element("li", [], {}, element("b", [], {}, `No. ${place} ${why}: `), text);
+  const more = count > first.length ? [element("li", [], {}, `and ${number(count - first.length)} more`)] : [];
+  $("dropped").hidden = !count;
+  $("dropped-count").textContent = number(count);
+  $("dropped-lines").replaceChildren(...first.map(entry), ...more);
+}
+
+// Only keys scroll: under a pointer, nothing moves.
+export function scrollToCursor(selection, linking) {
+  const cursor = selection.anchor === selection.first ? selection.last : selection.first;
+  $("text").querySelector(linking ? ".aimed" : `.word[data-token="${cursor}"]`)?.scrollIntoView({ block: "nearest" });
 }
 
 export function drawCommentary(state, draft, selection, linking) {
@@ -49,25 +65,26 @@ export function drawCommentary(state, draft, selection, linking) {
   $("text").classList.toggle("linking", Boolean(linking));
   $("text").replaceChildren(...(offer ? pieces(draft, offer.triggers, selection, chosen, linking) : [finished(state)]));
   $("links").replaceChildren(...spans.filter(isEvent).map((event) => linkRow(draft, event, chosen, linking)));
-  $("arguments").hidden = !$("links").children.length;
+  $("arguments").style.minHeight = `${$("arguments").offsetHeight}px`; // a page that got shorter would scroll
   $("hint").textContent = offer ? hint(draft, selection, chosen, linking) : "";
   $("accept").disabled = $("skip").disabled = !offer;
   $("undo").disabled = !draft?.history.length && state.last === null;
-  $("redo").disabled = !draft?.future.length && !offer?.was;
-  $("history").replaceChildren(...state.history.map(past));
-  $("text").querySelector(".aimed")?.scrollIntoView({ block: "nearest" });
-  const cursor = selection?.anchor === selection?.first ? selection?.last : selection?.first;
-  if (selection && !linking) $("text").querySelector(`.word[data-token="${cursor}"]`).scrollIntoView({ block: "nearest" });
-  $("palette").hidden = !offer;
+  $("redo").disabled = !draft?.future.length && offer?.reason !== "undo";
+  $("skip").firstChild.data = offer?.reason === "history" ? "Back " : "Skip ";
+  $("withdraw").hidden = !(offer?.reason === "history" && offer.was === "accepted");
+  $("history").replaceChildren(...state.history.map((entry) => past(entry, offer)));
+  $("palette").hidden = $("arguments").hidden = !offer;
   for (const button of labelButtons) button.ariaPressed = button.dataset.label === chosen?.label;
 }
 
-function past([text, accepted]) {
-  return element("li", [], {}, element("button", [!accepted && "skipped"], { past: text }, accepted ? "" : "Skipped: ", text));
+function past([text, accepted], offer) {
+  const button = element("button", [!accepted && "skipped"], { past: text }, accepted ? "" : "Skipped: ", text);
+  return element("li", [], {}, Object.assign(button, { ariaCurrent: text === offer?.text }));
 }
 
 function why({ reason, was, triggers: [token] }, draft) {
   const word = token === undefined ? "" : draft.words({ first: token, last: token });
+  if (reason === "history") return `From the history. It stays ${was}, as it was saved, unless you accept a new version.`;
   if (reason === "undo") return `Taken back, as you left it. You had ${was} it; Redo does so again.`;
   if (reason === "error-queue") return `Chosen because the model got “${word}” wrong before.`;
   if (reason === "uncertainty") return `Chosen because the model doubts it most, above all “${word}”.`;
@@ -92,7 +109,7 @@ function hint(draft, selection, chosen, linking) {
   return "To fix a label, click the word and then the right label. Accept when all is right.";
 }
 
-// The commentary, as a piece for each span and for each other token. Pieces that touch stay on one line.
+// The commentary, as a piece for each span and for each other token.
 function pieces(draft, triggers, selection, chosen, linking) {
   const holds = (range, token) => range && range.first <= token && token <= range.last;
   const word = (token) => {
@@ -103,10 +120,10 @@ function pieces(draft, triggers, selection, chosen, linking) {
   const line = [];
   for (let token = 0; token < draft.tokens.length; ) {
     const span = draft.around(token);
-    if (!token || draft.gapBefore(token)) line.push(gap(draft, token), element("span", ["touching"], {}));
+    line.push(gap(draft, token));
     const words = element("span", ["words"], {}, word(token));
     while (++token <= span.last) words.append(draft.gapBefore(token), word(token));
-    line.at(-1).append(piece(draft, span, words, chosen));
+    line.push(piece(draft, span, words, chosen));
   }
   return [...line, gap(draft, draft.tokens.length)];
 }
@@ -115,13 +132,14 @@ function gap(draft, token) {
   return element("span", ["gap"], {}, draft.gapBefore(token));
 }
 
-// Under a span stand its label and, if it is an argument of the chosen event, its role.
+// Under a span stands its label. Over it stand its status and, if it is an argument of the chosen event, its role.
 function piece(draft, span, words, chosen) {
-  if (!span.label) return element("span", ["piece"], {}, words, element("small", [], {}));
+  if (!span.label) return element("span", ["piece"], {}, words);
   const links = draft.links.filter((link) => link.from === chosen?.id && link.to === span.id);
   const roles = links.map((link) => element("b", [], {}, link.role.at(-1)));
-  const caption = element("small", [], { token: span.first }, nameOf(span.label), span.status === "happened" ? "" : ` (${span.status})`, ...roles);
-  return element("span", ["piece", isEvent(span) && "event"], { label: span.label }, words, caption);
+  const caption = element("small", [], { token: span.first }, nameOf(span.label));
+  const marks = element("sup", [], { token: span.first }, ...roles, span.status === "happened" ? "" : span.status);
+  return element("span", ["piece", isEvent(span) && "event"], { label: span.label }, words, caption, marks);
 }
 
 function linkRow(draft, event, chosen, linking) {
@@ -134,7 +152,7 @@ function linkRow(draft, event, chosen, linking) {
     });
     const add = element("button", ["add"], { event: event.id, role }, "+");
     Object.assign(add, { title: `Add ${role}`, ariaPressed: linking?.event === event && linking.role === role });
-    return element("td", [], {}, ...links, add);
+    return element("td", [], {}, element("div", [], {}, add, ...links));
   });
   return element("tr", [], {}, element("td", [], {}, name), ...cells);
 }

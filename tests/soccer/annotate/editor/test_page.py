@@ -3,9 +3,12 @@
 import errno
 import os
 import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from minicomm.files.samples import sample_path
 from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.tagging.extractor import shipped_extractor
 
@@ -45,6 +48,22 @@ class Tab:
 
     def text(self, selector):
         return self.page.locator(selector).text_content()
+
+    def reload(self):
+        self.page.reload()
+        self.settle()
+
+    def open_past(self, index):
+        self.page.locator("#history button").nth(index).click()
+        self.settle()
+
+    def words(self):
+        return self.page.locator(".word").all_text_contents()
+
+    def boxes(self, selector):
+        """Where each element is in the window, to the pixel."""
+        script = "all => all.map(e => e.getBoundingClientRect()).map(r => [r.x, r.y, r.width, r.height])"
+        return self.page.locator(selector).evaluate_all(script)
 
     def labels(self):
         pieces = self.page.locator(".piece[data-label]")
@@ -155,17 +174,20 @@ def test_any_past_commentary_can_be_corrected_and_the_later_ones_stand(context, 
     tab.page.locator("#history button").last.click()
     tab.settle()
     tab.press("ArrowLeft g w u y Enter")
-    *rest, last = read_corpus(tmp_path / "corpus.jsonl")
+    last, *rest = read_corpus(tmp_path / "corpus.jsonl")
     assert rest == later and last.text == first.text
     assert [(span.label, span.status) for span in last.events] == [("Goal", "denied")]
 
 
-def test_enter_accepts_wherever_the_focus_is_and_a_double_click_accepts_once(context, serve):
-    tab = Tab(context, server := serve(*LINES))
-    tab.press("Tab Tab Enter")
+def test_enter_presses_the_focused_button_or_else_accepts_and_a_double_click_accepts_once(open_tab, serve):
+    tab = open_tab(server := serve(*LINES))
+    tab.page.focus("#accept")
+    tab.press("Tab Enter")
+    assert (server.session.state()["accepted"], server.session.state()["skipped"]) == (0, 1)
+    tab.press("ArrowLeft g Enter")
     tab.page.locator("#accept").dblclick(delay=120)
     tab.settle()
-    assert (server.session.state()["accepted"], server.session.state()["skipped"]) == (2, 0)
+    assert (server.session.state()["accepted"], server.session.state()["skipped"]) == (2, 1)
 
 
 def test_keys_remove_a_link_and_a_label_that_drops_one_says_so(context, serve):
@@ -196,7 +218,142 @@ def test_the_page_says_when_the_server_hangs_and_on_which_port_to_restart(contex
     assert f"--port {server.server_address[1]}" in tab.text("#problem")
 
 
-def test_the_end_of_the_pool_gives_the_next_commands_and_explains_dropped_lines(context, serve):
-    tab = Tab(context, serve("Neri tira", "Neri tira"))
+def test_the_end_of_the_pool_gives_the_next_commands_and_lines_left_out_are_named(open_tab, serve):
+    tab = open_tab(serve("Finisce 1-0", "Finisce 2-0", "⚽", "FINISCE  1-0"))
     tab.press("Enter")
-    assert "minicomm soccer train" in tab.text("#text") and tab.text("#dropped").endswith(": 1.")
+    tab.press("Enter")
+    assert "minicomm soccer train" in tab.text("#text") and tab.text("#accepted") == "2"
+    tab.page.click("summary")
+    named = tab.page.locator("#dropped li:visible").all_text_contents()
+    assert named == ["No. 3 has no words: ⚽", "No. 4 repeats no. 1: FINISCE  1-0"]
+
+
+def test_a_pool_in_another_language_is_pointed_out(open_tab, serve):
+    with pytest.warns(UserWarning, match="looks like language 'en'"):
+        tab = open_tab(serve("Smith finds the winger with a long pass", "The shot goes over the bar"))
+    assert tab.page.locator("#notice").is_visible() and "'en'" in tab.text("#notice")
+
+
+@pytest.mark.parametrize("way_back", ["history", "undo", "no reload"])
+def test_saved_work_wins_over_an_older_draft(open_tab, serve, tmp_path, way_back):
+    server = serve(*LINES)
+    first, second = open_tab(server), open_tab(server)
+    first.press("ArrowLeft g")
+    second.press("ArrowLeft k Enter")
+    if way_back == "no reload":  # the same commentary is the session's offer again, but with newer labels
+        second.open_past(0)
+    else:
+        first.reload()
+        first.open_past(0) if way_back == "history" else first.press("u")
+        assert first.labels() == {"tira": "Kick.Pass"}
+    first.press("Enter")
+    assert saved(tmp_path)[0] == {"tira": "Kick.Pass"}
+    assert first.page.locator("#problem").is_visible() == (way_back == "no reload")
+
+
+def test_a_look_into_the_history_changes_nothing(open_tab, serve, tmp_path):
+    tab = open_tab(server := serve(*LINES))
+    for _ in range(4):
+        tab.press("ArrowLeft g Enter")
+        server.session.wait()
+    tab.press("ArrowRight c")
+
+    def all_that_is_kept():
+        return [(tmp_path / name).read_bytes() for name in ("corpus.jsonl", "journal.jsonl")], tab.text("#f1")
+
+    before, waiting = all_that_is_kept(), (tab.words(), tab.labels())
+    for leave in "Enter", "s", "u":
+        tab.open_past(3)
+        assert all_that_is_kept() == before and tab.words() != waiting[0]
+        tab.press(leave)
+        assert all_that_is_kept() == before and (tab.words(), tab.labels()) == waiting
+    tab.open_past(3)
+    tab.page.click("#withdraw")
+    tab.settle()
+    assert len(read_corpus(tmp_path / "corpus.jsonl")) == 3 and tab.labels() == {"tira": "Goal"}
+
+
+def test_a_journal_cut_after_a_history_fix_is_refused(open_tab, serve, tmp_path):
+    tab = open_tab(server := serve(*LINES))
+    tab.press("ArrowLeft g Enter")
+    journal = (tmp_path / "journal.jsonl").read_bytes()
+    tab.open_past(0)
+    tab.press("ArrowLeft n Enter")
+    (tmp_path / "journal.jsonl").write_bytes(journal)
+    with pytest.raises(ValueError, match="the journal lacks 1 of"):
+        serve(*LINES, port=server.server_address[1])
+    assert saved(tmp_path)[0] == {"tira": "NoBall"}
+
+
+@pytest.mark.parametrize("past", [False, True])
+def test_after_a_restart_the_same_commentary_returns_with_its_edits(open_tab, serve, past):
+    texts = [commentary.text for commentary in read_corpus(sample_path("soccer/it_test.jsonl"))[:40]]
+    tab = open_tab(server := serve(*texts, strategy="default"))
+    for _ in range(4):
+        tab.press("ArrowRight g Enter")
+    if past:
+        tab.open_past(2)
+    tab.press("ArrowLeft r")
+    before = tab.words(), tab.labels()
+    server = serve(*texts[::-1], strategy="default", port=server.server_address[1])
+    tab.reload()
+    new = open_tab(server)
+    assert (tab.words(), tab.labels()) == (new.words(), new.labels()) == before
+
+
+def test_a_link_on_another_site_opens_the_editor_and_only_with_the_token(context, serve):
+    server, heard = serve(*LINES), []
+
+    class Notebook(BaseHTTPRequestHandler):
+        def do_GET(self):
+            heard.append(str(self.headers))
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html")
+            self.end_headers()
+            self.wfile.write(f'<a href="{server.url}">editor</a>'.encode())
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Notebook) as other, context.new_page() as page:
+        threading.Thread(target=other.serve_forever, args=(0.01,), daemon=True).start()
+        for host in "localhost", "127.0.0.1":
+            page.goto(f"http://{host}:{other.server_port}/")
+            page.click("a")
+            page.locator(".word").first.wait_for()
+        other.shutdown()
+        assert page.goto(server.url.partition("?")[0]).status == 403 and "lacks the session's token" in page.content()
+    assert server.session.decisions.token not in "".join(heard) and not context.cookies()
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1060, 800), (800, 1000), (390, 1400)], ids=str)
+def test_nothing_moves_under_a_mouse_at_fixed_coordinates(open_tab, serve, size):
+    tab = open_tab(serve("Neri va e tira, " * 12 + "fuori", "Galli tira"))
+    tab.page.set_viewport_size(dict(zip(("width", "height"), size)))
+    fixed = ".actions button, #palette button, #history"
+    buttons, words = tab.boxes(fixed), tab.boxes(".word")
+
+    def click(x, y, width, height):
+        tab.page.mouse.click(x + width / 2, y + height / 2)
+
+    labels = tab.page.locator("#palette [data-label]").evaluate_all("all => all.map(b => b.dataset.label)")
+    second = tab.words()[1]
+    click(*words[1])
+    for label, box in zip(labels, tab.boxes("#palette [data-label]"), strict=True):
+        click(*box)
+        assert tab.labels() == {second: label} and tab.boxes(fixed) == buttons
+    assert [pytest.approx(box, abs=0.5) for box in words] == tab.boxes(".word")
+    click(*buttons[0])
+    tab.settle()
+    assert tab.text("#accepted") == "1" and tab.boxes(fixed) == buttons
+
+
+def test_on_a_long_commentary_a_failure_is_in_view_and_the_next_starts_at_the_top(open_tab, serve):
+    tab = open_tab(serve(*(f"{name} tira " * 300 + "fuori" for name in ("Neri", "Galli"))))
+    tab.page.set_viewport_size({"width": 1280, "height": 400})
+    tab.press("ArrowLeft g")
+    tab.page.evaluate("scrollTo(0, 10000)")
+    buttons = tab.boxes("button")
+    tab.page.route("**/api/accept", lambda route: route.abort(), times=1)
+    tab.press("Enter")
+    [(_, top, _, height)] = tab.boxes("#problem")
+    assert "Not saved" in tab.text("#problem") and 0 <= top < top + height < 400 and tab.boxes("button") == buttons
+    tab.press("Enter")
+    assert 0 < tab.boxes("#text")[0][1] < tab.boxes(".word")[0][1] < 150

@@ -17,9 +17,8 @@ def correction(label="Kick.Shot", start=5, end=9):
 
 def ask(server, path, body=None, headers=()):
     with closing(http.client.HTTPConnection(*server.server_address)) as connection:
-        connection.request(
-            "GET" if body is None else "POST", path, body, {"Content-Type": "application/json", **dict(headers)}
-        )
+        usual = {"Content-Type": "application/json", "Authorization": f"token {server.session.decisions.token}"}
+        connection.request("GET" if body is None else "POST", path, body, usual | dict(headers))
         response = connection.getresponse()
         return response.status, response.read().decode(), response.headers
 
@@ -30,7 +29,7 @@ def server(serve):
 
 
 def test_a_correction_is_on_disk_when_it_is_answered(server, tmp_path):
-    status, answer, _ = ask(server, "/api/accept", correction(), {"Origin": server.url.rstrip("/")})
+    status, answer, _ = ask(server, "/api/accept", correction(), {"Origin": server.url.partition("/?")[0]})
     assert status == 200 and json.loads(answer)["state"]["accepted"] == 1
     assert all("Kick.Shot" in (tmp_path / name).read_text("utf-8") for name in ("journal.jsonl", "corpus.jsonl"))
 
@@ -49,11 +48,15 @@ def test_it_listens_on_loopback_and_refuses_a_port_in_use(server):
         {"Origin": "https://example.com"},
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site"},
+        {"Authorization": ""},
+        {"Authorization": "token é"},
+        {"Authorization": "token " + "0" * 48},
     ],
     ids=str,
 )
-def test_other_sites_and_host_names_are_refused(server, headers):
+def test_other_sites_host_names_and_tokens_are_refused(server, headers):
+    status, answer, _ = ask(server, "/", None, headers)
+    assert status == 403 and server.session.decisions.token not in answer
     assert ask(server, "/api/state", None, headers)[0] == ask(server, "/api/accept", correction(), headers)[0] == 403
     assert server.session.state()["accepted"] == 0
 
