@@ -23,8 +23,7 @@ from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.segmentation import segment
 from minicomm.tennis.watch.train.events import train_event_model
-from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
-from minicomm.tennis.watch.train.labelled_tracks import load_labelled_tracks
+from minicomm.tennis.watch.train.labels import load_labelled_clips, load_labelled_tracks
 from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
 ON_TIME = 0.2  # seconds

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from minicomm.tennis.watch.events.detection import AT_EVENT, EventModel, Events, find_events
-from minicomm.tennis.watch.events.order import NOTHING
+from minicomm.tennis.watch.events import AT_EVENT, EventModel, Events, find_events
+from minicomm.tennis.watch.order import NOTHING
 from minicomm.tennis.watch.train.events import train_event_model
-from minicomm.tennis.watch.train.labelled_tracks import LabelledTrack, load_labelled_tracks, roughened
+from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks, roughened
 from minicomm.vision.arrays import Floats
 
 FOLDS = 7

@@ -20,7 +20,7 @@ from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
 from minicomm.tennis.watch.court.detection import find_court
-from minicomm.tennis.watch.shots.flight import fit_flight
+from minicomm.tennis.watch.flight import fit_flight
 
 FPS = 30
 POINTS = 300

@@ -19,8 +19,8 @@ from minicomm.tennis.watch.background import court_views, working_format
 from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.players.tracking import follow_players
-from minicomm.tennis.watch.shots.strokes import CLEAR, train_stroke_model
-from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.strokes import CLEAR, train_stroke_model
+from minicomm.tennis.watch.train.labels import load_labelled_clips
 from minicomm.tennis.watch.train.vision import study
 
 OFF = 0.07  # seconds: two frames

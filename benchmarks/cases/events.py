@@ -3,7 +3,7 @@
 import numpy as np
 
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.watch.events.detection import find_events
+from minicomm.tennis.watch.events import find_events
 from minicomm.tennis.watch.model import load_vision_model
 
 SIZE = "the ball's track in the 250 frames of a 10-second point"

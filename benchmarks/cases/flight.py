@@ -3,7 +3,7 @@
 import numpy as np
 
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.watch.shots.flight import fit_flight
+from minicomm.tennis.watch.flight import fit_flight
 
 SIZE = "one shot, tracked at 30 frames a second"
 

@@ -261,7 +261,7 @@ def court(options: Options) -> int:
 
 def events(options: Options) -> int:
     from minicomm.tennis.watch import load_vision_model
-    from minicomm.tennis.watch.events.detection import find_events_in_file
+    from minicomm.tennis.watch.events import find_events_in_file
 
     model = load_vision_model(options.vision_model).events
 

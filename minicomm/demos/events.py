@@ -6,9 +6,9 @@ import numpy as np
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, panels, save
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.watch.events.detection import find_events
-from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT
+from minicomm.tennis.watch.events import find_events
 from minicomm.tennis.watch.model import load_vision_model
+from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT
 from minicomm.vision.arrays import Floats
 
 FPS = 30

@@ -8,7 +8,7 @@ import numpy as np
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, RED, YELLOW, panels, save
 from minicomm.tennis.geometry import BASELINE, NET_HEIGHT_AT_CENTRE
 from minicomm.tennis.simulate import noisy_track, render, simulate_point
-from minicomm.tennis.watch.shots.flight import fit_flight
+from minicomm.tennis.watch.flight import fit_flight
 from minicomm.vision.homography import transform
 
 FPS = 30

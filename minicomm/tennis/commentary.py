@@ -17,9 +17,8 @@ from minicomm.tennis.captions import time_clauses
 from minicomm.tennis.point import OTHER_END, Attributes, End, Hand
 from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
-from minicomm.tennis.watch.events.detection import RATES
-from minicomm.tennis.watch.match.following import MatchPoint, follow_match
-from minicomm.tennis.watch.match.score import MatchScore
+from minicomm.tennis.watch.events import RATES
+from minicomm.tennis.watch.match import MatchPoint, MatchScore, follow_match
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 from minicomm.tennis.watch.scenes import Watched

@@ -1,7 +1,7 @@
 """From pixels to a point: court, players, ball, events and strokes. Start reading at pipeline.py."""
 
 from minicomm.tennis.watch.court.detection import Court, find_court
-from minicomm.tennis.watch.events.detection import Events, find_events
+from minicomm.tennis.watch.events import Events, find_events
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 from minicomm.tennis.watch.scenes import Watched

@@ -7,8 +7,8 @@ from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.svm.linear import LinearSVM
 from minicomm.tennis.watch.candidates import BallModel
-from minicomm.tennis.watch.events.detection import EventModel
-from minicomm.tennis.watch.shots.strokes import StrokeModel
+from minicomm.tennis.watch.events import EventModel
+from minicomm.tennis.watch.strokes import StrokeModel
 
 KIND, VERSION = "vision", 2
 

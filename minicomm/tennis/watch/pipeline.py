@@ -18,14 +18,14 @@ from minicomm.tennis.point import End, Hand
 from minicomm.tennis.watch.background import MIN_TAKE, court_views, working_format
 from minicomm.tennis.watch.ball import track_ball
 from minicomm.tennis.watch.detections import Detections, with_ball_candidates, with_players
-from minicomm.tennis.watch.events.detection import find_events
+from minicomm.tennis.watch.ending import call_point
+from minicomm.tennis.watch.events import find_events
+from minicomm.tennis.watch.hands import left_evidence
 from minicomm.tennis.watch.model import VisionModel
 from minicomm.tennis.watch.scenes import Watched, as_shown
 from minicomm.tennis.watch.segmentation import rallies_in_play, segment, span_of
-from minicomm.tennis.watch.shots.calls import call_point
-from minicomm.tennis.watch.shots.cubes import Tracks
-from minicomm.tennis.watch.shots.hands import left_evidence
-from minicomm.tennis.watch.shots.rallies import find_rallies
+from minicomm.tennis.watch.shots import find_rallies
+from minicomm.tennis.watch.strokes import Tracks
 
 
 def watch(video: Video, model: VisionModel, hands: Mapping[End, Hand] | None = None) -> Iterator[Watched]:

@@ -11,7 +11,7 @@ from minicomm.tennis.watch.background import working_format
 from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.players.tracking import is_doubles
-from minicomm.tennis.watch.shots.rallies import LONGEST_GAP
+from minicomm.tennis.watch.shots import LONGEST_GAP
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import enlargement, transform
 

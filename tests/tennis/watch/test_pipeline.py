@@ -14,7 +14,7 @@ from minicomm.tennis.simulate.samples import sample_simulation
 from minicomm.tennis.watch import segmentation
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
-from minicomm.tennis.watch.train.labelled_clips import load_labelled_clips
+from minicomm.tennis.watch.train.labels import load_labelled_clips
 from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
 SMALL = 854, 480

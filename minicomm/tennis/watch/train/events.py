@@ -13,10 +13,9 @@ from minicomm.learning.softmax import softmax
 from minicomm.learning.svm.ferns import grow_ferns
 from minicomm.learning.svm.linear import train_svm
 from minicomm.progress import progress
-from minicomm.tennis.watch.events.detection import AT_EVENT, EventModel, checked_track
-from minicomm.tennis.watch.events.features import SeenBall, motion_features
-from minicomm.tennis.watch.events.order import NOTHING
-from minicomm.tennis.watch.train.labelled_tracks import LabelledTrack, roughened
+from minicomm.tennis.watch.events import AT_EVENT, EventModel, SeenBall, checked_track, motion_features
+from minicomm.tennis.watch.order import NOTHING
+from minicomm.tennis.watch.train.labels import LabelledTrack, roughened
 from minicomm.vision.arrays import Floats
 
 Kinds = NDArray[np.int64]

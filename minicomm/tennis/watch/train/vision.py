@@ -25,14 +25,12 @@ from minicomm.tennis.watch.candidates import (
     train_ball_model,
 )
 from minicomm.tennis.watch.detections import Detections, join_detections, with_players
-from minicomm.tennis.watch.events.detection import EventModel
+from minicomm.tennis.watch.events import EventModel
+from minicomm.tennis.watch.hands import train_hand_model
 from minicomm.tennis.watch.model import VisionModel
-from minicomm.tennis.watch.shots.cubes import Tracks
-from minicomm.tennis.watch.shots.hands import train_hand_model
-from minicomm.tennis.watch.shots.strokes import train_stroke_model
+from minicomm.tennis.watch.strokes import Tracks, train_stroke_model
 from minicomm.tennis.watch.train.events import train_event_model
-from minicomm.tennis.watch.train.labelled_clips import LabelledClip, load_labelled_clips
-from minicomm.tennis.watch.train.labelled_tracks import load_labelled_tracks
+from minicomm.tennis.watch.train.labels import LabelledClip, load_labelled_clips, load_labelled_tracks
 from minicomm.vision.arrays import Floats
 
 SELF_TAUGHT_ROUNDS = 2

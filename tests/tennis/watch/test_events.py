@@ -5,12 +5,12 @@ import pytest
 
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.truth import ball_table
-from minicomm.tennis.watch.events import detection as module
-from minicomm.tennis.watch.events.detection import EventModel, find_events, find_events_in_file
-from minicomm.tennis.watch.events.order import BOUNCE, NEAR_HIT, NOTHING
+from minicomm.tennis.watch import events as module
+from minicomm.tennis.watch.events import EventModel, find_events, find_events_in_file
 from minicomm.tennis.watch.model import load_vision_model
+from minicomm.tennis.watch.order import BOUNCE, NEAR_HIT, NOTHING
 from minicomm.tennis.watch.train.events import calibrate, train_event_model
-from minicomm.tennis.watch.train.labelled_tracks import LabelledTrack, load_labelled_tracks, roughened
+from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks, roughened
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,8 @@ import itertools
 import numpy as np
 import pytest
 
-from minicomm.tennis.watch.shots import rallies as shots
-from minicomm.tennis.watch.shots.rallies import Candidate, best_rallies, reply_odds
+from minicomm.tennis.watch import shots
+from minicomm.tennis.watch.shots import Candidate, best_rallies, reply_odds
 
 
 def candidate(time, end, log_odds, serve=False):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from minicomm.tennis.point import Direction, Kind, Shot
-from minicomm.tennis.watch.shots.flight import Flight
+from minicomm.tennis.watch.flight import Flight
 
 MIDDLE = 1.0  # metres from the court's long axis, within which a player or a ball is on neither side
 MET_AT = 10.0  # metres from the net at which a ball that nobody played would have been met

@@ -12,8 +12,7 @@ from minicomm.tennis.geometry import BASELINE, SINGLES
 from minicomm.tennis.physics import net_height
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch.court.detection import find_court
-from minicomm.tennis.watch.shots.arcs import AIR, GRAVITY, Arcs
-from minicomm.tennis.watch.shots.flight import fit_flight
+from minicomm.tennis.watch.flight import AIR, GRAVITY, Arcs, fit_flight
 
 
 def test_the_closed_form_solves_its_equation_of_motion():

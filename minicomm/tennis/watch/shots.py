@@ -18,10 +18,9 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 
 from minicomm.tennis.point import End, Shot
-from minicomm.tennis.watch.events.detection import Events
-from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT
-from minicomm.tennis.watch.shots.cubes import Tracks
-from minicomm.tennis.watch.shots.strokes import StrokeModel, stands_to_serve
+from minicomm.tennis.watch.events import Events
+from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT
+from minicomm.tennis.watch.strokes import StrokeModel, Tracks, stands_to_serve
 from minicomm.vision.arrays import Floats
 
 FAINTEST = 0.004  # the least probability that the path gives a shot: it may be hidden, or outside the clip

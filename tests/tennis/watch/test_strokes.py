@@ -10,17 +10,19 @@ from scipy.ndimage import gaussian_filter
 from minicomm.tennis.simulate.play import simulate_point
 from minicomm.tennis.watch.players.occupancy import WIDTH, stature
 from minicomm.tennis.watch.players.tracking import CROP, CROP_LIFT, CROP_SPAN, PlayerTrack
-from minicomm.tennis.watch.shots.cubes import (
+from minicomm.tennis.watch.strokes import (
     BALL_SPAN,
     CELLS,
     MOMENTS,
+    StrokeModel,
     Tracks,
     ball_histogram,
     contact,
     cut_cube,
     describe,
+    stands_to_serve,
+    train_stroke_model,
 )
-from minicomm.tennis.watch.shots.strokes import StrokeModel, stands_to_serve, train_stroke_model
 
 BONES = [("foot 1", "hips"), ("foot 2", "hips"), ("hips", "head"), ("neck", "hand 1"), ("hand 1", "racket")]
 

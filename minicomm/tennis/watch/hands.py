@@ -11,7 +11,7 @@ import numpy as np
 
 from minicomm.learning.svm.linear import LinearSVM, train_svm
 from minicomm.tennis.point import End, Shot
-from minicomm.tennis.watch.shots.cubes import Tracks, cut_cube, describe
+from minicomm.tennis.watch.strokes import Tracks, cut_cube, describe
 from minicomm.vision.arrays import Floats
 
 C = 0.3

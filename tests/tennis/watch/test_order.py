@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, IN_PLAY, KINDS, NEAR_HIT, decode, step_odds
+from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, IN_PLAY, KINDS, NEAR_HIT, decode, step_odds
 
 TIMES = np.arange(200) / 10
 

@@ -11,8 +11,7 @@ from minicomm.tennis.simulate.paint import CLOTHES
 from minicomm.tennis.simulate.programme import plan_programme, programme_truth, write_programme
 from minicomm.tennis.simulate.truth import ball_pixels
 from minicomm.tennis.summary import summarise
-from minicomm.tennis.watch.match.following import follow_match
-from minicomm.tennis.watch.match.score import MatchScore
+from minicomm.tennis.watch.match import MatchScore, follow_match
 from minicomm.tennis.watch.scenes import Watched
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minicomm.tennis.watch.events.features import NEIGHBOURS, RIDGE, SeenBall, fit_corners, motion_features
+from minicomm.tennis.watch.events import NEIGHBOURS, RIDGE, SeenBall, fit_corners, motion_features
 
 
 def bouncing(times):

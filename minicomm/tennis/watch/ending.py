@@ -14,9 +14,9 @@ from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
 from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.point import OTHER_END, Bounce, End, Ending, Miss, Point, Shot
-from minicomm.tennis.watch.shots.cubes import Tracks
-from minicomm.tennis.watch.shots.details import with_details
-from minicomm.tennis.watch.shots.flight import Flight, fit_flight
+from minicomm.tennis.watch.details import with_details
+from minicomm.tennis.watch.flight import Flight, fit_flight
+from minicomm.tennis.watch.strokes import Tracks
 from minicomm.vision.arrays import Floats
 
 MISFIT = 5.0  # pixels between a fitted flight and the track, beyond which it does not fit

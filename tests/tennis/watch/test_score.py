@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minicomm.tennis.watch.match.score import MatchScore
+from minicomm.tennis.watch.match import MatchScore
 
 
 @pytest.mark.parametrize(

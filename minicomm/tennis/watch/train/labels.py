@@ -1,22 +1,73 @@
-"""Ball tracks with known hits and bounces: read from a folder, and roughened to look like a tracker's own."""
+"""Clips with known shots: NAME.mp4, with NAME.shots.json beside it, and NAME.ball.csv if the ball is marked.
+
+Ball tracks with known hits and bounces: read from a folder, and roughened to look like a tracker's own.
+"""
 
 import json
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files import tracks
 from minicomm.files.text import read_text
-from minicomm.tennis.watch.events.features import HEIGHT, SeenBall
-from minicomm.tennis.watch.events.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
+from minicomm.files.tracks import TrackTable, read_track
+from minicomm.files.video import VIDEO_SUFFIXES
+from minicomm.tennis.point import End, Hand, Shot, Stroke
+from minicomm.tennis.watch.events import HEIGHT, SeenBall
+from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
 from minicomm.vision.arrays import Floats
+
+
+@dataclass(frozen=True)
+class LabelledClip:
+    path: Path
+    hands: dict[End, Hand]
+    shots: tuple[Shot, ...]
+    ball: TrackTable | None
+
 
 CAMERA_FILE = "camera.json"
 USUAL_HEIGHTS = (360, 480, 720, 1080, 1440, 2160)
 USUAL_RATES = np.array([25, 30, 50, 60])
 SHOT_SECONDS = 1.2  # the usual time from one hit to the next in a professional rally
+
+
+def load_labelled_clips(folder: Path) -> list[LabelledClip]:
+    labels = sorted(folder.glob("[!.]*.shots.json"))
+    if not labels:
+        raise ValueError(f"{folder}: holds no labelled clips, as NAME.mp4 with NAME.shots.json")
+    return [_load(path) for path in labels]
+
+
+def _load(path: Path) -> LabelledClip:
+    name = path.name.removesuffix(".shots.json")
+    clips = [clip for suffix in VIDEO_SUFFIXES if (clip := path.with_name(name + suffix)).exists()]
+    if not clips:
+        raise ValueError(f"{path}: there is no {name}.mp4 beside it")
+    text, marks = read_text(path), path.with_name(f"{name}.ball.csv")
+    try:
+        label = json.loads(text)
+        hands = {_one_of(End, end): _one_of(Hand, hand) for end, hand in label.get("hands", {}).items()}
+        shots = tuple(map(_shot, label["shots"]))
+    except KeyError as key:
+        raise ValueError(f"{path}: the key {key} is missing") from None
+    except (ValueError, TypeError, AttributeError) as error:
+        raise ValueError(f"{path}: not a list of shots ({error})") from None
+    return LabelledClip(clips[0], hands, shots, read_track(marks) if marks.exists() else None)
+
+
+def _shot(entry: dict[str, Any]) -> Shot:
+    x, y = map(float, entry.get("player", (0, 0)))
+    return Shot(float(entry["time"]), _one_of(End, entry["end"]), _one_of(Stroke, entry["stroke"]), (x, y))
+
+
+def _one_of(kind: Any, word: str) -> Any:
+    if word.lower() not in get_args(kind):
+        raise ValueError(f"{word!r} is none of {', '.join(get_args(kind))}")
+    return word.lower()
 
 
 @dataclass(frozen=True)

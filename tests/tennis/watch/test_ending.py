@@ -9,8 +9,8 @@ from minicomm.tennis.geometry import BASELINE, SINGLES
 from minicomm.tennis.point import Shot
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch.candidates import Shortlist
-from minicomm.tennis.watch.shots.calls import call_point
-from minicomm.tennis.watch.shots.cubes import Tracks
+from minicomm.tennis.watch.ending import call_point
+from minicomm.tennis.watch.strokes import Tracks
 
 
 class Feet:

@@ -1,1 +1,0 @@
-"""Hits and bounces, from the ball's track."""

@@ -1,1 +1,0 @@
-"""A video of many points: replays, faults and lets, who is who, and the score. Start reading at following.py."""

@@ -1,1 +1,0 @@
-"""Who hit the ball, where it came down, and how the point ended."""
