@@ -159,13 +159,13 @@ def method_files(source: str | Path) -> list[Path]:
 
 def load_methods(*sources: str | Path) -> Methods:
     """Run files, folders or "textbook", and take their functions. A file is known by its name; the later one wins."""
-    paths = {}
+    paths: dict[str, Path] = {}
     for source in sources:
         known = {path.stem.lower(): path for path in method_files(source) if exercise_of(path)}
         if not known:
             raise ValueError(f"{source}: expected a file named for its exercise: {'.py, '.join(FUNCTIONS)}.py")
         paths |= known
-    functions = {}
+    functions: dict[str, Function] = {}
     for exercise, path in paths.items():
         module = _run(path.resolve(), path.read_bytes())
         if not (names := [name for name in FUNCTIONS[exercise] if callable(getattr(module, name, None))]):
