@@ -189,13 +189,17 @@ def _run(path: Path, source: bytes) -> ModuleType:
         return import_module(f"minicomm.textbook.{path.stem}")
     module = sys.modules[f"your_{path.stem}"] = ModuleType(f"your_{path.stem}")
     module.__file__ = str(path)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    sys.path.insert(0, str(path.parent))
+    known = set(sys.modules)
     try:
         with redirect_stdout(sys.stderr):
             exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         raise _located(error, path) from error
+    finally:  # another folder may have files of the same names
+        sys.path.remove(str(path.parent))
+        for name in (set(sys.modules) - known) & {beside.stem for beside in path.parent.glob("*.py")}:
+            del sys.modules[name]
     return module
 
 
