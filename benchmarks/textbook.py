@@ -33,12 +33,6 @@ def tuned_tracker():
     return [tracker.update(frame) for frame in frames]
 
 
-def tuned_tagger():
-    templates = [f"word[{k}]" for k in range(-2, 3)] + ["label[-2]", "label[-1]"]
-    features = learning.window_features({"word": sum(sentences, [])}, [10] * 100, templates)
-    return learning.train_tagger(features, sum(labels, []), 1)
-
-
 CASES = {
     "hough": (lambda: hough.hough_lines(mask, 10), lambda: vision.hough_lines(mask, 100)),
     "homography": (lambda: homography.fit_homography(source, target), lambda: vision.fit_homography(source, target)),
@@ -47,7 +41,7 @@ CASES = {
         lambda: vision.ransac_homography(source, target, 2, rng),
     ),
     "kcf": (lambda: kcf.track(frames, [160, 120], [40, 80]), tuned_tracker),
-    "svm": (lambda: svm.train_svm(X, y, 0.1, 1e-4), lambda: learning.train_svm(X, y, 0.1)),
+    "svm": (lambda: svm.train_svm(X, y, 0.1), lambda: learning.train_svm(X, y, 0.1)),
     "cca": (lambda: cca.fit_cca(X, Y, 50, 0), lambda: learning.fit_cca(X, Y)),
     "viterbi": (
         lambda: [viterbi(chain, pairwise) for chain in unary],
@@ -61,7 +55,7 @@ CASES = {
         lambda: [embedding_loss.euclidean_loss(row, Z[0], Z) for row in scores],
         lambda: losses.euclidean_loss(scores, Z[np.zeros(256, int)], Z),
     ),
-    "tagger": (lambda: tagger.train_tagger(sentences, labels, 1), tuned_tagger),
+    "tagger": (lambda: tagger.train_tagger(sentences, labels, 1), lambda: learning.train_tagger(sentences, labels, 1)),
 }
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ from types import ModuleType
 from typing import Any
 
 from minicomm import textbook
+from minicomm.learning.sequence import columns
+from minicomm.learning.svm import newton
 
 Function = Callable[..., Any]
 
@@ -46,9 +48,9 @@ class Methods:
     ransac_homography: Function = _method("ransac")
     track: Function = _method("kcf")
 
-    train_svm: Function = _method("svm")
-    train_tagger: Function = _method("tagger")
-    tag: Function = _method("tagger")
+    train_svm: Function = _method("svm", newton.train_svm)
+    train_tagger: Function = _method("tagger", columns.train_tagger)
+    tag: Function = _method("tagger", columns.tag)
 
     add_errors: Function = _method("error_queue")
     select: Function = _method("error_queue")

@@ -77,10 +77,10 @@ def test_integers_and_lists_give_what_floats_give():
         lambda: learning.fit_tfidf(["good serve"]),
         lambda: learning.fit_tfidf([["good"]]).transform(["good"]),
         lambda: learning.fit_cca(POINTS, POINTS).project_x(POINTS[:, :1]),
-        lambda: learning.train_svm([[0], [1]], [0.3, 0.7]),
+        lambda: learning.train_classifier([[0], [1]], [0.3, 0.7]),
         lambda: learning.train_captioner([[1.0]], [[1, 2, 1]], np.eye(3), 0),
         lambda: learning.window_features({"word": "abc"}, [3], ["word"]),
-        lambda: learning.train_tagger([["we", "can"]], ["A", "B"]),
+        lambda: learning.train_tagger([["we", "can"]], ["A", "B"], 1),
         lambda: next(learning.active_learning(["Neri tira"], print, print, 0)),
         lambda: next(learning.active_learning([["Neri"]], print, print, 0, "random")),
     ],
@@ -92,4 +92,4 @@ def test_a_wrong_call_is_told_what_was_expected(call):
 
 def test_a_weight_for_no_class_is_refused():
     with pytest.raises(ValueError, match="names 'Out'"):
-        learning.train_svm([[0], [1]], ["in", "out"], class_weight={"Out": 5})
+        learning.train_classifier([[0], [1]], ["in", "out"], class_weight={"Out": 5})

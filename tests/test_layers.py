@@ -20,7 +20,7 @@ MAY_IMPORT = {
     "soccer": BASE,
     "figures": BASE | {"tennis", "soccer"},
     "demos": BASE | {"tennis", "soccer", "figures"},
-    "cli": BASE | {"tennis", "soccer", "figures", "demos", "exercises", "__version__"},
+    "cli": BASE | {"tennis", "soccer", "figures", "demos", "exercises", "tagging", "__version__"},
 }
 ONLY_IN = {"matplotlib": "figures", "argparse": "cli", "imageio": "files", "imageio_ffmpeg": "files"}
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from minicomm.files.samples import sample_path
 from minicomm.learning.active.loop import Choice, Pool, by_error_queue
-from minicomm.learning.sequence.tagger import train_tagger
+from minicomm.learning.sequence.tagger import fit_tagger
 from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
 
@@ -19,7 +19,7 @@ def workload(scale):
     pool = Pool([[*words[:-1], str(i)] for i, words in enumerate(task.words)])  # numbered, or copies would be dropped
 
     def work():
-        guess, rng = train_tagger(labelled.features, labels, task.C).tag(task.features), np.random.default_rng(0)
+        guess, rng = fit_tagger(labelled.features, labels, task.C).tag(task.features), np.random.default_rng(0)
         pool.reset()
         for i, own in enumerate(labelled.labels):
             pool.record(pool.compare(Choice(i), pool.part(guess, i), own))

@@ -4,7 +4,7 @@ import numpy as np
 
 from minicomm.files.samples import sample_path
 from minicomm.learning.svm.hashed import design_matrix
-from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.linear import train_classifier
 from minicomm.soccer import read_corpus
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.tagging.events import categories, event_features, event_labels
@@ -47,9 +47,9 @@ def beside_peer(data):
     def check(ours, theirs):
         assert abs(objective(ours.weights, ours.bias) / objective(theirs.coef_.T, theirs.intercept_) - 1) < 1e-3
 
-    return Case(lambda: train_svm(X, y, C), {"liblinear": liblinear}, check, repeats=5)
+    return Case(lambda: train_classifier(X, y, C), {"liblinear": liblinear}, check, repeats=5)
 
 
 def workload(scale):
     X, y = samples(round(32_000 * scale))
-    return lambda: train_svm(X, y, 0.05 / scale)  # the cost of all the rows together stays the same
+    return lambda: train_classifier(X, y, 0.05 / scale)  # the cost of all the rows together stays the same

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from minicomm.files.conll import read_conll
 from minicomm.files.samples import sample_path
-from minicomm.learning.sequence.columns import train_column_tagger
+from minicomm.learning.sequence.columns import tag, train_tagger
 from minicomm.learning.sequence.features import shape
 from minicomm.learning.sequence.metrics import chunk_score
 from minicomm.soccer import read_corpus
@@ -32,8 +32,8 @@ def sample(name):
 
 
 def ours(sentences):
-    labels = [row[-1] for sentence in sentences for row in sentence]
-    return train_column_tagger([[row[:-1] for row in sentence] for sentence in sentences], labels)
+    labels = [[row[-1] for row in sentence] for sentence in sentences]
+    return train_tagger([[row[:-1] for row in sentence] for sentence in sentences], labels)
 
 
 def crf_features(sentence):
@@ -69,8 +69,7 @@ def beside_peer(data):
 
     def check(our_model, their_model):
         truth = [[row[-1] for row in sentence] for sentence in test]
-        labels = iter(our_model.tag(test).labels.tolist())
-        our_f1 = chunk_score(truth, [[next(labels) for _ in sentence] for sentence in test]).f1
+        our_f1 = chunk_score(truth, [tag(our_model, sentence) for sentence in test]).f1
         crf = pycrfsuite.Tagger()
         crf.open_inmemory(their_model)
         their_f1 = chunk_score(truth, [crf.tag(crf_features(sentence)) for sentence in test]).f1

@@ -221,7 +221,7 @@ def train(options: Options) -> int:
     if not (events := sum(len(commentary.events) for commentary in corpus)):
         raise ValueError(f"{', '.join(options.files)}: no event is labelled, so there is nothing to learn")
     unlabelled = [commentary.text for path in options.unlabelled for commentary in read_commentaries(path)]
-    train_extractor(corpus, options.language, unlabelled).save(options.out)
+    train_extractor(corpus, options.language, unlabelled, options.methods).save(options.out)
     print(f"{options.out}: learned from {len(corpus):,} commentaries with {events:,} events")
     return 0
 

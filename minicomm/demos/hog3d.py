@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
-from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.linear import train_classifier
 from minicomm.vision.arrays import Floats, Singles
 from minicomm.vision.hog import hog
 from minicomm.vision.hog3d import hog3d
@@ -27,7 +27,7 @@ def swing(direction: int, rng: np.random.Generator) -> Floats:
 def held_out_accuracy(descriptors: list[Singles], directions: NDArray[np.int_]) -> float:
     """Train an SVM on the first half of the swings, and test it on the second."""
     X, half = np.reshape(descriptors, (len(directions), -1)), len(directions) // 2
-    return float(np.mean(train_svm(X[:half], directions[:half]).predict(X[half:]) == directions[half:]))
+    return float(np.mean(train_classifier(X[:half], directions[:half]).predict(X[half:]) == directions[half:]))
 
 
 def run(out: Path) -> dict[str, float]:

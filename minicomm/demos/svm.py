@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
-from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.linear import train_classifier
 from minicomm.learning.svm.newton import minimise_hinge
 
 MEAN = np.array([1.0, 0.0])  # of class 1; class 0 has minus this
@@ -19,7 +19,7 @@ def run(out: Path) -> dict[str, float]:
     points = rng.multivariate_normal([0, 0], COVARIANCE, len(labels)) + np.outer(2 * labels - 1, MEAN)
     (X, X_test), (y, y_test) = np.split(points, [TRAINING]), np.split(labels, [TRAINING])
 
-    svm = train_svm(X, y)
+    svm = train_classifier(X, y)
     best = 2 * np.linalg.solve(COVARIANCE, MEAN)  # the true log odds of class 1 are best.x
     between_means = X[y == 1].mean(axis=0) - X[y == 0].mean(axis=0)
 

@@ -8,7 +8,7 @@ import numpy as np
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
 from minicomm.files.samples import sample_path
 from minicomm.learning.sequence.metrics import count_confusions
-from minicomm.learning.sequence.tagger import train_tagger
+from minicomm.learning.sequence.tagger import fit_tagger
 from minicomm.soccer import read_corpus
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.tagging.events import categories, event_features, event_labels
@@ -25,7 +25,7 @@ def run(out: Path) -> dict[str, float]:
     seen, unseen = (vocabulary.read(item.text for item in corpus) for corpus in (training, test))
     labels, truth = categories(event_labels(seen, training)), categories(event_labels(unseen, test))
 
-    tagger = train_tagger(event_features(seen), labels)
+    tagger = fit_tagger(event_features(seen), labels)
     found = tagger.tag(event_features(unseen))
 
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)  # the baseline gives a word its commonest label

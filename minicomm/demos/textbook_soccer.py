@@ -1,17 +1,44 @@
 """The soccer paper from the textbook modules alone: the error queue teaches the token SVM."""
 
+import re
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from minicomm.figures.canvas import BLUE, GREY, panels, save
 from minicomm.files.samples import sample_path
 from minicomm.soccer import read_corpus
-from minicomm.textbook.soccer import f1, label_words, teach
-from minicomm.textbook.tagger import train_tagger
+from minicomm.soccer.schema import Commentary
+from minicomm.textbook.error_queue import Run, active_learning
+from minicomm.textbook.tagger import Tagger, tag, train_tagger
 
 BUDGET, SIZES = 124, (10, 24, 64, 124)  # sentences
 LONGEST = 16  # words: the plain SVM's time grows with the square of the text's length
+
+
+class Sentence(NamedTuple):
+    words: list[str]
+    labels: list[str]  # one of the paper's six categories of event, or "O"
+
+
+def label_words(commentary: Commentary) -> Sentence:
+    """Split the text into words, cut to four letters as a rough stem. An event's category goes to its first word."""
+    found = list(re.finditer(r"\w+|[^\w\s]", commentary.text))
+    starts = {event.start: event.category for event in commentary.events}
+    return Sentence([word[0].lower()[:4] for word in found], [starts.get(word.start(), "O") for word in found])
+
+
+def teach(pool: list[Sentence], budget: int, rng: np.random.Generator) -> Run:
+    """The paper's loop, for `budget` sentences."""
+    return active_learning([words for words, _ in pool], lambda i, suggestion: pool[i].labels, budget, rng)
+
+
+def f1(model: Tagger, test: list[Sentence]) -> float:
+    """The harmonic mean of precision and recall, over the events of sentences that the model has not seen."""
+    true = np.concatenate([labels for _, labels in test])
+    found = np.concatenate([tag(model, words) for words, _ in test])
+    return float(2 * np.sum((found == true) & (true != "O")) / (np.sum(true != "O") + np.sum(found != "O")))
 
 
 def run(out: Path) -> dict[str, float | str]:

@@ -18,9 +18,12 @@ go to its top, clip to [0, C], and take the next point. The dual is never above 
 """
 
 import warnings
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from scipy import sparse
+
+Matrix: TypeAlias = Any  # (n, d), dense or one of SciPy's sparse types
 
 
 class SVM(NamedTuple):
@@ -29,7 +32,7 @@ class SVM(NamedTuple):
     alpha: np.ndarray  # (n,)
 
 
-def primal(w: np.ndarray, X: np.ndarray, y: np.ndarray, C: float) -> float:
+def primal(w: np.ndarray, X: Matrix, y: np.ndarray, C: float) -> float:
     """The primal objective. X (n, d) already has the constant feature."""
     hinge_losses = np.maximum(0, 1 - y * (X @ w))
     return w @ w / 2 + C * hinge_losses.sum()
@@ -47,15 +50,22 @@ def best_alpha(alpha_i: float, w: np.ndarray, x_i: np.ndarray, y_i: float, C: fl
     return min(max(alpha_i + slope / curvature, 0), C)
 
 
-def train_svm(X: np.ndarray, y: np.ndarray, C: float, tolerance: float = 1e-8, epochs: int = 20_000) -> SVM:
+def violators(alpha: np.ndarray, margins: np.ndarray, C: float) -> np.ndarray:
+    """The points that break the conditions of Karush, Kuhn and Tucker: alpha = C inside the margin, and 0 outside."""
+    return np.flatnonzero(((margins < 1) & (alpha < C)) | ((margins > 1) & (alpha > 0)))
+
+
+def train_svm(X: Matrix, y: np.ndarray, C: float, tolerance: float = 1e-5, epochs: int = 20_000) -> SVM:
     """Fit X (n, d) to labels y in {-1, 1}, until the duality gap is under `tolerance` times the primal."""
-    X, y = np.column_stack([X, np.ones(len(X))]), np.asarray(y)
-    alpha, w = np.zeros(len(X)), np.zeros(X.shape[1])
+    X, y = sparse.hstack([sparse.coo_array(X), np.ones((len(y), 1))]).tocsr(), np.asarray(y, float)
+    alpha, w = np.zeros(len(y)), np.zeros(X.shape[1])
     rng = np.random.default_rng(0)  # a new order in each epoch converges much faster, and to the same optimum
     for _ in range(epochs):
-        for i in rng.permutation(len(X)):
-            new = best_alpha(alpha[i], w, X[i], y[i], C)
-            w += (new - alpha[i]) * y[i] * X[i]  # keeps w = sum_i alpha_i y_i x_i
+        for i in rng.permutation(violators(alpha, y * (X @ w), C)):
+            row = slice(X.indptr[i], X.indptr[i + 1])  # a sparse row holds only the features that are not 0
+            columns, x_i = X.indices[row].astype(int), X.data[row]
+            new = best_alpha(alpha[i], w[columns], x_i, y[i], C)
+            w[columns] += (new - alpha[i]) * y[i] * x_i  # keeps w = sum_i alpha_i y_i x_i
             alpha[i] = new
         if dual(w, alpha) >= (1 - tolerance) * primal(w, X, y, C):
             break

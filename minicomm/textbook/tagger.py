@@ -9,10 +9,11 @@ scores highest. Training sees the true previous labels. Tagging goes from left t
 ['article', 'noun']
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 
 from minicomm.textbook.svm import train_svm
@@ -38,22 +39,30 @@ def features(words: Words, t: int, labels: Labels) -> list[str]:
     return window + history
 
 
-def one_hot(names: list[str], columns: dict[str, int]) -> np.ndarray:
-    """A vector with 1 in the column of each name. A name with no column is left out."""
-    x = np.zeros(len(columns))
-    x[[columns[name] for name in names if name in columns]] = 1
-    return x
+def known(names: list[str], columns: dict[str, int]) -> list[int]:
+    """The columns in which a token's one-hot vector is 1. A name that training never saw has none."""
+    return [columns[name] for name in names if name in columns]
 
 
-def train_tagger(sentences: Sequence[Words], labels: Sequence[Labels], C: float, tolerance: float = 0.01) -> Tagger:
-    """One SVM for each label, against the rest, each to this relative duality gap."""
+def one_hot(tokens: list[list[str]], columns: dict[str, int]) -> sparse.csr_array:
+    """A row for each token. It is sparse, since it has seven ones among many thousands of columns."""
+    ones = [(row, column) for row, names in enumerate(tokens) for column in known(names, columns)]
+    return sparse.csr_array((np.ones(len(ones)), np.transpose(ones)), shape=(len(tokens), len(columns)))
+
+
+def train_tagger(
+    sentences: Sequence[Words], labels: Sequence[Labels], C: float, train_svm: Callable[..., Any] = train_svm
+) -> Tagger:
+    """One SVM for each label, against the rest."""
     tokens = [features(words, t, truth) for words, truth in zip(sentences, labels) for t in range(len(words))]
     columns = {name: column for column, name in enumerate(sorted(set().union(*tokens)))}
-    X = np.array([one_hot(names, columns) for names in tokens])
+    X = one_hot(tokens, columns)
     y = np.array([label for truth in labels for label in truth])
     classes = sorted(set(y.tolist()))
-    svms = [train_svm(X, np.where(y == label, 1, -1), C, tolerance) for label in classes]
-    return Tagger(columns, classes, np.array([svm.w for svm in svms]), np.array([svm.b for svm in svms]))
+    W, b = np.zeros((len(classes), len(columns))), np.zeros(len(classes))
+    for k, label in enumerate(classes):
+        W[k], b[k], *_ = train_svm(X, np.where(y == label, 1, -1), C)
+    return Tagger(columns, classes, W, b)
 
 
 def tag_with_confidence(model: Tagger, words: Words) -> tuple[list[str], list[float]]:
@@ -61,7 +70,8 @@ def tag_with_confidence(model: Tagger, words: Words) -> tuple[list[str], list[fl
     labels: list[str] = []
     confidences = []
     for t in range(len(words)):
-        scores = model.W @ one_hot(features(words, t, labels), model.columns) + model.b
+        ones = known(features(words, t, labels), model.columns)
+        scores = model.W[:, ones].sum(axis=1) + model.b  # W x + b, for a one-hot x
         labels.append(model.classes[scores.argmax()])
         confidences.append(softmax(scores).max())
     return labels, confidences

@@ -31,8 +31,8 @@ def test_svm_and_tagger_are_liblinears(rng):
     assert [*w, b] == pytest.approx([*peer.fit(X, y).coef_[0], *peer.intercept_], abs=1e-3)
 
     words, labels = (rng.choice(list(letters), 30).tolist() for letters in ("abcd", "XYZ"))
-    model = tagger.train_tagger([words], [labels], 0.7, tolerance=1e-8)
-    X = [tagger.one_hot(tagger.features(words, t, labels), model.columns) for t in range(30)]
+    model = tagger.train_tagger([words], [labels], 0.7)
+    X = tagger.one_hot([tagger.features(words, t, labels) for t in range(30)], model.columns).toarray()
     assert pytest.approx(peer.fit(X, labels).coef_, abs=1e-3) == model.W
 
 

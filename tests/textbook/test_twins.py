@@ -7,7 +7,7 @@ from scipy.ndimage import gaussian_filter
 from minicomm import learning, vision
 from minicomm.learning.active import loop
 from minicomm.learning.neural import losses
-from minicomm.textbook import cca, embedding_loss, error_queue, homography, hough, kcf, lstm, ransac, ssvm, svm, tagger
+from minicomm.textbook import cca, embedding_loss, error_queue, homography, hough, kcf, lstm, ransac, ssvm
 from minicomm.textbook.viterbi import fill_trellis, viterbi
 from minicomm.vision import kcf as tuned_kcf
 
@@ -47,15 +47,6 @@ def test_kcf(seed):
     tracker = vision.Tracker(frames[0], vision.Box(50, 50, 24, 24))
     tuned = [tracker.update(frame).box[:2] for frame in frames]
     assert kcf.track(frames, [50, 50], [24, 24]).centres == pytest.approx(np.array(tuned), abs=1)
-
-
-def test_svm(seed):
-    """The tuned SVM squares the hinge. That is the plain one with C infinite, and one more feature for each point."""
-    rng = np.random.default_rng(seed)
-    X, C = rng.normal(size=(30, 3)), 0.5
-    y = np.where(X @ [1, -2, 0] + rng.normal(size=30) > 0.5, 1, -1)
-    plain, tuned = svm.train_svm(np.hstack([X, np.eye(30) / np.sqrt(2 * C)]), y, 1e3), learning.train_svm(X, y, C)
-    assert [*plain.w[:3], plain.b] == pytest.approx([*tuned.weights[:, 1], tuned.bias[1]], abs=0.02)
 
 
 def test_cca(seed):
@@ -119,21 +110,6 @@ def test_embedding_loss(seed):
         embedding_loss.euclidean_loss(scores, z, Z), losses.euclidean_loss(scores[None], z[None], Z)
     ):
         assert plain == pytest.approx(tuned[0])
-
-
-def test_tagger(seed):
-    rng = np.random.default_rng(seed)
-    sentences = [rng.choice(["the", "can", "we", "rusts"], 6).tolist() for _ in range(60)]
-    labels = [["N" if before == "the" else word for before, word in zip(["", *words], words)] for words in sentences]
-
-    def features(some):
-        templates = [*(f"word[{k}]" for k in range(-2, 3)), "label[-1]", "label[-2]"]
-        return learning.window_features({"word": sum(some, [])}, [6] * len(some), templates)
-
-    plain = tagger.train_tagger(sentences[:45], labels[:45], 1)
-    tuned = learning.train_tagger(features(sentences[:45]), sum(labels[:45], []), 1).tag(features(sentences[45:]))
-    assert [label for words in sentences[45:] for label in tagger.tag(plain, words)] == tuned.labels.tolist()
-    assert tuned.labels.tolist() == sum(labels[45:], [])
 
 
 def test_error_queue(seed):

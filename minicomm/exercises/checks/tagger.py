@@ -29,8 +29,9 @@ def check_features(module: Any) -> None:
 
 
 def check_one_hot(module: Any) -> None:
-    got = module.one_hot(["c", "new", "a"], {"a": 0, "b": 1, "c": 2})
-    expect("the names c, new, a, and columns for a, b, c", [1, 0, 1], got, "an unknown name is left out")
+    got = module.one_hot([["c", "new", "a"], ["b"]], {"a": 0, "b": 1, "c": 2}).toarray()
+    given = "the tokens [c, new, a] and [b], and columns for a, b, c"
+    expect(given, [[1, 0, 1], [0, 1, 0]], got, "an unknown name is left out")
 
 
 def check_tag_with_confidence(module: Any) -> None:

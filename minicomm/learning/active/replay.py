@@ -18,7 +18,7 @@ from minicomm.learning.active.loop import Correction, PlainGuess, Strategy, acti
 from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.metrics import chunk_score
-from minicomm.learning.sequence.tagger import Tagger, Tagging, train_tagger
+from minicomm.learning.sequence.tagger import Tagger, Tagging, fit_tagger
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def learning_curve(
         nonlocal tagger
         chosen = pool.features.take([correction.choice.sentence for correction in corrections])
         labels = [label for correction in corrections for label in correction.labels]
-        tagger = train_tagger(chosen, labels, pool.C, start=tagger)
+        tagger = fit_tagger(chosen, labels, pool.C, start=tagger)
         tagging = tagger.tag(pool.features)
         return _Trained(tagging.labels, confidence(tagging), tagger)
 

@@ -1,24 +1,22 @@
-"""The token tagger, ready for any task in columns: the first is the word, and any others are such things as its tag.
+"""The tuned twin of textbook/tagger.py: hashed features of the words' spelling, and of any further columns.
 
->>> training = [[["Neri"], ["tira"]], [["Passa"], ["Galli"]], [["Galli"], ["tira"]]]
->>> model = train_column_tagger(training, ["B-PER", "O", "O", "B-PER", "B-PER", "O"])
->>> model.tag([[["Rossi"], ["tira"]]]).labels.tolist()
+>>> sentences = [["Neri", "tira"], ["Passa", "Galli"], ["Galli", "tira"]]
+>>> model = train_tagger(sentences, [["B-PER", "O"], ["O", "B-PER"], ["B-PER", "O"]], C=0.1)
+>>> tag(model, ["Rossi", "tira"])
 ['B-PER', 'O']
 """
 
 import unicodedata
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, Self, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from numpy.typing import NDArray
-
+from minicomm.learning.arrays import check_tokens
 from minicomm.learning.sequence.features import Features, shape, window_features
-from minicomm.learning.sequence.tagger import Tagger, Tagging, train_tagger
-from minicomm.learning.svm.hashed import HashedSVM
+from minicomm.learning.sequence.tagger import Tagger, fit_tagger
+from minicomm.learning.svm.newton import TrainSVM, train_svm
 
-Rows: TypeAlias = Sequence[Sequence[Sequence[str]]]  # sentences, of tokens, of cells
+Words: TypeAlias = Sequence[str | Sequence[str]]  # a token is a word, or a row: the word, then such things as its tag
 
 SPELLING = ("form", "word", "shape", "prefix3", "prefix4", "suffix2", "suffix3", "suffix4")
 WORD_TEMPLATES = (
@@ -37,45 +35,37 @@ WIDE_TEMPLATES = (  # in their place when the word is all there is
     *("shape[-2] shape[-1] shape", "shape shape[1] shape[2]", "suffix3[-1] shape", "suffix3 shape", "shape suffix3[1]"),
     *("label[-1] word[-1]", "label[-1] word shape[1]", "label[-2] word[-1] shape"),
 )
-MAX_LABELS = 200  # each is one SVM; more suggests that the last column holds words
-MAX_COLUMNS = 12
 
 
-@dataclass(frozen=True)
-class ColumnTagger:
+class ColumnTagger(NamedTuple):
     """A tagger of tokens that have `width` columns."""
 
     tagger: Tagger
     width: int
 
-    def tag(self, sentences: Rows) -> Tagging:
-        """Label every token. Columns beyond the width, such as a true label, are not read."""
-        return self.tagger.tag(column_features(sentences, self.width))
 
-    def arrays(self) -> dict[str, Any]:
-        """For a model archive."""
-        return {**self.tagger.classifier.arrays(), "width": self.width}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        """The inverse of `arrays`."""
-        return cls(Tagger(HashedSVM.from_arrays(arrays)), int(arrays["width"]))
-
-
-def train_column_tagger(sentences: Rows, labels: Sequence[str]) -> ColumnTagger:
+def train_tagger(
+    sentences: Sequence[Words], labels: Sequence[Sequence[str]], C: float = 0.1, train_svm: TrainSVM = train_svm
+) -> ColumnTagger:
     """Learn one label for each token, from all its columns."""
-    if len(set(labels)) > MAX_LABELS:
-        raise ValueError(f"expected at most {MAX_LABELS} different labels, but there are {len(set(labels))}")
-    width = max((len(row) for sentence in sentences for row in sentence), default=0)
-    if not 1 <= width <= MAX_COLUMNS:
-        raise ValueError(f"expected 1 to {MAX_COLUMNS} columns before the label, but there are {width}")
-    tagger = train_tagger(column_features(sentences, width), labels)
+    check_tokens("the sentences and their labels", [*sentences, *labels])
+    if list(map(len, sentences)) != list(map(len, labels)):
+        raise ValueError("expected a label for each token of each sentence")
+    width = max((1 if isinstance(token, str) else len(token) for words in sentences for token in words), default=1)
+    y = [label for truth in labels for label in truth]
+    tagger = fit_tagger(column_features(sentences, width), y, C, train_svm=train_svm)
     return ColumnTagger(Tagger(tagger.classifier.compact()), width)
 
 
-def column_features(sentences: Rows, width: int) -> Features:
+def tag(model: ColumnTagger, words: Words) -> list[str]:
+    """Each token's label. For many sentences, it is quicker to give their `column_features` to the model's tagger."""
+    check_tokens("the words", [words])
+    return list(model.tagger.tag(column_features([words], model.width)).labels.tolist())
+
+
+def column_features(sentences: Sequence[Words], width: int) -> Features:
     """The features of each token, from its first `width` columns."""
-    rows = [row for sentence in sentences for row in sentence]
+    rows = [[token] if isinstance(token, str) else token for sentence in sentences for token in sentence]
     if any(len(row) < width for row in rows):
         raise ValueError(f"expected {width} columns for each token")
     spell = cache(_spelling)

@@ -9,7 +9,7 @@ Shapes: n tokens in all the sentences, k labels; scores and probabilities (n, k)
 >>> def features(*sentences):
 ...     words = " ".join(sentences).split()
 ...     return window_features({"word": words}, [len(s.split()) for s in sentences], ["word", "label[-1] word"])
->>> tagger = train_tagger(features("we can", "the can"), ["pronoun", "verb", "article", "noun"])
+>>> tagger = fit_tagger(features("we can", "the can"), ["pronoun", "verb", "article", "noun"])
 >>> tagger.tag(features("the can")).labels.tolist()
 ['article', 'noun']
 """
@@ -19,12 +19,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import softmax
 
 from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features, hash_strings, mix
-from minicomm.learning.softmax import softmax
 from minicomm.learning.svm.hashed import HashedSVM, train_hashed
 from minicomm.learning.svm.linear import fit_inverse_temperature
+from minicomm.learning.svm.newton import TrainSVM, train_svm
 
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
 MIN_PILOT_TOKENS = 2000  # fewer hold too few mistakes to calibrate on
@@ -73,38 +74,32 @@ class Tagger:
                 keys[:, columns] = mix(keys[:, columns], earlier[:, None])
             scores[rows] += self.classifier.scores(keys[:, late], features.values[late])
             given[rows] = class_keys[scores[rows].argmax(axis=1)]
-        return Tagging(self.classes[scores.argmax(axis=1)], softmax(self.classifier.svm.sharpness * scores), scores)
+        probabilities = softmax(self.classifier.svm.inverse_temperature * scores, axis=1)
+        return Tagging(self.classes[scores.argmax(axis=1)], probabilities, scores)
 
 
-def train_tagger(features: Features, labels: ArrayLike, C: float = 0.1, start: Tagger | None = None) -> Tagger:
+def fit_tagger(
+    features: Features, labels: ArrayLike, C: float = 0.1, start: Tagger | None = None, train_svm: TrainSVM = train_svm
+) -> Tagger:
     """Learn a label for each token.
 
     `start`, a tagger trained on some of the same sentences, saves time: it lends its weights and its calibration.
     """
-    if not isinstance(features, Features):
-        raise ValueError(f"expected the result of window_features, but got a {type(features).__name__}")
     labels = np.asarray(labels, dtype=str)
     if labels.shape != (len(features.keys),) or not len(labels):
         raise ValueError(f"expected some tokens and a label for each, but got {len(features.keys)} and {labels.size}")
-    classifier = _fit(features, labels, C, start.classifier if start else None)
-    sharpness = start.classifier.svm.sharpness if start else _held_out_inverse_temperature(features, labels, C)
-    return Tagger(replace(classifier, svm=replace(classifier.svm, sharpness=sharpness)))
-
-
-def _fit(features: Features, labels: NDArray[np.str_], C: float, start: HashedSVM | None = None) -> HashedSVM:
     keys, label_keys, positions = features.keys.copy(), hash_strings(labels.tolist()), features.positions
     for back, columns in features.looks_back.items():
-        earlier = np.roll(label_keys, back) * (positions >= back)
-        keys[:, columns] = mix(keys[:, columns], earlier[:, None])
-    return train_hashed(keys, features.values, labels, C, start)
+        keys[:, columns] = mix(keys[:, columns], (np.roll(label_keys, back) * (positions >= back))[:, None])
+    classifier = train_hashed(keys, features.values, labels, C, start.classifier if start else None, train_svm)
 
-
-def _held_out_inverse_temperature(features: Features, labels: NDArray[np.str_], C: float) -> float:
-    """The softmax's scale, fitted on sentences that a small pilot has not seen: on its own it is hardly ever wrong."""
+    # On its own sentences a tagger is hardly ever wrong, so a small pilot is calibrated on some that it has not seen.
     sample = np.arange(0, len(features.lengths), 1 + len(labels) // PILOT_TOKENS)
     seen, unseen = np.split(sample, [2 * len(sample) // 3])
-    if min(features.lengths[seen].sum(), features.lengths[unseen].sum()) < MIN_PILOT_TOKENS / 3:
-        return USUAL_INVERSE_TEMPERATURE
-    pilot = Tagger(_fit(features.take(seen), labels[features.rows(seen)], C))
-    truth = labels[features.rows(unseen), None] == pilot.classes
-    return fit_inverse_temperature(pilot.tag(features.take(unseen)).scores, truth)
+    scale = start.classifier.svm.inverse_temperature if start else USUAL_INVERSE_TEMPERATURE
+    if not start and min(features.lengths[seen].sum(), features.lengths[unseen].sum()) >= MIN_PILOT_TOKENS / 3:
+        rows = features.rows(seen)
+        pilot = Tagger(train_hashed(keys[rows], features.values, labels[rows], C, train_svm=train_svm))
+        truth = labels[features.rows(unseen), None] == pilot.classes
+        scale = fit_inverse_temperature(pilot.tag(features.take(unseen)).scores, truth)
+    return Tagger(replace(classifier, svm=replace(classifier.svm, inverse_temperature=scale)))

@@ -7,12 +7,12 @@ that the earlier ones leave. Boosting's scores s are then thrown away, for the S
 
 Shapes: X (n, d); y (n,); t, scores and slack (k classes, n); features and thresholds (ferns, depth).
 
->>> from minicomm.learning.svm.linear import train_svm
+>>> from minicomm.learning.svm.linear import train_classifier
 >>> rng = np.random.default_rng(0)
 >>> X = rng.uniform(-1, 1, (2000, 2))
 >>> inside = np.hypot(*X.T) < 0.7
 >>> ferns = grow_ferns(X, inside, rng, count=20, depth=3)
->>> train_svm(ferns.leaves(X), inside).predict(ferns.leaves([[0, 0.1], [0.9, 0], [-0.9, 0]])).tolist()
+>>> train_classifier(ferns.leaves(X), inside).predict(ferns.leaves([[0, 0.1], [0.9, 0], [-0.9, 0]])).tolist()
 [True, False, False]
 """
 

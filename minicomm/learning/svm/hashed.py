@@ -22,7 +22,8 @@ from scipy import sparse
 
 from minicomm.learning.arrays import Floats, Matrix
 from minicomm.learning.sequence.features import Keys
-from minicomm.learning.svm.linear import LinearSVM, train_svm
+from minicomm.learning.svm.linear import LinearSVM, train_classifier
+from minicomm.learning.svm.newton import TrainSVM, train_svm
 
 SLOT_BITS = 22  # 300,000 features then fill 7% of the slots, and collisions cost no measurable accuracy
 MAX_FEATURES = 300_000  # beyond this the rarest are left out, which bounds a model's size and its collisions
@@ -64,16 +65,23 @@ class HashedSVM:
         return cls(np.cumsum(arrays[prefix + "slot_gaps"], dtype=np.uint32), LinearSVM.from_arrays(arrays, prefix))
 
 
-def train_hashed(keys: Keys, values: Floats, y: ArrayLike, C: float = 1.0, start: HashedSVM | None = None) -> HashedSVM:
+def train_hashed(
+    keys: Keys,
+    values: Floats,
+    y: ArrayLike,
+    C: float = 1.0,
+    start: HashedSVM | None = None,
+    train_svm: TrainSVM = train_svm,
+) -> HashedSVM:
     """Fit the classes of `y`. `start` may have other features and classes: those in common keep their weights."""
     classes = np.unique(y)
     if len(classes) == 1:  # nothing to tell apart yet, as at the start of active learning
         return HashedSVM(np.zeros(0, np.uint32), LinearSVM(classes, np.zeros((0, 1)), np.ones(1), 0.0, True))
     slots, X = design_matrix(keys, values)
-    if start is None:
-        return HashedSVM(slots, train_svm(X, y, C))
-    weights = np.pad(start.svm.weights, ((1, 0), (0, 0)))[start._columns[slots]]  # a new slot gets the row of zeros
-    return HashedSVM(slots, train_svm(X, y, C, start=replace(start.svm, weights=weights)))
+    earlier = None
+    if start:  # a new slot gets the row of zeros
+        earlier = replace(start.svm, weights=np.pad(start.svm.weights, ((1, 0), (0, 0)))[start._columns[slots]])
+    return HashedSVM(slots, train_classifier(X, y, C, start=earlier, train_svm=train_svm))
 
 
 def design_matrix(keys: Keys, values: Floats) -> tuple[Keys, Matrix]:
@@ -81,7 +89,9 @@ def design_matrix(keys: Keys, values: Floats) -> tuple[Keys, Matrix]:
     slots, counts = np.unique(_slots_of(keys), return_counts=True)
     if len(slots) > MAX_FEATURES:
         slots = slots[counts > np.sort(counts)[-MAX_FEATURES - 1]]
-    return slots, _fill(_column_table(slots), len(slots), keys, values)
+    X = _fill(_column_table(slots), len(slots), keys, values)
+    X.sum_duplicates()
+    return slots, X
 
 
 def _slots_of(keys: Keys) -> Keys:

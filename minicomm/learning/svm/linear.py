@@ -1,37 +1,38 @@
-"""A linear support vector machine: each class against the rest, with the squared hinge loss.
+"""A classifier made of linear SVMs: each class against the rest, with class weights and probabilities.
 
-For one class, with t_i = +1 on its rows and -1 on the others, training minimises
+It is written once, for any `train_svm`. With y_i = +1 on one class's rows and -1 on the others, it minimises
 
-    P(w) = 1/2 |w|^2 + sum_i c_i max(0, 1 - t_i w.x_i)^2
+    (w.w + b^2) / 2 + sum_i c_i max(0, 1 - y_i (w.x_i + b))^2
 
-by Newton's method on the support vectors, the rows inside the margin (Keerthi and DeCoste 2005; see newton.py).
-The bias is the weight of a constant feature, so it is regularised too, as in liblinear. Scores become
-probabilities through a softmax whose temperature is fitted by likelihood (after Platt 1999).
+`train_svm` knows neither the square nor a cost c_i for each row. But give row i a feature of its own, of size
+1 / sqrt(2 c_i): closing its slack with that feature's weight costs just c_i slack^2 (Cortes and Vapnik 1995).
+Scores become probabilities through a softmax whose temperature is fitted by likelihood (after Platt 1999).
 
 Shapes: X (n, d), dense or sparse; y (n,); weights (d, k); bias (k,); scores and probabilities (n, k).
 
->>> svm = train_svm([[0, 1], [0, 2], [1, 0], [2, 0]], ["up", "up", "right", "right"])
+>>> svm = train_classifier([[0, 1], [0, 2], [1, 0], [2, 0]], ["up", "up", "right", "right"])
 >>> svm.predict([[3, 1], [1, 3]]).tolist(), svm.converged
 (['right', 'up'], True)
 """
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
+from scipy import optimize, sparse
+from scipy.special import logsumexp, softmax
 
 from minicomm.learning.arrays import Flags, Floats, Matrix
-from minicomm.learning.softmax import softmax
-from minicomm.learning.svm.newton import is_sparse, minimise_hinge
+from minicomm.learning.svm import newton
+from minicomm.learning.svm.newton import TrainSVM, checked_features
+from minicomm.textbook.svm import dual
 
 TOLERANCE = 1e-3  # duality gap over objective: the objective is then proved within 0.1% of its minimum
-ROUGH_TOLERANCE = 0.5  # for fits that only give the next its start
-ROUGH_ROWS = 2000  # the fewest that such a fit is worth making on
+MAX_SLACK = 4  # past this the loss grows only as the hinge does; few rows are so wrong
 CALIBRATION_ROWS = 5000  # plenty to fit one number
+STORED = ("classes", "weights", "bias", "gap", "converged", "sharpness")  # the fields, as model files name them
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,11 @@ class LinearSVM:
     bias: Floats
     gap: float  # duality gap over objective, summed over the classes
     converged: bool
-    sharpness: float = 1.0  # the softmax's inverse temperature: probabilities = softmax(sharpness * scores)
+    inverse_temperature: float = 1.0  # probabilities = softmax(inverse_temperature * scores)
 
     def scores(self, X: Matrix) -> Floats:
         """w.x + b for each row and class: above +1 inside the class's margin, below -1 outside it."""
-        X = _checked(X)
+        X = checked_features(X)
         if X.shape[1] != len(self.weights):
             raise ValueError(f"expected {len(self.weights)} features a row, as in training, but got {X.shape[1]}")
         return np.asarray(X @ self.weights + self.bias)
@@ -58,43 +59,43 @@ class LinearSVM:
 
     def probabilities(self, X: Matrix) -> Floats:
         """The probability of each class for each row."""
-        return softmax(self.sharpness * self.scores(X))
+        return softmax(self.inverse_temperature * self.scores(X), axis=1)
 
     def calibrated(self, X: Matrix, y: ArrayLike) -> Self:
         """A copy whose probabilities fit these rows. Use held-out rows if features outnumber the training rows."""
-        return replace(self, sharpness=fit_inverse_temperature(self.scores(X), np.asarray(y)[:, None] == self.classes))
+        truth = np.asarray(y)[:, None] == self.classes
+        return replace(self, inverse_temperature=fit_inverse_temperature(self.scores(X), truth))
 
     def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
         """Every field as an array, for a model archive."""
-        return {prefix + name: np.asarray(value) for name, value in vars(self).items()}
+        return {prefix + name: np.asarray(value) for name, value in zip(STORED, vars(self).values())}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Self:
         """The inverse of `arrays`."""
-        weights, bias = (arrays[prefix + name].astype(float, order="C") for name in ("weights", "bias"))
-        gap, converged, sharpness = (arrays[prefix + name].item() for name in ("gap", "converged", "sharpness"))
-        if not weights.shape[1:] == bias.shape == arrays[prefix + "classes"].shape:
+        classes, weights, bias, *numbers = (arrays[prefix + name] for name in STORED)
+        if not weights.shape[1:] == bias.shape == classes.shape:
             raise ValueError(f"{prefix}weights do not fit the classes")
-        return cls(arrays[prefix + "classes"], weights, bias, gap, converged, sharpness)
+        return cls(classes, weights.astype(float, order="C"), bias.astype(float), *(n.item() for n in numbers))
 
 
-def train_svm(
+def train_classifier(
     X: Matrix,
     y: ArrayLike,
     C: float = 1.0,
     class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
     start: LinearSVM | None = None,
+    train_svm: TrainSVM = newton.train_svm,
 ) -> LinearSVM:
     """Fit the classes of `y`. A row's cost c_i is C times the weight of its class.
 
     "balanced" gives every class the same total weight. `start`, an earlier model over the same features, saves
     Newton steps and leaves the optimum unchanged.
     """
-    X, y = _checked(X), np.asarray(y)
-    if y.shape != X.shape[:1]:
-        raise ValueError(f"expected one label for each of {X.shape[0]} rows, but got labels of shape {y.shape}")
-    if y.dtype.kind == "f" and (y != y.round()).any():
-        raise ValueError("expected labels that name classes, but got fractions or NaN")
+    X, y = checked_features(X), np.asarray(y)
+    n, d = X.shape
+    if y.shape != (n,) or (y.dtype.kind == "f" and (y != y.round()).any()):
+        raise ValueError(f"expected one label for each of {n} rows, naming its class, but got {y.dtype} {y.shape}")
     classes, index = np.unique(y, return_inverse=True)
     if len(classes) < 2:
         raise ValueError(f"expected at least two classes, but the labels hold only {classes.tolist()}")
@@ -102,41 +103,28 @@ def train_svm(
     if not (np.isfinite(costs) & (costs > 0)).all():
         raise ValueError("expected C and the class weights to be finite and above 0")
 
-    ones = np.ones((len(y), 1))
-    X1 = sparse.hstack([X, sparse.csr_array(ones)], format="csr") if is_sparse(X) else np.hstack([X, ones])
-    W = _starting_weights(classes, X.shape[1], start)
-    T = np.where(index == np.arange(1 if len(classes) == 2 else len(classes))[:, None], 1.0, -1.0)
-    # From w = 0 every row is inside the margin. Rough fits to every 16th and 4th row clear most of them out cheaply.
-    for stride in 16, 4:
-        if start is None and len(y) >= stride * ROUGH_ROWS:
-            _fit_each(W, X1[::stride], T[:, ::stride], costs[::stride], ROUGH_TOLERANCE)
-    gaps, objectives = _fit_each(W, X1, T, costs, TOLERANCE)
-    if len(classes) == 2:
-        W[1] = -W[0]
-
-    converged = bool((gaps <= TOLERANCE * objectives).all())
-    svm = LinearSVM(classes, W[:, :-1].T.copy(), W[:, -1].copy(), float(gaps.sum() / objectives.sum()), converged)
-    if not converged:
-        warnings.warn(f"the SVM stopped at a duality gap of {svm.gap:.2g}; scale the features or lower C", stacklevel=2)
-    stride = 1 + len(y) // CALIBRATION_ROWS
+    wide = sparse.hstack([sparse.csr_array(X), sparse.diags_array((2 * costs) ** -0.5, format="csr")], format="csr")
+    Y = np.where(index == np.arange(1 if len(classes) == 2 else len(classes))[:, None], 1, -1)
+    limit = float(2 * costs.max() * MAX_SLACK)  # alpha_i = 2 c_i slack_i
+    if train_svm is newton.train_svm:
+        svms = list(zip(*train_svm(wide, Y, limit, TOLERANCE, start and _starting_weights(classes, n, d, start))))
+    else:
+        svms = [train_svm(wide, signs, limit)[:3] for signs in Y]
+    gap = _duality_gap(wide, Y, limit, svms)
+    W = np.array([np.append(w[:d], b) for w, b, _ in svms])
+    W = np.vstack([W, -W]) if len(classes) == 2 else W
+    svm = LinearSVM(classes, W[:, :-1].T.copy(), W[:, -1].copy(), gap, gap <= TOLERANCE)
+    stride = 1 + n // CALIBRATION_ROWS
     return svm.calibrated(X[::stride], y[::stride])
 
 
-def _fit_each(W: Floats, X: Matrix, T: Floats, c: Floats, tolerance: float) -> Floats:
-    """Improve W in place, one row for each row of signs in T. Returns their gaps and their objectives.
-
-    In text, most features occur in one row alone. Their best weights follow from that row's slack, and putting these
-    into P only lowers the row's cost, to c / (1 + 2 c |its own features|^2). So the solver never sees them.
-    """
-    shared = (X != 0).sum(axis=0) > 1
-    common, own = X[:, shared], X[:, ~shared]
-    c = c / (1 + 2 * c * (own**2).sum(axis=1))
-    gaps_and_objectives = np.zeros((2, len(T)))
-    for k, t in enumerate(T):
-        w, *gaps_and_objectives[:, k] = minimise_hinge(common, t, c, W[k, shared], tolerance)
-        alpha = 2 * c * np.maximum(0, 1 - t * (common @ w))
-        W[k, shared], W[k, ~shared] = w, own.T @ (alpha * t)
-    return gaps_and_objectives
+def _duality_gap(X: Matrix, Y: NDArray[Any], C: float, svms: list[Any]) -> float:
+    """Over the primal, both summed over the SVMs. It proves how near the optimum they are, whoever trained them."""
+    primals = duals = 0.0
+    for y, (w, b, alpha) in zip(Y, svms):
+        primals += (w @ w + b**2) / 2 + C * np.maximum(0, 1 - y * (X @ w + b)).sum()
+        duals += dual(np.append((alpha * y) @ X, alpha @ y), alpha)
+    return float(1 - duals / primals)
 
 
 def fit_inverse_temperature(scores: Floats, truth: Flags) -> float:
@@ -146,20 +134,11 @@ def fit_inverse_temperature(scores: Floats, truth: Flags) -> float:
     """
     n, k = scores.shape
     wanted = ((n * truth + 1) / (n + k) * scores).sum()
-    low, high = 0.01, 100.0
-    for _ in range(12):  # the likelihood peaks where the expected score, which rises with a, is the wanted one
-        middle = (low * high) ** 0.5
-        low, high = (middle, high) if (softmax(middle * scores) * scores).sum() < wanted else (low, middle)
-    return float(middle)
 
+    def loss(log_a: float) -> float:
+        return float(logsumexp(np.exp(log_a) * scores, axis=1).sum() - np.exp(log_a) * wanted)
 
-def _checked(X: Matrix) -> Matrix:
-    X = sparse.csr_array(X, dtype=float) if is_sparse(X) else np.asarray(X, dtype=float)
-    if X.ndim != 2:
-        raise ValueError(f"expected features of shape (rows, features), but got shape {X.shape}")
-    if not np.isfinite(X.data if is_sparse(X) else X).all():
-        raise ValueError("expected finite features, but some are NaN or infinite")
-    return X
+    return float(np.exp(optimize.minimize_scalar(loss, bounds=np.log([0.01, 100]), options={"xatol": 0.003}).x))
 
 
 def _class_weights(classes: NDArray[Any], counts: NDArray[Any], wanted: str | Mapping[Any, float] | None) -> Floats:
@@ -172,12 +151,11 @@ def _class_weights(classes: NDArray[Any], counts: NDArray[Any], wanted: str | Ma
     return np.array([(wanted or {}).get(label, 1.0) for label in classes.tolist()])
 
 
-def _starting_weights(classes: NDArray[Any], features: int, start: LinearSVM | None) -> Floats:
-    """One row for each class, with the bias last."""
-    W = np.zeros((len(classes), features + 1))
-    if start is not None:
-        if len(start.weights) != features:
-            raise ValueError(f"expected a start with {features} features, but it has {len(start.weights)}")
-        _, here, there = np.intersect1d(classes, start.classes, return_indices=True)
-        W[here] = np.vstack([start.weights, start.bias]).T[there]
+def _starting_weights(classes: NDArray[Any], n: int, d: int, start: LinearSVM) -> Floats:
+    """One row for each class: the d features, the n rows' own ones, and the bias."""
+    if len(start.weights) != d:
+        raise ValueError(f"expected a start with {d} features, but it has {len(start.weights)}")
+    W = np.zeros((len(classes), d + n + 1))
+    _, here, there = np.intersect1d(classes, start.classes, return_indices=True)
+    W[here, :d], W[here, -1] = start.weights.T[there], start.bias[there]
     return W

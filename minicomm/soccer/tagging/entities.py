@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from minicomm.learning.sequence.metrics import chunks
-from minicomm.learning.sequence.tagger import Tagger, train_tagger
+from minicomm.learning.sequence.tagger import Tagger, fit_tagger
+from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.languages import Token
 from minicomm.soccer.schema import OUTSIDE, Commentary, Span
 from minicomm.soccer.tagging.words import NAME, Sentences, covered
@@ -33,10 +34,10 @@ def entity_labels(tokens: Sequence[Token], commentary: Commentary) -> list[str]:
     return labels
 
 
-def train_entities(sentences: Sentences, corpus: Sequence[Commentary]) -> Tagger:
+def train_entities(sentences: Sentences, corpus: Sequence[Commentary], methods: Methods = DEFAULT) -> Tagger:
     """Learn the entities of the corpus, which `sentences` describes."""
     labels = [label for pair in zip(sentences.tokens, corpus, strict=True) for label in entity_labels(*pair)]
-    return train_tagger(_disguised(sentences, labels).features(TEMPLATES), labels, C)
+    return fit_tagger(_disguised(sentences, labels).features(TEMPLATES), labels, C, train_svm=methods.train_svm)
 
 
 def _disguised(sentences: Sentences, labels: list[str]) -> Sentences:

@@ -23,8 +23,9 @@ from numpy.typing import NDArray
 
 from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
-from minicomm.learning.sequence.tagger import Tagger, train_tagger
+from minicomm.learning.sequence.tagger import Tagger, fit_tagger
 from minicomm.learning.svm.hashed import HashedSVM, train_hashed
+from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.schema import OUTSIDE, Commentary, Span
 from minicomm.soccer.tagging.words import Sentences, covered
 
@@ -114,9 +115,12 @@ def categories(labels: NDArray[np.str_]) -> NDArray[np.str_]:
     return np.array([label.partition(".")[0] for label in labels.tolist()], dtype=str)
 
 
-def train_events(features: Features, labels: NDArray[np.str_], start: EventTagger | None = None) -> EventTagger:
+def train_events(
+    features: Features, labels: NDArray[np.str_], start: EventTagger | None = None, methods: Methods = DEFAULT
+) -> EventTagger:
     """Learn from `event_features` and `event_labels`. `start`, a model of some of the same commentaries, saves time."""
-    tagger = train_tagger(features, categories(labels), C_CATEGORY, start.tagger if start else None)
+    tagger = fit_tagger(features, categories(labels), C_CATEGORY, start.tagger if start else None, methods.train_svm)
     rows = np.flatnonzero(labels != OUTSIDE) if (labels != OUTSIDE).any() else np.arange(1)
     earlier = start.subcategories if start else None
-    return EventTagger(tagger, train_hashed(features.keys[rows], features.values, labels[rows], C_SUBCATEGORY, earlier))
+    finer = train_hashed(features.keys[rows], features.values, labels[rows], C_SUBCATEGORY, earlier, methods.train_svm)
+    return EventTagger(tagger, finer)

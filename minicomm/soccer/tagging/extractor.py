@@ -13,6 +13,7 @@ from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.sequence.tagger import Tagger
 from minicomm.learning.svm.hashed import HashedSVM
+from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.soccer.languages import Language, load_language
 from minicomm.soccer.schema import Commentary, Span
@@ -63,25 +64,27 @@ class Extractor:
         save_archive(path, KIND, VERSION, asdict(self.vocabulary), arrays)
 
 
-def train_extractor(corpus: Sequence[Commentary], language: str, unlabelled: Iterable[str] = ()) -> Extractor:
+def train_extractor(
+    corpus: Sequence[Commentary], language: str, unlabelled: Iterable[str] = (), methods: Methods = DEFAULT
+) -> Extractor:
     """Learn every layer. The `unlabelled` texts add to the corpus's own in teaching which words are alike."""
     texts = [commentary.text for commentary in corpus]
     vocabulary = learn_vocabulary(load_language(language), dict.fromkeys([*texts, *unlabelled]), cued=True)
     sentences = vocabulary.read(texts)
     if not any(sentences.tokens):
         raise ValueError("expected commentaries with some words to learn from")
-    events = train_events(event_features(sentences), event_labels(sentences, corpus))
+    events = train_events(event_features(sentences), event_labels(sentences, corpus), methods=methods)
     # In capitals a name is harder to tell from a rare word, so the entities also learn from some shouted copies.
     shouted = [
         replace(item, text=item.text.upper()) for item in corpus[::4] if len(item.text.upper()) == len(item.text)
     ]
-    entities = train_entities(vocabulary.read(item.text for item in [*shouted, *corpus]), [*shouted, *corpus])
+    entities = train_entities(vocabulary.read(item.text for item in [*shouted, *corpus]), [*shouted, *corpus], methods)
     return Extractor(
         vocabulary,
         EventTagger(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
         Tagger(entities.classifier.compact()),
-        train_links(sentences, corpus).compact(),
-        train_statuses(sentences, corpus).compact(),
+        train_links(sentences, corpus, methods).compact(),
+        train_statuses(sentences, corpus, methods).compact(),
     )
 
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from minicomm.learning.sequence.features import Features, window_features
 from minicomm.learning.svm.hashed import HashedSVM, train_hashed
+from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.languages import Token
 from minicomm.soccer.schema import ENTITIES, OUTSIDE, Commentary, Link, Span
 from minicomm.soccer.tagging.words import Sentences, Word, covered
@@ -63,11 +64,12 @@ TEMPLATES = (
 )
 
 
-def train_links(sentences: Sentences, corpus: Sequence[Commentary]) -> HashedSVM:
+def train_links(sentences: Sentences, corpus: Sequence[Commentary], methods: Methods = DEFAULT) -> HashedSVM:
     """Learn the links of the corpus, which `sentences` describes."""
     pairs, features = _pair_features(sentences, [commentary.spans for commentary in corpus])
     roles = {(i, link.event, link.argument): link.role for i, item in enumerate(corpus) for link in item.links}
-    return train_hashed(features.keys, features.values, [roles.get(pair, OUTSIDE) for pair in pairs] or [OUTSIDE], C)
+    y = [roles.get(pair, OUTSIDE) for pair in pairs] or [OUTSIDE]
+    return train_hashed(features.keys, features.values, y, C, train_svm=methods.train_svm)
 
 
 def find_links(model: HashedSVM, sentences: Sentences, spans: Sequence[Sequence[Span]]) -> list[list[Link]]:

@@ -11,6 +11,7 @@ import numpy as np
 
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.svm.hashed import HashedSVM, train_hashed
+from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.schema import OUTSIDE, STATUSES, Commentary, Span
 from minicomm.soccer.tagging.words import Sentences, covered
 
@@ -25,11 +26,11 @@ OFFICIALS = {f"RefereeDecision.{name}" for name in ("Offside", "Whistle", "Other
 C = 0.1
 
 
-def train_statuses(sentences: Sentences, corpus: Sequence[Commentary]) -> HashedSVM:
+def train_statuses(sentences: Sentences, corpus: Sequence[Commentary], methods: Methods = DEFAULT) -> HashedSVM:
     """Learn the statuses of the corpus, which `sentences` describes."""
     events, features = _event_features(sentences, [commentary.spans for commentary in corpus])
     statuses = [corpus[owner].spans[i].status for owner, i in events]
-    return train_hashed(features.keys, features.values, statuses or STATUSES[:1], C)
+    return train_hashed(features.keys, features.values, statuses or STATUSES[:1], C, train_svm=methods.train_svm)
 
 
 def find_statuses(model: HashedSVM, sentences: Sentences, spans: Sequence[Sequence[Span]]) -> list[tuple[Span, ...]]:

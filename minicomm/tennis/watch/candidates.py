@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from minicomm.files.archive import Arrays
-from minicomm.learning.svm.linear import LinearSVM, train_svm
+from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.watch.background import CourtView
 from minicomm.tennis.watch.players.tracking import Players
@@ -231,7 +231,7 @@ def train_ball_model(examples: Sequence[tuple[Candidates, Floats]], rng: np.rand
         raise ValueError("no ball candidate lies where a ball is labelled")
     mean, scale = features[used].mean(axis=0), features[used].std(axis=0) + 1e-6
     X = _with_products((features[used] - mean) / scale)
-    return BallModel(mean, scale, train_svm(X, is_ball[used], C=0.1))
+    return BallModel(mean, scale, train_classifier(X, is_ball[used], C=0.1))
 
 
 def shortlist(candidates: Candidates, frame_count: int, model: BallModel) -> Shortlist:

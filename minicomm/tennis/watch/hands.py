@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minicomm.learning.svm.linear import LinearSVM, train_svm
+from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.point import End, Shot
 from minicomm.tennis.watch.strokes import Tracks, cut_cube, describe
 from minicomm.vision.arrays import Floats
@@ -37,7 +37,9 @@ def train_hand_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]]) -> Linea
     forehands = np.repeat([shot.stroke == "forehand" for _, shot in strokes], len(JITTER))
     if len(set(forehands)) < 2:
         return None
-    return train_svm(np.vstack([_features(*stroke) for stroke in strokes]), forehands, C=C, class_weight="balanced")
+    return train_classifier(
+        np.vstack([_features(*stroke) for stroke in strokes]), forehands, C=C, class_weight="balanced"
+    )
 
 
 def _is_groundstroke(shot: Shot) -> bool:

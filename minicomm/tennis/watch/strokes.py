@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minicomm.files.archive import Arrays
-from minicomm.learning.svm.linear import LinearSVM, train_svm
+from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Hand, Shot, Stroke
 from minicomm.tennis.watch.candidates import Shortlist
@@ -262,7 +262,7 @@ def _stroke_features(cube: Cube) -> Floats:
 
 def _fit(rows: list[tuple[Floats, bool]]) -> LinearSVM:
     features, labels = zip(*rows)
-    return train_svm(np.array(features), labels, C=C, class_weight="balanced")
+    return train_classifier(np.array(features), labels, C=C, class_weight="balanced")
 
 
 def _probability(svm: LinearSVM, features: Floats) -> float:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from minicomm.learning.sequence.features import window_features
-from minicomm.learning.sequence.tagger import train_tagger
+from minicomm.learning.sequence.tagger import fit_tagger
 
 
 def corpus(rng, sentences, noise=0.0):
@@ -17,7 +17,7 @@ def test_a_conjunction_learns_what_its_parts_cannot(rng):
     (columns, lengths, labels), (new_columns, new_lengths, truth) = corpus(rng, 60), corpus(rng, 60)
 
     def accuracy(templates):
-        tagger = train_tagger(window_features(columns, lengths, templates), labels)
+        tagger = fit_tagger(window_features(columns, lengths, templates), labels)
         return np.mean(tagger.tag(window_features(new_columns, new_lengths, templates)).labels == truth)
 
     assert accuracy(["label[-1] word"]) == 1
@@ -31,10 +31,10 @@ def test_tagging_all_at_once_equals_one_token_at_a_time(seed):
     columns, lengths, labels = corpus(rng, 12, noise=0.2)
     templates = ["word", "word[1]", "label[-1]", "label[-2] label[-1]", "label[-1] word", "label[-3] word[-1]"]
     features = window_features(columns, lengths, templates)
-    tagger = train_tagger(features, labels, C=1.0)
+    tagger = fit_tagger(features, labels, C=1.0)
     plain = [template.replace("label", "given") for template in templates]
     given = [""] * len(labels)
-    twin = train_tagger(window_features({**columns, "given": labels.tolist()}, lengths, plain), labels, C=1.0)
+    twin = fit_tagger(window_features({**columns, "given": labels.tolist()}, lengths, plain), labels, C=1.0)
     scores = []
     for row in range(len(labels)):
         scores.append(twin.tag(window_features({**columns, "given": given}, lengths, plain)).scores[row])
@@ -53,7 +53,7 @@ def test_confidence_is_the_share_right_even_if_training_is_learned_by_heart(rng)
         )
 
     features, labels = noisy(6000)
-    tagger = train_tagger(features, labels, C=10.0)
+    tagger = fit_tagger(features, labels, C=10.0)
     assert np.mean(tagger.tag(features).labels == labels) > 0.99
     assert tagger.tag(noisy(1000)[0]).confidence.mean() == pytest.approx(0.8, abs=0.03)
 
@@ -61,12 +61,12 @@ def test_confidence_is_the_share_right_even_if_training_is_learned_by_heart(rng)
 def test_one_label_is_learned_and_a_warm_start_goes_on_from_it(rng):
     columns, lengths, labels = corpus(rng, 30)
     features = window_features(columns, lengths, ["label[-1] word"])
-    first = train_tagger(features, ["even"] * len(labels))
+    first = fit_tagger(features, ["even"] * len(labels))
     assert set(first.tag(features).labels) == {"even"}
-    assert train_tagger(features, labels, start=first).tag(features).labels.tolist() == labels.tolist()
+    assert fit_tagger(features, labels, start=first).tag(features).labels.tolist() == labels.tolist()
     assert first.tag(features.take([])).probabilities.shape == (0, 1)
 
 
 def test_a_wrong_number_of_labels_is_refused():
     with pytest.raises(ValueError, match="a label for each"):
-        train_tagger(window_features({"word": ["a"]}, [1], ["word"]), ["x", "y"])
+        fit_tagger(window_features({"word": ["a"]}, [1], ["word"]), ["x", "y"])

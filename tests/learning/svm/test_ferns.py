@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from minicomm.learning.svm.ferns import BINS, DAMPING, Ferns, grow_ferns, split_gains
-from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.linear import train_classifier
 
 
 def test_leaves_match_a_walk_down_each_fern(rng):
@@ -26,8 +26,8 @@ def test_ferns_let_a_linear_svm_learn_rings_among_useless_features(rng):
     X = np.column_stack([rng.uniform(-1, 1, (4000, 6)), np.ones(4000)])
     y = np.array(["core", "ring", "rim"])[np.digitize(np.hypot(X[:, 0], X[:, 1]), [0.6, 0.9])]
     leaves = grow_ferns(X[:3000], y[:3000], rng, count=30, depth=4).leaves(X)
-    assert np.mean(train_svm(leaves[:3000], y[:3000], C=0.03).predict(leaves[3000:]) == y[3000:]) > 0.88
-    assert np.mean(train_svm(X[:3000], y[:3000]).predict(X[3000:]) == y[3000:]) < 0.5
+    assert np.mean(train_classifier(leaves[:3000], y[:3000], C=0.03).predict(leaves[3000:]) == y[3000:]) > 0.88
+    assert np.mean(train_classifier(X[:3000], y[:3000]).predict(X[3000:]) == y[3000:]) < 0.5
 
 
 @pytest.mark.parametrize("X, y", [([[0], [np.nan]], [0, 1]), ([[0], [1]], [0]), ([0, 1], [0, 1])])

@@ -2,7 +2,7 @@ import numpy as np
 
 from minicomm.learning.svm import hashed
 from minicomm.learning.svm.hashed import HashedSVM, design_matrix, train_hashed
-from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.linear import train_classifier
 
 VALUES = np.array([1.0, 0.5, 0.5])
 
@@ -17,7 +17,7 @@ def test_it_is_the_svm_of_the_dense_counts(rng):
     X = VALUES @ np.eye(12)[ids]
     model = train_hashed(keys, VALUES, y)
     np.testing.assert_allclose(design_matrix(keys, VALUES)[1].toarray(), X)
-    np.testing.assert_allclose(model.scores(keys, VALUES) + model.svm.bias, train_svm(X, y).scores(X), atol=0.03)
+    np.testing.assert_allclose(model.scores(keys, VALUES) + model.svm.bias, train_classifier(X, y).scores(X), atol=0.03)
 
 
 def test_unseen_features_add_nothing(rng):
@@ -29,7 +29,7 @@ def test_a_start_with_fewer_features_is_carried_over_by_slot(rng, monkeypatch):
     ids, keys, y = problem(rng)
     early = (ids % 4 > 0).all(axis=1)
     start = train_hashed(keys[early], VALUES, y[early])
-    monkeypatch.setattr(hashed, "train_svm", lambda X, y, C, start: start)
+    monkeypatch.setattr(hashed, "train_classifier", lambda X, y, C, start, train_svm: start)
     carried = train_hashed(keys, VALUES, y, start=start)
     assert len(carried.slots) > len(start.slots)
     np.testing.assert_allclose(carried.scores(keys, VALUES), start.scores(keys, VALUES))

@@ -7,7 +7,7 @@ from minicomm.files.samples import sample_path
 from minicomm.learning.active.loop import at_random, by_uncertainty
 from minicomm.learning.active.replay import CurvePoint, learning_curve, mean_f1
 from minicomm.learning.sequence.metrics import count_confusions
-from minicomm.learning.sequence.tagger import train_tagger
+from minicomm.learning.sequence.tagger import fit_tagger
 from minicomm.soccer.annotate.simulation import event_task, simulate
 from minicomm.soccer.corpus import read_corpus
 from minicomm.soccer.schema import Commentary
@@ -26,7 +26,7 @@ def test_a_point_scores_a_fresh_tagger_on_the_chosen_commentaries(task, rng):
     (pool, test), chosen = task, []
     point = learning_curve(pool, test, rng, watched(at_random, chosen), 60, lambda labelled: labelled % 20 == 0)[-1]
     labelled = pool.take([choice.sentence for choice in chosen])
-    tagger = train_tagger(labelled.features, sum(labelled.labels, []), pool.C)
+    tagger = fit_tagger(labelled.features, sum(labelled.labels, []), pool.C)
     score = count_confusions(sum(test.labels, []), tagger.tag(test.features).labels).score()
     assert (point.sentences, point.tokens) == (60, sum(map(len, labelled.words))) and score.f1 > 0.4
     assert (point.precision, point.recall, point.f1) == pytest.approx(

@@ -93,8 +93,8 @@ def test_calibration_undoes_the_thinning_of_one_class(rng):
     kinds = (2.5 * (scores + [1, 0, -1]) + rng.gumbel(size=scores.shape)).argmax(axis=1)  # a draw from the softmax
     chance = np.where(kinds == 0, 0.2, 1)
     kept = rng.random(len(kinds)) < chance
-    sharpness, shift = calibrate(scores[kept], kinds[kept], 1 / chance[kept])
-    assert sharpness == pytest.approx(2.5, rel=0.05)
+    inverse_temperature, shift = calibrate(scores[kept], kinds[kept], 1 / chance[kept])
+    assert inverse_temperature == pytest.approx(2.5, rel=0.05)
     assert shift - shift.mean() == pytest.approx([1, 0, -1], abs=0.05)
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from minicomm.learning.softmax import softmax
 from minicomm.learning.svm.ferns import grow_ferns
-from minicomm.learning.svm.linear import train_svm
+from minicomm.learning.svm.linear import train_classifier
 from minicomm.progress import progress
 from minicomm.tennis.watch.events import AT_EVENT, EventModel, SeenBall, checked_track, motion_features
 from minicomm.tennis.watch.order import NOTHING
@@ -44,10 +44,10 @@ def train_event_model(tracks: Sequence[LabelledTrack], rng: np.random.Generator,
 
     grown = grow_ferns(X[~held], kinds[~held], rng, ferns)
     leaves = grown.leaves(X)
-    first = train_svm(leaves[~held], kinds[~held], C)
-    sharpness, shift = calibrate(first.scores(leaves[held]), kinds[held], weights[held])
-    svm = train_svm(leaves, kinds, C, start=first)
-    return EventModel(grown, replace(svm, bias=svm.bias + shift, sharpness=sharpness))
+    first = train_classifier(leaves[~held], kinds[~held], C)
+    inverse_temperature, shift = calibrate(first.scores(leaves[held]), kinds[held], weights[held])
+    svm = train_classifier(leaves, kinds, C, start=first)
+    return EventModel(grown, replace(svm, bias=svm.bias + shift, inverse_temperature=inverse_temperature))
 
 
 def _is_usable(track: LabelledTrack) -> bool:
@@ -78,7 +78,7 @@ def track_rows(track: LabelledTrack, rng: np.random.Generator) -> tuple[Floats, 
 
 
 def calibrate(scores: Floats, kinds: Kinds, weights: Floats) -> tuple[float, Floats]:
-    """The sharpness and each kind's shift that make softmax(sharpness (scores + shift)) likeliest.
+    """The inverse_temperature and each kind's shift that make softmax(inverse_temperature (scores + shift)) likeliest.
 
     The weights undo the thinning of the rows. A unit Gaussian prior keeps the answer finite on a few tracks.
     """
