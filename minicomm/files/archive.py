@@ -15,6 +15,7 @@ from minicomm.files.atomic import replacing
 
 Header = dict[str, Any]
 Arrays = dict[str, NDArray[Any]]
+UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, OSError)
 
 
 def save_archive(path: str | Path, kind: str, version: int, header: Header, arrays: Mapping[str, Any]) -> None:
@@ -30,25 +31,15 @@ def open_archive(
 ) -> Iterator[tuple[Header, Arrays]]:
     """Yield the header and arrays of a model of this kind, no newer than `version`.
 
-    Build the model inside the block: a missing or misshapen entry is then reported as a damaged file. So is a number
-    that is not finite, unless its array is named in `with_nan`.
+    Build the model inside the block: a missing or misshapen entry is then reported as a damaged file. So is an
+    infinity, and a NaN in an array that `with_nan` does not name.
     """
     with Path(path).open("rb") as file:
         try:
             arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
             header = json.loads(arrays.pop("header").tobytes())
             found_kind, found_version = header["kind"], int(header["version"])
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            KeyError,
-            TypeError,
-            ValueError,
-            NotImplementedError,
-            RuntimeError,
-            OSError,
-        ):
+        except UNREADABLE:
             raise ValueError(f"{path}: not a minicomm model, or a damaged one") from None
     if found_kind != kind:
         raise ValueError(f"{path}: holds a model of kind '{found_kind}', but '{kind}' is needed")
@@ -56,10 +47,10 @@ def open_archive(
         raise ValueError(f"{path}: has format version {found_version}; upgrade minicomm, which reads up to {version}")
     try:
         shapes = header.pop("shapes", _shapes(arrays))
-        for name, array in arrays.items():
-            if list(array.shape) != shapes.get(name):
+        for name in {**shapes, **arrays}:
+            if list((array := arrays[name]).shape) != shapes.get(name):
                 raise ValueError(f"{name} has the wrong shape")
-            if array.dtype.kind == "f" and name not in with_nan and not np.isfinite(array).all():
+            if array.dtype.kind == "f" and (np.isinf(array) if name in with_nan else ~np.isfinite(array)).any():
                 raise ValueError(f"{name} holds NaN or infinity")
         yield header, arrays
     except KeyError as error:

@@ -1,25 +1,20 @@
-"""The entries of a live blog as people save them: one a line, a table with a column of text, or JSON objects."""
+"""The entries of a live blog as people save them: one a line, a table with a column of text, JSON, or subtitles."""
 
 import re
-import warnings
-from collections.abc import Iterator, Mapping
-from itertools import chain, islice
+from collections.abc import Iterator
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
 
-from minicomm.files.records import JSON_START, Record, split_records
-from minicomm.files.tables import SEPARATORS, SNIFFED, column_name, split_table
-from minicomm.files.text import quote, read_lines
+from minicomm.files.cells import MISSING
+from minicomm.files.clean import CONTROL, clean_text
+from minicomm.files.headings import HEADINGS, SENTENCE, choose_columns, is_heading
+from minicomm.files.records import JSON_START, SPAN_KEYS, Record, as_fields, plain_fields, split_records
+from minicomm.files.subtitles import TIMING, split_cues
+from minicomm.files.tables import SEPARATORS, SNIFFED, split_table
+from minicomm.files.text import read_lines
 
-HEADINGS = {  # the first that a file has is taken
-    "text": ("text", "commentary", "comment", "testo", "cronaca", "commento", "description", "descrizione", "body"),
-    "minute": ("minute", "min", "minutes", "mins", "minuto", "minuti", "time"),
-    "match": ("match", "match_id", "partita", "game", "game_id", "fixture"),
-}
-KNOWN = {name for names in HEADINGS.values() for name in names}
-MINUTE_CELL = re.compile(r"(1[0-3]\d|\d\d?)(\s?[+'’′°].{0,8}|\s?min.{0,4})?", re.IGNORECASE)
-WORD = re.compile(r"(?<!\S)[^\W\d_][^\s/_]*(?!\S)")  # no link, number or identifier
-SENTENCE = 3  # words, at least
+LONE = ""  # the column of a cell that is alone in its row, where the other rows have several and there is no header
 
 
 def read_entries(path: str | Path) -> Iterator[Record]:
@@ -31,31 +26,31 @@ def read_entries(path: str | Path) -> Iterator[Record]:
     head = list(islice(lines, SNIFFED))
     filled, lines = [line.strip() for line in head if line.strip()], chain(head, lines)
     if suffix in (".json", ".jsonl", ".ndjson") or JSON_START.match("".join(filled[:3])):
-        return _chosen_fields(path, split_records(path, lines))
-    if suffix in (".csv", ".tsv"):
-        return _table_entries(path, lines, SEPARATORS)
-    if 2 * sum("\t" in line for line in filled) > len(filled):
-        return _table_entries(path, lines, "\t")
-    return (Record("line", number, {"text": line.strip()}) for number, line in enumerate(lines, 1) if line.strip())
+        return _chosen_fields(path, _json_entries(split_records(path, lines)))
+    if suffix in (".srt", ".vtt") or any(map(TIMING.match, filled[:5])):
+        texts = split_cues(lines)
+    elif suffix in (".csv", ".tsv"):
+        return _chosen_fields(path, _table_entries(path, lines, SEPARATORS))
+    elif 2 * sum("\t" in line for line in filled) > len(filled):
+        return _chosen_fields(path, _table_entries(path, lines, "\t"))
+    else:
+        texts = enumerate(lines, 1)
+    return (Record("line", number, {"text": text}) for number, line in texts if (text := clean_text(line).strip()))
 
 
 def _table_entries(path: str | Path, lines: Iterator[str], separators: str) -> Iterator[Record]:
-    """Rows with no text are left out. Without a header, columns go by their numbers, and a lone cell is text."""
-    table = split_table(path, lines, KNOWN, separators)
-    names = table.columns or [""] * table.width
-    names = [name if name and name not in names[:j] else str(j + 1) for j, name in enumerate(names)]
+    """Without a header, columns go by their numbers."""
+    table = split_table(path, lines, is_heading, separators)
+    first = {name: j for j, name in reversed(list(enumerate(table.columns))) if name}
+    names = [name if first.get(name) == j else str(j + 1) for j, name in enumerate(table.columns or [""] * table.width)]
     head = list(islice(table.rows, SNIFFED))
     full = [row for row in head if len(row[1]) == table.width]
     if not table.columns and _heads_numbers([cells for _, cells in full]):
         head = head[head.index(full[0]) + 1 :]
-    if not head:
-        return
-    sample = [dict(zip(names, cells)) for _, cells in head if table.columns or len(cells) > 1 or table.width == 1]
-    columns = _choose_columns(path, {name: [row.get(name, "") for row in sample] for name in names})
     for number, cells in chain(head, table.rows):
-        row = dict(zip(names, cells)) if table.columns or len(cells) > 1 else {columns["text"]: cells[0]}
-        if row.get(columns["text"]):
-            yield Record("row", number, {key: row.get(name, "") for key, name in columns.items()})
+        lone = not table.columns and len(cells) == 1 < table.width
+        filled = ("" if cell.lower() in MISSING else cell for cell in cells)
+        yield Record("row", number, dict(zip([LONE] if lone else names, filled)))
 
 
 def _heads_numbers(rows: list[list[str]]) -> bool:
@@ -65,58 +60,53 @@ def _heads_numbers(rows: list[list[str]]) -> bool:
     return any(top and all(cell[:1].isdigit() for cell in below) for top, *below in zip(*rows))
 
 
+def _json_entries(records: Iterator[Record]) -> Iterator[Record]:
+    """Each object, made flat. One that holds a list of entries in place of a text is a match, and gives those."""
+    numbers = count(1)
+    for record in records:
+        fields = plain_fields(record.fields or {})
+        lists = {name: items for name, items in fields.items() if isinstance(items, list) and _are_entries(name, items)}
+        if not lists or isinstance(fields.get("text"), str):
+            yield record._replace(fields=record.fields and fields)
+            continue
+        own = next((fields[name] for name in fields if re.fullmatch(HEADINGS["match"], name)), fields.get("id"))
+        for name, items in lists.items():
+            match = {"match": own or (name if len(lists) > 1 else record.number)}
+            for item in map(as_fields, items):
+                yield Record("item", next(numbers), item and match | plain_fields(item))
+
+
+def _are_entries(name: str, items: list[Any]) -> bool:
+    """Whether this is a list of objects that have a text, or a list of texts under a name that says so."""
+    first = items[0] if items else None
+    names = plain_fields(first) if isinstance(first, dict) else [name] * isinstance(first, str)
+    return any(re.fullmatch(HEADINGS["text"], name) for name in names)
+
+
 def _chosen_fields(path: str | Path, records: Iterator[Record]) -> Iterator[Record]:
+    """A table's rows with no text are left out, and its match need be named only in the first of them."""
     head = list(islice(records, SNIFFED))
-    sample = [plain_fields(record.fields) for record in head if record.fields]
+    sample = [record.fields for record in head if record.fields and LONE not in record.fields]
     names = dict.fromkeys(name for fields in sample for name in fields)
-    cells = {name: [str(fields.get(name, "")) for fields in sample] for name in names}
-    columns = _choose_columns(path, cells) if names else {}
+    columns = (
+        choose_columns(path, {name: [_cell(fields, name) for fields in sample] for name in names}) if names else {}
+    )
+    above = ""
     for record in chain(head, records):
-        if record.fields:
-            fields = plain_fields(record.fields)
-            chosen = {key: fields[name] for key, name in columns.items() if name in fields}
-            record = record._replace(fields={key: fields[key] for key in HEADINGS if key in fields} | chosen)
-        yield record
+        if not (fields := record.fields):
+            yield record
+            continue
+        cells = {key: [cell for name in columns.get(key, [key]) if (cell := _cell(fields, name))] for key in HEADINGS}
+        minute = "+".join(cells["minute"][: 1 + "".join(cells["minute"]).isdigit()])
+        match = above = " - ".join(cells["match"]) or above * (record.unit == "row")
+        text = next((fields[name] for name in (*columns.get("text", ()), "text", LONE) if name in fields), None)
+        if isinstance(text, str):  # in a labelled corpus, every word stays at its offsets
+            labelled = any(isinstance(fields.get(key), list) for key in SPAN_KEYS)
+            text = CONTROL.sub(lambda code: " " * len(code[0]), text) if labelled else clean_text(text)
+        if text or record.unit != "row":
+            entry = {"text": text, "minute": minute or None, "match": match or None}
+            yield record._replace(fields=as_fields(entry))
 
 
-def plain_fields(fields: Mapping[str, Any]) -> dict[str, Any]:
-    """An object's texts and numbers, by `column_name`. doccano keeps a user's own fields under `meta`."""
-    meta = fields["meta"] if isinstance(fields.get("meta"), dict) else {}
-    return {
-        column_name(key): value for key, value in {**meta, **fields}.items() if isinstance(value, str | int | float)
-    }
-
-
-def _choose_columns(path: str | Path, cells: dict[str, list[str]]) -> dict[str, str]:
-    """The column that holds each of `HEADINGS`: by its name, or else by what is in it."""
-    named = {key: [name for name in names if any(cells.get(name, ()))] for key, names in HEADINGS.items()}
-    columns = {key: names[0] for key, names in named.items() if names}
-    others = [name for name in cells if name not in KNOWN]
-    words = {name: sum(len(WORD.findall(cell)) for cell in cells[name]) for name in others}
-    if "text" not in columns:
-        if not any(words.values()) and len(cells) > 1 or not others:
-            raise ValueError(f"{path}: no column of text; expected one named {', '.join(HEADINGS['text'][:4])}")
-        columns["text"] = max(others, key=words.__getitem__)
-    for name in named["text"] + [name for name in others if _sentences(cells[name])]:
-        if name != columns["text"]:
-            warnings.warn(
-                f"{path}: the text is read from column {quote(columns['text'])}, and column {quote(name)} is left out;"
-                " to read that one, make it the only one named text",
-                stacklevel=2,
-            )
-    if "minute" not in columns and (minutes := [name for name in others if name.isdigit() and _minutes(cells[name])]):
-        columns["minute"] = minutes[0]
-    return columns
-
-
-def _sentences(cells: list[str]) -> bool:
-    """Whether most filled cells are sentences of their own, and not names or labels that repeat."""
-    return 2 * len({cell for cell in cells if len(WORD.findall(cell)) >= SENTENCE}) > sum(map(bool, cells))
-
-
-def _minutes(cells: list[str]) -> bool:
-    """Whether most cells are minutes, and do not merely count the rows."""
-    count = [str(number) for number in range(len(cells) + 1)]
-    counting = any(order in (count[1:], count[:-1]) for order in (cells, cells[::-1]))
-    filled = [cell for cell in cells if cell]
-    return not counting and 2 * sum(bool(MINUTE_CELL.fullmatch(cell)) for cell in filled) > len(filled)
+def _cell(fields: dict[str, Any], name: str) -> str:
+    return "" if isinstance(value := fields.get(name, ""), list) else clean_text(str(value))

@@ -10,6 +10,9 @@ import imageio_ffmpeg
 
 # H.264's remarks on the first frames of a clean cut, which refer to frames before the cut and are never shown
 OPEN_GOP = re.compile(r"mmco: unref short failure|reference picture missing|Missing reference picture|co located POCs")
+TRACK = re.compile(r"^ {2,4}Stream #(?P<number>0:\d+)\S*: Video: (?P<codec>\w+).*", re.MULTILINE)
+STILLS = ("png", "mjpeg", "bmp", "webp", "gif")  # codecs which, beside another video track, hold a cover or thumbnails
+LISTING = re.compile(r"#tb 0: (\S+).*?#dimensions 0: (\d+)x(\d+)\s+#sar 0: (\S+).*?\n0, *\S+, *(-?\d+),", re.DOTALL)
 
 
 class Probe(NamedTuple):
@@ -17,30 +20,37 @@ class Probe(NamedTuple):
 
     size: tuple[int, int]  # width and height: upright, in square pixels
     fps: float  # if the rate varies, that of the grid on which the frames lie
-    start: float  # seconds before the first picture, when there is only sound
     duration: float  # seconds, as the file claims; 0 if it does not say
+    start: float  # seconds before the first picture, when there is only sound
+    track: str  # the default one of its video tracks, as ffmpeg names it
+    turned: bool  # whether ffmpeg turns or crops its pictures before any filter of ours
 
 
-def probe(path: Path) -> Probe:
+def probe(path: Path, track: str = "0:V:0", sound: bool = True) -> Probe:
     """Decode the first picture into ffmpeg's `framecrc` listing, which holds numbers and none of the file's own text.
 
-    The sound is copied too, because the clock starts with whichever stream is first.
+    The sound is copied too, unless its track is empty, because the clock starts with whichever stream is first.
     """
-    streams = ["-map", "0:V:0", "-frames:v", "1", "-map", "0:a?", "-c:a", "copy"]
+    streams = ["-map", track, "-frames:v", "1", *(["-map", "0:a?", "-c:a", "copy"] if sound else [])]
     command = [imageio_ffmpeg.get_ffmpeg_exe(), "-nostdin", "-threads", "1", "-i", local(path), *streams]
     done = subprocess.run([*command, "-f", "framecrc", "-"], capture_output=True)
-    listing = re.search(
-        rb"#tb 0: (\S+).*?#dimensions 0: (\d+)x(\d+)\s+#sar 0: (\S+).*?\n0, *\S+, *(-?\d+),", done.stdout, re.DOTALL
-    )
-    if not listing:
+    # Titles and comments are indented further than what is read here, and the file's name is taken out.
+    about = done.stderr.replace(bytes(path.resolve()), b"").decode(errors="replace").partition("\nStream mapping:")[0]
+    tracks = [found for found in TRACK.finditer(about) if "(attached pic)" not in found[0]]
+    shown = max(tracks, key=lambda found: (found["codec"] not in STILLS, "(default)" in found[0]), default=None)
+    if shown and shown is not tracks[0] and track != shown["number"]:
+        return probe(path, shown["number"])
+    if not (listing := LISTING.search(done.stdout.decode(errors="replace"))):
+        if sound and tracks:
+            return probe(path, track, sound=False)
         raise ValueError(f"{path}: not a video, or one that is cut short or damaged")
-    interval, width, height, pixel_shape, first = (Fraction(number.decode()) for number in listing.groups())
-    # Titles and comments are indented further, and the file's name is taken out.
-    claim = re.search(rb"^  Duration: (\d+):(\d+):([\d.]+)", done.stderr.replace(bytes(path.resolve()), b""), re.M)
+    interval, width, height, pixel_shape, first = map(Fraction, listing.groups())
+    claim = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", about, re.MULTILINE)
     hours, minutes, seconds = map(float, claim.groups()) if claim else (0, 0, 0)
     size = max(round(width * (pixel_shape or 1)), 1), int(height)
     wait = max(float(first * interval), 0.0) if b"#tb 1:" in done.stdout else 0.0  # with no sound, a decoder's delay
-    return Probe(size, float(1 / interval), wait, 3600 * hours + 60 * minutes + seconds)
+    turned = bool(re.search(r"^ {6,8}(display ?matrix|frame cropping): ", about, re.MULTILINE | re.IGNORECASE))
+    return Probe(size, float(1 / interval), 3600 * hours + 60 * minutes + seconds, wait, track, turned)
 
 
 def start(arguments: list[str], log: IO[bytes]) -> "subprocess.Popen[bytes]":

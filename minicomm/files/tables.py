@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -19,6 +20,7 @@ SNIFFED = 1000  # lines, in which those rows are looked for
 
 T = TypeVar("T")
 Cells = tuple[int, list[str]]  # a row's number, counted as a spreadsheet does, and its trimmed cells
+Known = Callable[[str], bool]  # whether a reader knows this heading
 
 
 class Table(NamedTuple):
@@ -44,20 +46,24 @@ class Row:
             raise ValueError(f"{self.path}: row {self.number}, column {column}: {error}") from None
 
 
+@lru_cache(1024)
 def column_name(heading: str) -> str:
     """One spelling for each way to type a heading.
 
-    >>> column_name(" First Stroke"), column_name("x-coordinate"), column_name("last.bounce")
-    ('first_stroke', 'x_coordinate', 'last_bounce')
+    >>> column_name(" First Stroke"), column_name("x-coordinate"), column_name("last.bounce"), column_name("matchID")
+    ('first_stroke', 'x_coordinate', 'last_bounce', 'match_id')
     """
-    return re.sub(r"[\s_.-]+", "_", heading.lower()).strip("_")
+    return re.sub(r"[\s_.-]+|(?<=[a-z])(?=[A-Z])", "_", heading).strip("_").lower()
 
 
 def read_table(path: str | Path, required: Collection[str], synonyms: Mapping[str, str] | None = None) -> list[Row]:
-    """The rows under the header, which names the `required` columns, or `synonyms` that lead to them."""
+    """The rows under the header, which names the `required` columns, or `synonyms`, the first of which wins."""
     synonyms = synonyms or {}
-    table = split_table(path, read_lines(path), {*required, *synonyms})
-    columns = [name if synonyms.get(name) in table.columns else synonyms.get(name, name) for name in table.columns]
+    table = split_table(path, read_lines(path), {*required, *synonyms}.__contains__)
+    columns = list(table.columns)
+    for synonym, name in synonyms.items():
+        if synonym in columns and name not in columns:
+            columns[columns.index(synonym)] = name
     if not table.width:
         raise ValueError(f"{path}: the file is empty")
     if missing := [name for name in required if name not in columns]:
@@ -72,16 +78,14 @@ def read_table(path: str | Path, required: Collection[str], synonyms: Mapping[st
     return rows
 
 
-def split_table(
-    path: str | Path, lines: Iterable[str], headings: Collection[str], separators: str = SEPARATORS
-) -> Table:
-    """Find the separator and the header, which is the row with the most of the known `headings`."""
+def split_table(path: str | Path, lines: Iterable[str], known: Known, separators: str = SEPARATORS) -> Table:
+    """Find the separator and the header, which is the row with the most of the `known` headings."""
     lines = iter(lines)
     head = list(islice(lines, SNIFFED))
-    separator = max(separators, key=lambda mark: _fit(head, mark, headings))
+    separator = max(separators, key=lambda mark: _fit(head, mark, known))
     rows = split_rows(path, chain(head, lines), separator)
     first = list(islice(rows, HEADER_WITHIN))
-    above, header = _header(first, headings)
+    above, header = _header(first, known)
     columns, width = list(map(column_name, header)), len(header) or _usual_width(first)
 
     def body() -> Iterator[Cells]:
@@ -128,7 +132,7 @@ def split_rows(path: str | Path, lines: Iterable[str], separator: str) -> Iterat
         raise ValueError(f"{path}: row {number}: {why}; is a quotation mark left open?") from None
 
 
-def _fit(lines: list[str], separator: str, headings: Collection[str]) -> tuple[int, bool]:
+def _fit(lines: list[str], separator: str, known: Known) -> tuple[int, bool]:
     """How many known headings a separator cuts out, and whether it cuts most rows into as many cells.
 
     A mark that in most lines first stands between a word and a space is punctuation, as in "Tiro, alto".
@@ -137,22 +141,22 @@ def _fit(lines: list[str], separator: str, headings: Collection[str]) -> tuple[i
     with suppress(csv.Error):  # a wrong separator gives odd cells, but no refusal
         filled = (cells for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True) if any(cells))
         rows.extend(enumerate(islice(filled, HEADER_WITHIN)))
-    _, header = _header(rows, headings)
-    known = sum(column_name(cell) in headings for cell in header) if len(header) > 1 else 0
+    _, header = _header(rows, known)
+    headings = sum(known(column_name(cell)) for cell in header) if len(header) > 1 else 0
     width = _usual_width(rows)
     even = width > 1 and 2 * sum(len(cells) == width for _, cells in rows) > len(rows)
     after_word = sum(bool(re.match(rf"[^{separator}]*[^\W\d][{separator}] ", line)) for line in lines)
     punctuation = separator in ",;" and 2 * after_word > sum(bool(line.strip()) for line in lines)
-    return known, even and not punctuation
+    return headings, even and not punctuation
 
 
-def _header(rows: list[Cells], headings: Collection[str]) -> Cells:
+def _header(rows: list[Cells], known: Known) -> Cells:
     """The header and its row's number, or none and 0. One known word does not make a title or a row of data one."""
 
     def evidence(row: Cells) -> tuple[int, int]:
-        known = sum(column_name(cell) in headings for cell in row[1])
+        headings = sum(known(column_name(cell)) for cell in row[1])
         doubtful = len(row[1]) < min(_usual_width(rows), 2) or any(cell.strip()[:1].isdigit() for cell in row[1])
-        return known - (known == 1 and doubtful), sum(map(bool, row[1]))
+        return headings - (headings == 1 and doubtful), sum(map(bool, row[1]))
 
     best = max(rows, key=evidence, default=(0, []))
     return best if evidence(best)[0] else (0, [])

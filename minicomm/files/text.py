@@ -12,7 +12,7 @@ MAX_BYTES = 200_000_000  # a season of commentaries is about 5 MB
 MAX_LINES = 2_000_000  # a season has 40,000 commentaries, and a large CoNLL corpus a million tokens
 QUOTED = 40  # characters of a user's text in a message
 SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
-DOCUMENT_SUFFIXES = (".docx", ".doc", ".odt", ".pages", ".pdf", ".rtf")
+DOCUMENT_SUFFIXES = (".docx", ".doc", ".odt", ".pages", ".pdf", ".rtf", ".html", ".htm", ".xml", ".ass", ".ttml")
 
 
 def read_text(path: str | Path) -> str:

@@ -1,7 +1,4 @@
-"""Ball tracks in TrackNet's CSV: `file name,visibility,x-coordinate,y-coordinate`, and `status` for training.
-
-Its later versions call the same columns `Frame,Visibility,X,Y`.
-"""
+"""Ball tracks in TrackNet's CSV: `file name,visibility,x-coordinate,y-coordinate`, and `status` for training."""
 
 import re
 from dataclasses import dataclass
@@ -11,12 +8,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.files.cells import parse_count, parse_number, thousands_marks
+from minicomm.files.cells import parse_count, parse_flag, parse_number, thousands_marks
 from minicomm.files.tables import Row, read_table
 from minicomm.files.text import quote
 
-COLUMNS = ("file_name", "visibility", "x_coordinate", "y_coordinate")
-SYNONYMS = {"frame": "file_name", "filename": "file_name", "x": "x_coordinate", "y": "y_coordinate"}
+HEADINGS = {  # as other trackers write them, such as `Frame,Ball,x,y`; visibility may be left out
+    "file_name": "filename frame frame_id frame_no frame_num frame_number frame_idx frame_index file image",
+    "x_coordinate": "x ball_x x_ball x_coord x_center center_x cx pos_x x_pos x_px",
+    "y_coordinate": "y ball_y y_ball y_coord y_center center_y cy pos_y y_pos y_px",
+    "visibility": "visible vis ball detected",
+}
+SYNONYMS = {synonym: name for name, synonyms in HEADINGS.items() for synonym in synonyms.split()}
 MAX_FRAMES = 1_000_000  # from the first row to the last: over five hours at 50 a second
 MAX_COORDINATE = 100_000  # pixels, far outside any picture
 HIT, BOUNCE = 1, 2  # values of `status`
@@ -34,7 +36,7 @@ class TrackTable:
 def read_track(path: str | Path) -> TrackTable:
     """The track in a file, whose rows may come in any order."""
     rows: dict[int, Row] = {}
-    for row in read_table(path, COLUMNS, SYNONYMS):
+    for row in read_table(path, ("file_name", "x_coordinate", "y_coordinate"), SYNONYMS):
         frame = row.read("file_name", _frame_number)
         if frame is None:
             raise ValueError(f"{path}: row {row.number} has no file name")
@@ -46,16 +48,19 @@ def read_track(path: str | Path) -> TrackTable:
     if last - first >= MAX_FRAMES:
         raise ValueError(f"{path}: frames {first} to {last} are past the limit of {MAX_FRAMES:,} in a track; split it")
 
-    marks = thousands_marks(row.cells[column] for row in rows.values() for column in COLUMNS[2:])
+    marks = thousands_marks(row.cells[f"{axis}_coordinate"] for row in rows.values() for axis in "xy")
     coordinate = partial(_coordinate, thousands=marks)
     frames = np.arange(first, last + 1)
     positions, status = np.full((len(frames), 2), np.nan), np.zeros_like(frames)
     for frame, row in rows.items():
         if row.read("visibility", _code) != 0:
             x, y = row.read("x_coordinate", coordinate), row.read("y_coordinate", coordinate)
-            if x is not None and y is not None:
+            if x is not None and y is not None and not (x == y and x in (0, -1)):  # a tracker's marks for no ball
                 positions[frame - first] = x, y
         status[frame - first] = row.read("status", _code) or 0
+    seen = positions[~np.isnan(positions)]
+    if seen.size >= 20 and (largest := np.abs(seen).max()) <= 100 and (seen % 1).any():
+        raise ValueError(f"{path}: no coordinate is above {largest:.3g}; expected pixels, not fractions or metres")
     return TrackTable(frames, positions, status)
 
 
@@ -74,7 +79,7 @@ def _frame_number(cell: str) -> int:
 
 
 def _code(cell: str) -> int:
-    if (code := parse_number(cell)) not in (0, 1, 2, 3):
+    if (code := parse_flag(cell) if cell.isalpha() else parse_number(cell)) not in (0, 1, 2, 3):
         raise ValueError(f"{quote(cell)} is none of 0, 1, 2, 3")
     return int(code)
 

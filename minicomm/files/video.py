@@ -58,8 +58,10 @@ class Video:
     size: tuple[int, int]  # width and height: upright, in square pixels
     fps: float
     duration: float  # seconds, as the file claims; 0 if it does not say
+    start: float = 0.0  # this and the next two are those of `ffmpeg.Probe`
+    track: str = "0:V:0"
+    turned: bool = False
     stills: tuple[Path, ...] = ()  # the frames, if `path` is a folder
-    start: float = 0.0  # seconds before the first picture
 
     def frames(self, size: tuple[int, int], fps: float, warn: Warn | None = None) -> Iterator[Frame]:
         """Frames of an even `size`, `fps` a second. Damage is reported after the last: to `warn`, or as a warning."""
@@ -75,12 +77,15 @@ class Video:
             yield raw.reshape(height, width, 3)
 
     def _decode(self, size: tuple[int, int], fps: float, layout: str, frame_bytes: int, warn: Warn) -> Iterator[Pixels]:
-        source = _raw_input(self.size, self.fps) if self.stills else ["-nostdin", "-i", ffmpeg.local(self.path)]
+        # Where the size or colours change, ffmpeg would start its filters again, and lose frames and STARTPTS. The
+        # scaler adapts without that, but turning does not.
+        clock, first = ("PTS", "") if self.turned else (f"PTS-STARTPTS+{self.start:.6f}/TB", ":start_time=0")
+        clip = ["-nostdin", "-reinit_filter", str(int(self.turned)), "-i", ffmpeg.local(self.path)]
+        source = _raw_input(self.size, self.fps) if self.stills else clip
         # The filter keeps the last frame that rounds to each tick. The shift makes that the frame nearest the tick.
-        shift = self.start + (1 / fps - 1 / self.fps) / 2
-        timing = f"settb=AVTB,setpts=PTS-STARTPTS+{shift:.6f}/TB,fps={fps}:start_time=0"
+        timing = f"settb=AVTB,setpts={clock}+{(1 / fps - 1 / self.fps) / 2:.6f}/TB,fps={fps}{first}"
         filters = f"{timing},scale={size[0]}:{size[1]}:flags=bilinear:out_range=tv"
-        output = ["-map", "0:V:0", "-vf", filters, "-pix_fmt", layout, "-f", "rawvideo", "-"]
+        output = ["-map", self.track, "-vf", filters, "-fps_mode", "cfr", "-pix_fmt", layout, "-f", "rawvideo", "-"]
         with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as feeder:
             with ffmpeg.start([*source, *output], log) as process:
                 assert process.stdin and process.stdout
@@ -123,7 +128,7 @@ def _open_clip(path: Path) -> Video:
     if path.suffix.lower() in PICTURE_SUFFIXES:
         raise ValueError(f"{path}: a single picture, not a video; for a clip's frames, name their folder")
     clip = ffmpeg.probe(path)
-    return Video(path, clip.size, clip.fps if clip.fps <= MAX_FPS else VARYING_FPS, clip.duration, start=clip.start)
+    return Video(path, *(clip if clip.fps <= MAX_FPS else clip._replace(fps=VARYING_FPS)))
 
 
 def _open_folder(path: Path, fps: float) -> Video:
@@ -134,7 +139,7 @@ def _open_folder(path: Path, fps: float) -> Video:
     if not stills:
         raise ValueError(f"{path}: a folder with no pictures in it")
     height, width, _ = read_image(stills[0]).shape
-    return Video(path, (width, height), fps, len(stills) / fps, tuple(stills))
+    return Video(path, (width, height), fps, len(stills) / fps, stills=tuple(stills))
 
 
 def check_video_name(path: str | Path) -> None:

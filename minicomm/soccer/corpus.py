@@ -64,7 +64,7 @@ def _commentaries(
                 raise ValueError("not a JSON object; expected JSON Lines, with one whole object on each line")
             yield replace(read(record.fields), line=record.number)
         except ValueError as error:
-            yield ValueError(f"{path}: {record.place}: {error}")
+            yield ValueError(f"{path}: {record.unit} {record.number}: {error}")
     if record is None:
         raise ValueError(f"{path}: holds no commentaries")
 

@@ -1,16 +1,19 @@
 """A commentary as one object of doccano's JSON Lines: its relation export, or its plain one with `label` triples."""
 
+import re
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from minicomm.files.entries import plain_fields
-from minicomm.soccer.minutes import leading_minute, read_minute
+from minicomm.files.records import SPAN_KEYS, plain_fields
+from minicomm.soccer.minutes import minute_in, read_minute
 from minicomm.soccer.schema import Commentary, Link, Span
 
 T = TypeVar("T")
 
 KINDS = {str: "text", int: "a whole number", list: "a list"}
-SPAN_KEYS = ("entities", "label", "labels")
+ASTRAL = r"(?=[\U00010000-\U0010ffff])"  # one more match before each character that UTF-16 counts as two
+GRAPHEME = r"[🇦-🇿]{2}|.(?:[\u0300-\u036f\u20e3\ufe0f🏻-🏿\U000e0020-\U000e007f]|\u200d.)*"  # a flag; or with its marks
+UNITS = (f"{ASTRAL}|.", r"\r\n|.", rf"\r\n|{ASTRAL}|.", rf"\r\n|{GRAPHEME}")  # that offsets count, if not code points
 
 
 def to_record(commentary: Commentary) -> dict[str, Any]:
@@ -33,8 +36,9 @@ def to_record(commentary: Commentary) -> dict[str, Any]:
 
 
 def from_record(record: dict[str, Any], exported: bool = False) -> Commentary:
-    """The commentary of one object. If doccano may have `exported` it, its offsets may count UTF-16 units."""
-    listed = _field(record, next((key for key in SPAN_KEYS if key in record), "entities"), list)
+    """The commentary of one object. If doccano may have `exported` it, its offsets may count other `UNITS`."""
+    keys = [key for key in SPAN_KEYS if isinstance(record, dict) and key in record]
+    listed = _field(record, max(keys, key=lambda key: bool(record[key]), default="entities"), list)
     entities = [
         dict(zip(("start_offset", "end_offset", "label"), entity), id=i) if isinstance(entity, list) else entity
         for i, entity in enumerate(listed)
@@ -67,25 +71,28 @@ def from_record(record: dict[str, Any], exported: bool = False) -> Commentary:
 
 
 def unlabelled(fields: dict[str, Any]) -> Commentary:
-    """The commentary with this `text`, `match` and `minute`. Without a minute, one that opens the text is taken."""
+    """The commentary with this `text`, `match` and `minute`. Without a minute, one in the text is taken."""
     text, match, minute = _field(fields, "text", str), str(fields.get("match", "")), str(fields.get("minute", ""))
     try:
         (text + match + minute).encode()
     except UnicodeEncodeError:
         raise ValueError("holds half of an emoji (a lone surrogate escape); remove it") from None
-    return Commentary(text, match=match, minute=read_minute(minute) or leading_minute(text)[0])
+    return Commentary(text, match=match, minute=read_minute(minute) or minute_in(text))
 
 
 def _in_code_points(text: str, spans: tuple[Span, ...], from_doccano: bool) -> tuple[Span, ...]:
-    """A browser counts an emoji as two. Of the two ways to count, take the one that puts the spans on whole words."""
-    units = [i for i, character in enumerate(text + " ") for _ in range(1 + (character > "\uffff"))]
-    if not all(0 <= span.start < span.end < len(units) for span in spans):
+    """Of the ways to count an emoji, an accent or a line break, take the one that puts the spans on whole words."""
+    ways = {spans}
+    for unit in UNITS if re.search("[\r\u0300-\u036f\u200d\ufe0f-\U0010ffff]", text) else ():
+        at = [found.start() for found in re.finditer(unit, text, re.DOTALL)] + [len(text)]
+        if all(0 <= span.start < span.end < len(at) for span in spans):
+            ways.add(tuple(replace(span, start=at[span.start], end=at[span.end]) for span in spans))
+    fitting = [way for way in ways if all(_whole_words(text, span) for span in way)]
+    if len(ways) == 1 or (not from_doccano and (spans in fitting or not fitting)):
         return spans
-    converted = tuple(replace(span, start=units[span.start], end=units[span.end]) for span in spans)
-    as_read, as_converted = (all(_whole_words(text, span) for span in way) for way in (spans, converted))
-    if from_doccano and converted != spans and as_read == as_converted:
-        raise ValueError("cannot tell whether its offsets count an emoji as one character or two; remove the emoji")
-    return converted if as_converted and not as_read else spans
+    if len(fitting) != 1:
+        raise ValueError("cannot tell whether its offsets count an emoji or a line break as one character or more")
+    return fitting[0]
 
 
 def _whole_words(text: str, span: Span) -> bool:

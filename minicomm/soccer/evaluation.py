@@ -53,11 +53,10 @@ def evaluate(truth: Sequence[Commentary], found: Sequence[Commentary]) -> Evalua
 
 def _pair_up(true: Sequence[Span], found: Sequence[Span]) -> list[tuple[int | None, int | None]]:
     """Indices of spans of one layer that overlap, each used once and those of one category first; then the rest."""
+    covering = {place: j for j, span in enumerate(found) for place in range(span.start, span.end)}
+    touching = {(i, covering[k]) for i, span in enumerate(true) for k in range(span.start, span.end) if k in covering}
     overlaps = sorted(
-        (a.category != b.category, i, j)
-        for i, a in enumerate(true)
-        for j, b in enumerate(found)
-        if a.start < b.end and b.start < a.end and a.is_event == b.is_event
+        (true[i].category != found[j].category, i, j) for i, j in touching if true[i].is_event == found[j].is_event
     )
     free_true, free_found = set(range(len(true))), set(range(len(found)))
     pairs: list[tuple[int | None, int | None]] = []
@@ -75,8 +74,9 @@ def _count_links(true: Commentary, found: Commentary, shared: dict[int | None, i
         (shared.get(link.event, ~link.event), shared.get(link.argument, ~link.argument), link.role)
         for link in found.links
     }
+    both_marked = set(shared.values())
     for link in ours | theirs:
         outcome = link[2] if link in ours else OUTSIDE, link[2] if link in theirs else OUTSIDE
         result.links.counts[outcome] += 1
-        if {link[0], link[1]} <= set(shared.values()):
+        if {link[0], link[1]} <= both_marked:
             result.links_on_shared_spans.counts[outcome] += 1

@@ -16,9 +16,10 @@ MINUTE = re.compile(
     (?P<minute>\d{1,3}) (?:\s?['’‘`´ʼ′°]?\s?\+\s?(?P<added>\d{1,2}))?
     (?: \s?(?P<tick>['’‘`´ʼ′]) | (?P<word>(?:[°º]|st|nd|rd|th)?\s?(?i:min(?:s|ut[eo]s?)?)\b|[°º]) )?
     (?:\s?(?P<half>[ps]\.?t\.?s?\.?|[PS]\.?T\.?S?\.?|[12]°?[tT]|(?:del|nel)\s(?:primo|secondo)\stempo|della\sripresa))?
-    (?!\w) (?P<after>[\s:.,)\]–—-]*)""",
+    (?: (?!\w) | (?<=['’′])(?=[A-ZÀ-Þ]) ) (?P<after>[\s:.,)\]–—-]*)""",
     re.VERBOSE,
 )
+TRAILING = re.compile(r"(?:[(\[]|[.!?–—|-] )(\d{1,3}(?:['’′]?\+\d{1,2})?['’′]|\d{2,3}['’′]?\+\d{1,2})[)\]]?[.!]?\s*$")
 
 
 def leading_minute(text: str) -> tuple[str, int]:
@@ -30,6 +31,11 @@ def leading_minute(text: str) -> tuple[str, int]:
     marked = found["tick"] or found["added"] or found["before"] or not rest or after.startswith((": ", ":\t", "\t"))
     set_off = found["word"] and (after.strip(" ,") or rest[:1].isupper())  # unlike "5 minutes to go" or "2° tempo"
     return (_of_the_match(found), found.end()) if marked or set_off else ("", 0)
+
+
+def minute_in(text: str) -> str:
+    """The minute that opens a commentary or, set off as in "Reed scores (23')", closes it if there is one."""
+    return leading_minute(text)[0] or (read_minute(found[1]) if (found := TRAILING.search(text[-20:])) else "")
 
 
 def read_minute(cell: str) -> str:
@@ -48,10 +54,6 @@ def _of_the_match(found: re.Match[str]) -> str:
 
 
 def clock(minute: str) -> tuple[int, int] | None:
-    """A minute and its added time, which sort in the order of play.
-
-    >>> clock("45+2"), clock("46'"), clock("HT")
-    ((45, 2), (46, 0), None)
-    """
-    found = re.fullmatch(r"(\d{1,3})(?:[.,]0)?\W*?(?:\+\s?(\d{1,2}))?\W*", minute)
+    """A minute and its added time, which sort in the order of play: (45, 2) for "45+2", and None for "HT"."""
+    found = re.fullmatch(r"(\d{1,3})(?:[.,]0)?(?:\W*\+\s?(\d{1,2}))?\W*", minute)
     return (int(found[1]), int(found[2] or 0)) if found else None

@@ -49,9 +49,10 @@ def test_other_columns_than_the_models_are_refused(minicomm, tmp_path, model):
         ("\n\n", "holds no tokens"),
         ("a O\nb\n", "line 2 has 1 columns"),
         ("a\nb\n", "columns before the label"),
+        ("a B-PER _\nb O _\n", "every token has the label '_'"),
         ("".join(f"a w{i}\n" for i in range(300)), "at most 200 different labels"),
     ],
-    ids=["empty", "ragged", "no label", "words last"],
+    ids=["empty", "ragged", "no label", "one label", "words last"],
 )
 def test_a_bad_training_file_is_refused(minicomm, tmp_path, text, message):
     (tmp_path / "bad.conll").write_text(text)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from minicomm.files.archive import open_archive, save_archive
-from minicomm.files.atomic import check_writable, replacing
+from minicomm.files.atomic import replacing
 
 
 def weights(path, kind="toy", version=2, name="w"):
@@ -39,5 +39,21 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         scratch.write_text("half of the new")
         raise RuntimeError
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "old"
-    with pytest.raises(ValueError, match="is also an input"):
-        check_writable(path, keep=[tmp_path / "." / "out.txt"])
+
+
+@pytest.mark.parametrize(
+    "changes, why",
+    [
+        ({"spare": None}, "lacks 'spare'"),
+        ({"w": np.ones(2)}, "w has the wrong shape"),
+        ({"w": np.full(3, np.nan)}, "w holds NaN"),
+        ({"spare": np.array([np.inf])}, "spare holds NaN or infinity"),
+    ],
+)
+def test_an_array_that_is_lost_or_spoilt_is_refused_even_if_nobody_asks_for_it(tmp_path, changes, why):
+    save_archive(path := tmp_path / "m.npz", "toy", 1, {}, {"w": np.ones(3), "spare": np.array([np.nan])})
+    with open_archive(path, "toy", 1, with_nan=["spare"]):
+        arrays = dict(np.load(path)) | changes
+    np.savez(path, **{name: array for name, array in arrays.items() if array is not None})
+    with pytest.raises(ValueError, match=f"m.npz: a damaged model.*{why}"), open_archive(path, "toy", 1, ["spare"]):
+        pass

@@ -22,3 +22,8 @@ def test_a_player_obeys_nothing_in_the_text(tmp_path):
     (shown,) = [line.split(",", 9)[9] for line in script.splitlines() if line.startswith("Dialogue")]
     assert not set(shown) & set("{}\\")
     assert unicodedata.normalize("NFKC", shown) == " ".join(text.split())
+
+
+def test_no_escape_code_reaches_a_subtitle(tmp_path):
+    write_subtitles(tmp_path / "a.srt", [Caption(0, 1, "\x1b[1;31mAnn\x1b[0m\x1b]0;title\x07 \u202eserves\x08")])
+    assert (tmp_path / "a.srt").read_text(encoding="utf-8").split("\n")[2] == "Ann serves"

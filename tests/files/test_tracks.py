@@ -53,3 +53,27 @@ def test_a_bad_table_is_refused_by_name_and_cause(rows, cause, tmp_path):
     (tmp_path / "a.csv").write_text(HEADER + rows)
     with pytest.raises(ValueError, match=f"a.csv: .*{cause}"):
         read_track(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Frame,Ball,x,y\n7,1,10,20\n8,0,5,5\n",
+        "frameIdx,ballX,ballY,Visible\n7,10,20,True\n8,5,5,False\n",
+        "frame,x,y\n7,10,20\n8,0,0\n",
+        "image,frame,cx,cy\na.jpg,7,10,20\nb.jpg,8,-1,-1\n",
+    ],
+)
+def test_other_trackers_headings_and_marks_for_no_ball(text, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    track = read_track(tmp_path / "a.csv")
+    assert track.frames.tolist() == [7, 8]
+    np.testing.assert_array_equal(track.positions, [[10, 20], [np.nan] * 2])
+
+
+@pytest.mark.parametrize("least, most", [(0, 1), (0, 100), (-12, 12)], ids=["fractions", "per cent", "metres"])
+def test_coordinates_that_are_not_pixels_are_refused(least, most, tmp_path, rng):
+    rows = [f"{n},{x},{y}\n" for n, (x, y) in enumerate(rng.uniform(least, most, (30, 2)))]
+    (tmp_path / "a.csv").write_text("frame,x,y\n" + "".join(rows))
+    with pytest.raises(ValueError, match="a.csv: no coordinate is above .*; expected pixels"):
+        read_track(tmp_path / "a.csv")

@@ -193,3 +193,56 @@ def test_input_past_the_limits_is_refused_unread(tmp_path, monkeypatch):
     for read, name in (open_video, "long.mp4"), (read_image, "large.png"):
         with pytest.raises(ValueError, match="48 x 32 pixels is past the limit"):
             read(tmp_path / name)
+
+
+def joined(folder, suffix, *options):
+    """Frames 0 to 29, of which the last 15 were recorded with other options."""
+    write_video(folder / "whole.mp4", counting(30), 25, crf=5)
+    ffmpeg("-i", folder / "whole.mp4", "-frames:v", 15, "-crf", 5, folder / "a.ts")
+    ffmpeg("-ss", 0.6, "-i", folder / "whole.mp4", *options, "-crf", 5, folder / "b.ts")
+    (folder / "list.txt").write_text("file a.ts\nfile b.ts\n")
+    ffmpeg("-f", "concat", "-i", folder / "list.txt", "-c", "copy", folder / f"joined{suffix}")
+    return folder / f"joined{suffix}"
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    "suffix, options",
+    [
+        (".ts", "-s 96x64"),
+        (".mkv", "-s 24x16"),
+        (".ts", "-vf scale=24:32,setsar=2"),
+        (".ts", "-vf setparams=colorspace=bt709"),
+        (".ts", "-s 96x64 -pix_fmt yuvj420p"),
+        (".ts", "-pix_fmt yuv444p10le"),
+    ],
+)
+def test_joined_recordings_give_every_frame(tmp_path, suffix, options):
+    clip = open_video(joined(tmp_path, suffix, *options.split()))
+    for read in numbers(clip.pictures()), numbers(frame.rgb() for frame in clip.frames((48, 32), 25)):
+        assert len(read) == 30 and np.abs(np.subtract(read, range(30))).max() <= 1
+
+
+def test_a_phones_joined_recordings_stay_upright_and_on_their_clock(tmp_path):
+    ffmpeg("-display_rotation", 90, "-i", joined(tmp_path, ".mkv", "-s", "24x16"), "-c", "copy", tmp_path / "a.mp4")
+    pictures = list(open_video(tmp_path / "a.mp4").pictures())
+    assert np.shape(pictures) == (30, 48, 32, 3) and np.abs(np.subtract(numbers(pictures), range(30))).max() <= 2
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize(
+    "name, other, options",
+    [
+        ("a.mkv", "testsrc=d=1", "-disposition:v:0 0 -disposition:v:1 default"),
+        ("a.mp4", "testsrc=d=1", "-disposition:v:0 0 -disposition:v:1 default"),
+        ("a.mp4", "testsrc=d=0.04", "-c:v:0 png -disposition:v:0 attached_pic"),
+        ("a.mkv", "testsrc=d=0.04", "-c:v:0 mjpeg"),
+        ("a.ts", "sine=d=1", "-c:a mp2 -bsf:a noise=drop=1"),
+    ],
+    ids=["second in mkv", "second in mp4", "cover art", "a cover as a track", "empty sound"],
+)
+def test_the_track_that_a_player_shows_is_read(tmp_path, name, other, options):
+    write_video(tmp_path / "plain.mp4", counting(10), 25, crf=5)
+    sources = "-f", "lavfi", "-i", other, "-i", tmp_path / "plain.mp4", "-map", 0, "-map", 1
+    ffmpeg(*sources, "-crf", 5, *options.split(), tmp_path / name)
+    assert numbers(open_video(tmp_path / name).pictures()) == list(range(10))

@@ -212,3 +212,26 @@ def test_a_status_is_written_unless_the_event_happened_and_is_read_back(tmp_path
     write_corpus(tmp_path / "a.jsonl", [Commentary("No foul. Goal!", spans)])
     assert (tmp_path / "a.jsonl").read_text().count('"status"') == 1
     assert read_corpus(tmp_path / "a.jsonl")[0].spans == spans
+
+
+def test_labels_beside_empty_entities_are_read(tmp_path):
+    (tmp_path / "c").write_text(json.dumps({"text": "Neri tira", "entities": [], "label": [[0, 4, "Player"]]}))
+    assert read_corpus(tmp_path / "c")[0].spans == (Span("Player", 0, 4),)
+
+
+@pytest.mark.parametrize(
+    ("before", "counted"),
+    [
+        ("Gol\r\n", 4),
+        ("Gol\r\n", 5),
+        ("🔥\r\n\r\n", 4),
+        ("🇮🇹 👍🏽 ⚽\ufe0f ", 6),
+        ("piu\u0300 ", 4),
+        ("&amp;\u00a0", 6),
+    ],
+)
+def test_a_span_lands_on_its_word_however_what_stands_before_it_was_counted(tmp_path, before, counted):
+    fields = {"id": 1, "text": before + "Neri tira alto", "label": [[counted + 5, counted + 9, "Kick"]]}
+    (tmp_path / "c").write_text(json.dumps(fields))
+    [found] = read_corpus(tmp_path / "c")
+    assert found.words(found.spans[0]) == "tira"

@@ -1,7 +1,7 @@
 import pytest
 
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.minutes import leading_minute, read_minute
+from minicomm.soccer.minutes import clock, leading_minute, minute_in, read_minute
 
 TYPED = {
     "7": [
@@ -43,3 +43,25 @@ def test_other_numbers_are_no_minute(text):
 @pytest.mark.parametrize("words", ["St Mirren attack", "stop di Neri", "sta bene"])
 def test_a_word_is_not_taken_for_the_half(words):
     assert leading_minute(f"12' {words}") == ("12", 4)
+
+
+@pytest.mark.parametrize(
+    "text, minute",
+    [
+        ("23'Reed scores", "23"),
+        ("45+2’Èric tira", "45+2"),
+        ("Reed scores (23')", "23"),
+        ("Reed scores. 90'+3", "90+3"),
+        ("12' Reed scores, as before (3')", "12"),
+        ("90's football", ""),
+        ("Tira come al 23'", ""),
+        ("Recupero: 4'", ""),
+        ("A goal by Reed (23)", ""),
+    ],
+)
+def test_a_minute_against_the_first_word_or_after_the_last(text, minute):
+    assert minute_in(text) == minute
+
+
+def test_the_clock_sorts_in_the_order_of_play():
+    assert [clock(minute) for minute in ("45+2", "45' + 2'", "46'", "HT")] == [(45, 2), (45, 2), (46, 0), None]

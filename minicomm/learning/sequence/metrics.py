@@ -6,9 +6,17 @@
 (0.5, 0.33, 0.4)
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+
+SPELLINGS = (  # of a label that says where in its chunk a token stands: B-PER or b_per, a bare B, and PER-B
+    re.compile(r"(?P<place>[BIMELSU])[-_:](?P<kind>.+)", re.IGNORECASE),
+    re.compile(r"(?P<place>[BI])(?P<kind>)"),
+    re.compile(r"(?P<kind>.+)[-_:](?P<place>[BIELSU])"),
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,7 @@ class Confusion:
 
     def score(self, label: str | None = None) -> Score:
         """The score of one label, or of all the items together."""
-        wanted = self.labels if label is None else [label]
+        wanted = set(self.labels) if label is None else {label}
         return Score(
             matched=sum(self.counts[name, name] for name in wanted),
             true=sum(count for (true, _), count in self.counts.items() if true in wanted),
@@ -63,22 +71,27 @@ def count_confusions(true: Iterable[str], found: Iterable[str], outside: str = "
 def chunks(labels: Sequence[str]) -> list[tuple[int, int, str]]:
     """The first token, the end and the type of each chunk, in IOB1, IOB2, BIOES, BILOU or BMES.
 
-    A label with no prefix is one chunk.
+    A label in none of the `SPELLINGS` is one chunk.
 
-    >>> chunks(["B-PER", "E-PER", "I-LOC", "O", "Offside"])
+    >>> chunks(["B-PER", "E-PER", "LOC_I", "O", "Offside"])
     [(0, 2, 'PER'), (2, 3, 'LOC'), (4, 5, 'Offside')]
     """
     found: list[tuple[int, int, str]] = []
     unfinished = False  # whether the token before left its chunk open
     for i, label in enumerate(labels):
-        prefixed = label.startswith(("B-", "I-", "M-", "E-", "L-", "S-", "U-")) or label in ("B", "I")
-        prefix, kind = (label[0], label[2:]) if prefixed else ("S", label)
-        if prefix in "IMEL" and unfinished and found[-1][2] == kind:
+        place, kind = _split(label)
+        if place in "IMEL" and unfinished and found[-1][2] == kind:
             found[-1] = (found[-1][0], i + 1, kind)
-        elif label != "O":
+        elif label not in ("O", "o"):
             found.append((i, i + 1, kind))
-        unfinished = prefix in "BIM"
+        unfinished = place in "BIM"
     return found
+
+
+@lru_cache(1024)
+def _split(label: str) -> tuple[str, str]:
+    spelled = next(filter(None, (spelling.fullmatch(label) for spelling in SPELLINGS)), None)
+    return (spelled["place"].upper(), spelled["kind"]) if spelled else ("S", label)
 
 
 def chunk_score(true: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> Score:

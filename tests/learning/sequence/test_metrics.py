@@ -31,3 +31,10 @@ def test_chunks_agree_with_a_regular_expression(rng):
 
 def test_a_chunk_needs_both_ends_and_its_sentence():
     assert chunk_score([["B-x", "I-x"], ["O", "O"]], [["B-x", "O"], ["B-x", "I-x"]]) == Score(0, 1, 2)
+
+
+@pytest.mark.parametrize("spelling", ["{0}-{1}", "{0}_{1}", "{1}-{0}", "{1}_{0}", "{0}:{1}"])
+@pytest.mark.parametrize("places", ["BIIB", "BIES", "BILU"])
+def test_each_spelling_of_each_scheme_gives_the_same_chunks(spelling, places):
+    labels = [spelling.format(place, "WORK_OF_ART") for place in places]
+    assert chunks([*labels, "O"]) == [(0, 3, "WORK_OF_ART"), (3, 4, "WORK_OF_ART")]
