@@ -37,6 +37,8 @@ def train_conll(path: str | Path, out: str | Path, methods: Methods = DEFAULT) -
         raise ValueError(f"{path}: expected 1 to {MAX_COLUMNS} columns before the label, but there are {width}")
     if (count := len(set().union(*labels))) > MAX_LABELS:
         raise ValueError(f"{path}: expected at most {MAX_LABELS} different labels, but there are {count}")
+    if count == 1:
+        raise ValueError(f"{path}: every token has the label {labels[0][0][:40]!r}; put the labels in the last column")
     if {function.name for function in methods.user_functions()} & {"train_tagger", "tag"}:
         if width > 1:
             warnings.warn(f"{path}: your tagger is given the words alone, without the other columns", stacklevel=2)
