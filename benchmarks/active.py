@@ -46,7 +46,7 @@ def report(name, task, strategy, size=None, **options):
 
 
 def costs():
-    """What each strategy spends to reach the F1 that random has at 800 commentaries, and its rare events by then."""
+    """What each strategy spends to reach the F1 that random has at 800 commentaries."""
     runs = {
         name: [learning_curve(*english(), np.random.default_rng(seed), strategy, 800) for seed in SEEDS]
         for name, strategy in STRATEGIES.items()
@@ -59,11 +59,8 @@ def costs():
         spent = mean[held[0] if len(held) and name != "random" else -1]  # smoothed, or one lucky batch would do
         print("{:12} F1 {:.3f}: {:.0f} commentaries, {:,.0f} tokens, {:,.0f} corrections".format(name, *spent))
         halfway = [min(curve, key=lambda point: abs(point.tokens - tokens / 2)) for curve in curves]
-        scores = {"all": [p.f1 for p in halfway]} | {k: [p.f1_by_label[k] for p in halfway] for k in ("Goal", "NoBall")}
-        print(
-            "  at half random's tokens:",
-            *(f"{k} {np.mean(v):.3f} ± {np.std(v, ddof=1):.3f}" for k, v in scores.items()),
-        )
+        scores = [point.f1 for point in halfway]
+        print(f"  at half random's tokens: {np.mean(scores):.3f} ± {np.std(scores, ddof=1):.3f}")
 
 
 def pool_size():
@@ -89,15 +86,15 @@ def margin(tagging):
     return np.tanh(scores[:, -1] - scores[:, -2:][:, 0])
 
 
-def least_confident(pool, guess, rng):
+def least_confident(pool, prediction, rng):
     """Uncertainty sampling as textbooks give it: the sentence of the one least confident token."""
-    if np.ptp(guess.confidence) == 0:
-        return at_random(pool, guess, rng)
-    token = np.where(np.repeat(pool.unseen, pool.lengths), guess.confidence, np.inf).argmin()
-    return Choice(int(np.searchsorted(pool.ends, token, side="right")))
+    if np.ptp(prediction.confidence) == 0:
+        return at_random(pool, prediction, rng)
+    token = np.where(np.repeat(pool.unseen, pool.lengths), prediction.confidence, np.inf).argmin()
+    return Choice(int(pool.owners[token]))
 
 
-def longest(pool, guess, rng):
+def longest(pool, prediction, rng):
     """No model at all: how much of a gain is only that more words get labelled."""
     return Choice(int((pool.lengths * pool.unseen).argmax()))
 

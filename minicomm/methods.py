@@ -54,6 +54,7 @@ class Methods:
 
     add_errors: Function = _method("error_queue")
     select: Function = _method("error_queue")
+    batch_ends: Function = _method("error_queue")
 
     fit_cca: Function = _method("cca")
     viterbi: Function = _method("viterbi")

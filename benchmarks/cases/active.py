@@ -1,9 +1,9 @@
-"""One batch of active learning: retraining, guessing the pool anew, and choosing by the error queue."""
+"""One batch of active learning: retraining, predicting the pool anew, and choosing by the error queue."""
 
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.active.loop import Choice, Pool, by_error_queue
+from minicomm.learning.active.loop import Pool, by_error_queue
 from minicomm.learning.sequence.tagger import fit_tagger
 from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
@@ -19,12 +19,13 @@ def workload(scale):
     pool = Pool([[*words[:-1], str(i)] for i, words in enumerate(task.words)])  # numbered, or copies would be dropped
 
     def work():
-        guess, rng = fit_tagger(labelled.features, labels, task.C).tag(task.features), np.random.default_rng(0)
-        pool.reset()
+        prediction, rng = fit_tagger(labelled.features, labels, task.C).tag(task.features), np.random.default_rng(0)
+        pool.unseen, pool.queue = pool.lengths > 0, {}
         for i, own in enumerate(labelled.labels):
-            pool.record(pool.compare(Choice(i), pool.part(guess, i), own))
+            pool.record(i, pool.part(prediction, i), own)
+        pool.queue = pool.waiting()
         for _ in range(10):
-            choice = by_error_queue(pool, guess, rng)
-            pool.record(pool.compare(choice, pool.part(guess, choice.sentence), task.labels[choice.sentence]))
+            i = by_error_queue(pool, prediction, rng).sentence
+            pool.record(i, pool.part(prediction, i), task.labels[i])
 
     return work

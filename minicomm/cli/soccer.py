@@ -76,9 +76,10 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
     parser.add_argument("--session", type=Path, required=True, metavar="DIR", help="a new folder, or one to resume")
     parser.add_argument("--port", type=port, default=PORT, metavar="N", help=f"default {PORT}; 0 takes any free one")
-    about = "the default takes the most doubt for each token; error-queue is the paper's"
+    about = "the default takes the most uncertainty for each token; error-queue is the paper's"
     parser.add_argument("--strategy", choices=STRATEGIES, default="default", help=about)
     parser.add_argument("--from-nothing", action="store_true", help="as in the paper: do without the shipped model")
+    add_use(parser, lambda options: ["error_queue"] * (options.strategy == "error-queue"))
 
     summary = "replay active learning against gold labels, and report the learning curves"
     parser = add_command(commands, "simulate", simulate, summary)
@@ -90,7 +91,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--seeds", type=count, default=1, metavar="N", help="runs of each strategy; default 1")
     parser.add_argument("--json", action="store_true", help="print each run's whole curve, one a line")
     add_output(parser, "--plot", metavar="OUT", help="draw the curves into a .png, .svg or .pdf")
-    add_use(parser, lambda options: ["error_queue"] * ("error-queue" in (options.strategy or STRATEGIES)) + ["svm"])
+    add_use(parser, lambda options: ["error_queue"] * ("error-queue" in (options.strategy or STRATEGIES)))
 
 
 def add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
@@ -254,7 +255,7 @@ def annotate(options: Options) -> int:
     pool = read_commentaries(options.pool)
     start = None if options.from_nothing else shipped_extractor(options.language)
     with (
-        Session(pool, options.language, options.session, options.strategy, start) as session,
+        Session(pool, options.language, options.session, options.strategy, start, options.methods) as session,
         EditorServer(session, options.port) as server,
     ):
         print(server.url, flush=True)
@@ -281,7 +282,8 @@ def simulate(options: Options) -> int:
             warn(f"{path}: holds no events, so every score is 0")
     strategies = list(dict.fromkeys(options.strategy or STRATEGIES))
     curves: dict[str, list[list[CurvePoint]]] = {}
-    for run in simulation.simulate(pool, test, options.language, strategies, options.budget, options.seeds):
+    settings = strategies, options.budget, options.seeds, options.methods
+    for run in simulation.simulate(pool, test, options.language, *settings):
         curves.setdefault(run.strategy, []).append(run.curve)
         if options.json:
             print_json(run.record())

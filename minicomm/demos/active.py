@@ -7,7 +7,7 @@ import numpy as np
 from minicomm.figures.canvas import BLUE, GREEN, panels, save
 from minicomm.figures.curves import draw_curves
 from minicomm.files.samples import sample_path
-from minicomm.learning.active.loop import STRATEGIES, Choice, Guess, Pool, at_random, by_error_queue
+from minicomm.learning.active.loop import STRATEGIES, Choice, Pool, Prediction, at_random, by_error_queue
 from minicomm.learning.active.replay import learning_curve, mean_f1
 from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
@@ -21,10 +21,10 @@ def run(out: Path) -> dict[str, float]:
     task = event_task(train[:POOL], test, "it")
     queues = []
 
-    def watched_queue(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+    def watched_queue(pool: Pool, prediction: Prediction, rng: np.random.Generator) -> Choice:
         """A strategy is any function like this. Ours notes the queue, and then chooses as the paper does."""
-        queues.append({word: pool.queue[word] for word in pool.waiting()})
-        return by_error_queue(pool, guess, rng)
+        queues.append(pool.waiting())
+        return by_error_queue(pool, prediction, rng)
 
     strategies = STRATEGIES | {"error-queue": watched_queue}
     curves = {

@@ -11,6 +11,7 @@ from minicomm.cli import soccer as commands
 from minicomm.files.samples import sample_path
 from minicomm.learning.active.loop import STRATEGIES
 from minicomm.soccer.corpus import read_corpus, write_corpus
+from minicomm.soccer.languages import load_language
 from minicomm.soccer.schema import Commentary
 
 
@@ -51,6 +52,18 @@ def test_simulate_prints_a_table_and_warns_of_a_poor_test_set(minicomm, files):
 def test_simulate_refuses_a_bad_plot_before_any_work(minicomm, files, tmp_path, name, why):
     status, out, err = minicomm("soccer", "simulate", *files, "--json", "--plot", tmp_path / name)
     assert (status, out) == (1, "") and why in err
+
+
+def test_simulate_runs_a_learners_error_queue(minicomm, files, tmp_path):
+    minicomm("exercise", "start", "error_queue", "--solution", "--out", tmp_path)
+    mine, command = tmp_path / "error_queue.py", ("soccer", "simulate", *files, "--budget", 6, "--json", "--strategy")
+    usual = minicomm(*command, "error-queue")[1]
+    status, out, err = minicomm(*command, "error-queue", "--use", mine)
+    assert (status, out) == (0, usual) and err.count(": 6 calls") == 3
+    mine.write_text(mine.read_text() + "def select(queue, pool, unseen, rng): return unseen[0], None")
+    curve = json.loads(minicomm(*command, "error-queue", "--use", mine)[1])["curve"]
+    assert curve[-1]["tokens"] == sum(len(load_language("it").tokenise(c.text)) for c in read_corpus(files[0])[:6])
+    assert "would never call it" in minicomm(*command, "random", "--use", mine)[2]
 
 
 def test_annotate_stops_cleanly_on_an_empty_pool(minicomm, tmp_path):

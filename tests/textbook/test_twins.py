@@ -5,9 +5,8 @@ import pytest
 from scipy.ndimage import gaussian_filter
 
 from minicomm import learning, vision
-from minicomm.learning.active import loop
 from minicomm.learning.neural import losses
-from minicomm.textbook import cca, embedding_loss, error_queue, homography, hough, kcf, lstm, ransac, ssvm
+from minicomm.textbook import cca, embedding_loss, homography, hough, kcf, lstm, ransac, ssvm
 from minicomm.textbook.viterbi import fill_trellis, viterbi
 from minicomm.vision import kcf as tuned_kcf
 
@@ -110,19 +109,3 @@ def test_embedding_loss(seed):
         embedding_loss.euclidean_loss(scores, z, Z), losses.euclidean_loss(scores[None], z[None], Z)
     ):
         assert plain == pytest.approx(tuned[0])
-
-
-def test_error_queue(seed):
-    """Given the same guesses and the same random numbers, both ask for the same sentences."""
-    rng = np.random.default_rng(seed)
-    sentences = [[f"own{i}", *rng.choice(list("abcdefgh"), 3).tolist()] for i in range(25)]
-    pool, queue, unseen = loop.Pool(sentences), {}, list(range(25))
-    while unseen:
-        choice = loop.by_error_queue(pool, pool.blank_guess(), np.random.default_rng(len(unseen)))
-        i, word = error_queue.select(queue, sentences, unseen, np.random.default_rng(len(unseen)))
-        assert (i, word) == (choice.sentence, choice.word)
-        guess, truth = loop.PlainGuess(rng.choice(["O", "K"], 4), rng.random(4)), rng.choice(["O", "K"], 4)
-        pool.record(pool.compare(choice, guess, truth))
-        error_queue.add_errors(queue, sentences[i], guess.labels, guess.confidence, truth)
-        unseen.remove(i)
-    assert all(error_queue.batch_ends(n) == loop.batch_ends(n) for n in range(1, 99))

@@ -1,49 +1,37 @@
-"""Active learning with an error queue (Minard, Speranza, Magnini and Qwaider 2016, Section 5.2 and Figure 1).
+"""Pool-based active learning for any tagger: choose a sentence, have it corrected, and retrain after each batch.
 
-An annotator's corrections show which words the model gets wrong, so fetch more sentences with those words. Each
-wrong word waits in a queue with the confidence that the model had in its label, and the lowest goes first. Random
-selection and uncertainty sampling (Lewis and Gale 1994, weighted by density after Settles and Craven 2008)
-stand beside it.
+The error queue (Minard, Speranza, Magnini and Qwaider 2016) is that of `textbook/error_queue.py`. Beside it stand
+random selection, and uncertainty sampling (Lewis and Gale 1994) weighted by density (Settles and Craven 2008).
 
-Shapes: s sentences in the pool, with n tokens in all; word_ids, and a guess's labels and confidence (n,); unseen (s,).
+Shapes: s sentences in the pool, with n tokens in all; word_ids, owners and a prediction's arrays (n,); unseen (s,).
 
->>> words = ["Neri shoots".split(), "rain again".split(), "Galli shoots wide".split()]
->>> pool = Pool(words)
->>> shown = pool.part(pool.blank_guess(), 0)
->>> pool.record(pool.compare(Choice(0), shown, ["O", "Kick"]))
+>>> pool = Pool(["Neri shoots".split(), "rain again".split(), "Galli shoots wide".split()])
+>>> pool.record(0, pool.part(pool.blank_prediction(), 0), ["O", "Kick"])
 >>> pool.queue
 {'shoots': 0.0}
->>> by_error_queue(pool, pool.blank_guess(), np.random.default_rng(0))
+>>> by_error_queue(pool, pool.blank_prediction(), np.random.default_rng(0))
 Choice(sentence=2, reason='error-queue', word='shoots')
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias, TypeVar
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.learning.arrays import Floats, Reals, Seed, check_tokens
+from minicomm.learning.arrays import Floats, Seed, check_tokens
+from minicomm.textbook.error_queue import Queue, add_errors, batch_ends, select
 
-EARLY_SENTENCES, EARLY_BATCH, LATE_BATCH = 24, 2, 10  # the paper's: retrain often while each sentence changes much
 OPENING_COST = 5.0  # tokens' worth of time that any sentence takes, however short
 
-
-class Guess(Protocol):
-    """What a model makes of every token of the pool, or of one sentence. Any tagger that can say this will do."""
-
-    @property
-    def labels(self) -> NDArray[np.str_]: ...
-
-    @property
-    def confidence(self) -> Floats: ...  # in each label, from 0 to 1
+AddErrors: TypeAlias = Callable[..., None]
+Select: TypeAlias = Callable[..., tuple[int, str | None]]
 
 
-@dataclass(frozen=True)
-class PlainGuess:
-    """The plainest `Guess`."""
+class Prediction(NamedTuple):
+    """A model's label for every token of the pool, or of one sentence, and its confidence in each, from 0 to 1."""
 
     labels: NDArray[np.str_]
     confidence: Floats
@@ -68,110 +56,78 @@ class Correction:
 
 
 class Pool:
-    """The sentences to choose from, as lists of words, and what the corrections so far have shown."""
+    """The sentences to choose from, as lists of words; which are still unseen; and the error queue."""
 
-    def __init__(self, sentences: Sequence[Sequence[str]], keys: Sequence[Hashable] | None = None) -> None:
+    def __init__(self, sentences: Sequence[Sequence[str]], add_errors: AddErrors = add_errors, select: Select = select):
         check_tokens("sentences", sentences)
-        self.sentences = sentences
+        self.sentences, self.add_errors, self.select = sentences, add_errors, select
         self.lengths = np.array([len(words) for words in sentences], np.intp)
-        self.ends = np.cumsum(self.lengths)
-        ids: dict[str, int] = {}
-        self.word_ids = np.array([ids.setdefault(word, len(ids)) for words in sentences for word in words], np.intp)
-        first: dict[Hashable, int] = {}
-        keys = keys or [tuple(words) for words in sentences]  # two sentences with one key are copies
-        self._first_copy = np.array([first.setdefault(key, i) for i, key in enumerate(keys)], np.intp)
-        self._containing: dict[str, list[int]] = defaultdict(list)
-        for i in first.values():
-            for word in set(sentences[i]):
-                self._containing[word].append(i)
-        self.reset()
-
-    def reset(self) -> None:
-        """Forget every correction. Empty sentences and second copies are never unseen, so never offered."""
-        self.unseen = (self._first_copy == np.arange(len(self.sentences))) & (self.lengths > 0)
-        self.queue: dict[str, float] = {}  # word -> confidence, oldest first
+        self.owners = np.repeat(np.arange(len(sentences)), self.lengths)
+        self._ids: dict[str, int] = {}
+        self.word_ids = np.array([self._ids.setdefault(w, len(self._ids)) for own in sentences for w in own], np.intp)
+        self.unseen = self.lengths > 0
+        self.queue: Queue = {}
 
     def tokens(self, sentence: int) -> slice:
-        """Where a sentence lies in a guess."""
-        return slice(self.ends[sentence] - self.lengths[sentence], self.ends[sentence])
+        """Where a sentence lies in a prediction."""
+        return slice(*np.searchsorted(self.owners, [sentence, sentence + 1]))
 
-    def part(self, guess: Guess, sentence: int) -> PlainGuess:
-        """One sentence's part of a guess."""
-        return PlainGuess(guess.labels[self.tokens(sentence)], guess.confidence[self.tokens(sentence)])
+    def part(self, prediction: Prediction, sentence: int) -> Prediction:
+        return Prediction(prediction.labels[self.tokens(sentence)], prediction.confidence[self.tokens(sentence)])
 
-    def sums(self, values: Floats) -> Floats:
-        """Each sentence's sum of a value for each token."""
-        running = np.append(0.0, np.cumsum(values))
-        return np.asarray(running[self.ends] - running[self.ends - self.lengths])
+    def blank_prediction(self) -> Prediction:
+        """The prediction before any training: nothing labelled, with no confidence."""
+        return Prediction(np.full(len(self.owners), "O"), np.zeros(len(self.owners)))
 
-    def blank_guess(self) -> PlainGuess:
-        """The guess before any training: nothing labelled, with no confidence."""
-        return PlainGuess(np.full(self.lengths.sum(), "O"), np.zeros(self.lengths.sum()))
+    def waiting(self) -> Queue:
+        """The entries that can still fetch a sentence: the least confident first, and of equals the oldest."""
+        left = np.bincount(self.word_ids, self.unseen[self.owners])
+        entries = sorted(self.queue.items(), key=lambda entry: entry[1])
+        return {word: confidence for word, confidence in entries if word in self._ids and left[self._ids[word]]}
 
-    def unseen_with(self, word: str) -> list[int]:
-        """The sentences that this word could still fetch."""
-        return [i for i in self._containing.get(word, []) if self.unseen[i]]
-
-    def waiting(self) -> Iterator[str]:
-        """The queue's words that can fetch a sentence: the least confident first, and of equals the oldest."""
-        return filter(self.unseen_with, sorted(self.queue, key=self.queue.__getitem__))
-
-    def compare(self, choice: Choice, shown: Guess, labels: Sequence[str]) -> Correction:
-        """Find the errors in the guess for one sentence: words missed, labelled in vain, or given the wrong label."""
-        words = self.sentences[choice.sentence]
+    def errors(self, sentence: int, shown: Prediction, labels: Sequence[str]) -> list[tuple[str, float]]:
+        """The words that were missed, labelled in vain or given the wrong label, each with its confidence."""
+        words = self.sentences[sentence]
         if len(labels) != len(words):
-            raise ValueError(f"expected {len(words)} labels for sentence {choice.sentence}, but got {len(labels)}")
-        wrong = np.flatnonzero(shown.labels != np.asarray(labels, dtype=str)).tolist()
-        return Correction(choice, labels, [(words[j], float(shown.confidence[j])) for j in wrong])
+            raise ValueError(f"expected {len(words)} labels for sentence {sentence}, but got {len(labels)}")
+        return [(words[j], float(shown.confidence[j])) for j in np.flatnonzero(shown.labels != np.array(labels, str))]
 
-    def record(self, correction: Correction) -> None:
-        """A word leaves the queue once it has fetched a sentence, and joins again whenever it is wrong again."""
-        self.skip(correction.choice.sentence)
-        if correction.choice.reason == "error-queue":
-            self.queue.pop(correction.choice.word or "", None)
-        for word, confidence in correction.errors:
-            self.queue[word] = min(confidence, self.queue.get(word, confidence))
-
-    def skip(self, sentence: int) -> None:
-        """Do not offer this sentence again."""
-        self.unseen[self._first_copy[sentence]] = False
+    def record(self, sentence: int, shown: Prediction, labels: Sequence[str]) -> None:
+        """Take note of a correction."""
+        self.unseen[sentence] = False
+        self.add_errors(self.queue, self.sentences[sentence], shown.labels.tolist(), shown.confidence.tolist(), labels)
 
 
-Strategy: TypeAlias = Callable[[Pool, Guess, np.random.Generator], Choice]  # called while some sentence is unseen
+Strategy: TypeAlias = Callable[[Pool, Prediction, np.random.Generator], Choice]
 
 
-def at_random(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+def at_random(pool: Pool, prediction: Prediction, rng: np.random.Generator) -> Choice:
     """Any unseen sentence."""
     return Choice(int(rng.choice(np.flatnonzero(pool.unseen))))
 
 
-def by_error_queue(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
+def by_error_queue(pool: Pool, prediction: Prediction, rng: np.random.Generator) -> Choice:
     """Any sentence with the queue's first word, or a random one while no word can fetch any."""
-    if (word := next(pool.waiting(), None)) is None:
-        return at_random(pool, guess, rng)
-    return Choice(int(rng.choice(pool.unseen_with(word))), "error-queue", word)
+    unseen = np.flatnonzero(pool.unseen).tolist()
+    sentence, word = pool.select(pool.queue, pool.sentences, unseen, rng)
+    if sentence not in unseen:
+        raise ValueError(f"select returned {sentence!r:.40}, which is not the index of an unseen sentence")
+    return Choice(int(sentence), "random" if word is None else "error-queue", word)
 
 
-def by_uncertainty(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
-    """The sentence with the most doubt."""
-    return _most_doubt(pool, guess, rng, costs=np.ones(len(pool.lengths)))
+def by_uncertainty(pool: Pool, prediction: Prediction, rng: np.random.Generator, per_token: bool = False) -> Choice:
+    """The sentence with the most uncertainty: in all, or for what it costs to read (Settles et al. 2008).
 
-
-def by_uncertainty_per_token(pool: Pool, guess: Guess, rng: np.random.Generator) -> Choice:
-    """The sentence with the most doubt for what it costs to read: cost-sensitive selection (Settles et al. 2008)."""
-    return _most_doubt(pool, guess, rng, costs=pool.lengths + OPENING_COST)
-
-
-def _most_doubt(pool: Pool, guess: Guess, rng: np.random.Generator, costs: Reals) -> Choice:
-    """A word counts for more the more doubt it causes in the unseen sentences."""
-    doubt = (1 - guess.confidence) ** 2  # squared, or many nearly sure tokens would outweigh one real doubt
-    if np.ptp(doubt) == 0:  # a model that knows nothing yet would only ask for the longest sentence
-        return at_random(pool, guess, rng)
-    waiting = np.repeat(pool.unseen, pool.lengths)
-    ahead, behind = (np.bincount(pool.word_ids, doubt * side) for side in (waiting, ~waiting))
-    worth = doubt * np.sqrt(ahead / (1 + behind))[pool.word_ids]  # doubt that outlasts labelling is worth less
-    unseen = np.flatnonzero(pool.unseen)
-    sentence = int(unseen[(pool.sums(worth) / costs)[unseen].argmax()])
+    A word counts for more the more uncertainty it causes in the unseen sentences, and the less in those labelled.
+    """
+    uncertainty = (1 - prediction.confidence) ** 2  # squared, or many nearly sure tokens would outweigh an unsure one
+    if np.ptp(uncertainty) == 0:  # a model that knows nothing yet would only ask for the longest sentence
+        return at_random(pool, prediction, rng)
+    waiting = pool.unseen[pool.owners]
+    ahead, behind = (np.bincount(pool.word_ids, uncertainty * side) for side in (waiting, ~waiting))
+    worth = uncertainty * np.sqrt(ahead / (1 + behind))[pool.word_ids]
+    totals = np.bincount(pool.owners, worth, len(pool.lengths)) / (pool.lengths + OPENING_COST if per_token else 1)
+    sentence = int(np.where(pool.unseen, totals, -1).argmax())
     return Choice(sentence, "uncertainty", pool.sentences[sentence][int(worth[pool.tokens(sentence)].argmax())])
 
 
@@ -179,50 +135,46 @@ STRATEGIES: dict[str, Strategy] = {
     "error-queue": by_error_queue,
     "random": at_random,
     "uncertainty": by_uncertainty,
-    "default": by_uncertainty_per_token,
+    "default": partial(by_uncertainty, per_token=True),
 }
 
 
-def batch_ends(labelled: int) -> bool:
-    """Whether the paper retrains when this many sentences are labelled.
-
-    >>> [labelled for labelled in range(19, 50) if batch_ends(labelled)]
-    [20, 22, 24, 34, 44]
-    """
-    if labelled <= EARLY_SENTENCES:
-        return labelled % EARLY_BATCH == 0
-    return (labelled - EARLY_SENTENCES) % LATE_BATCH == 0
-
-
-G = TypeVar("G", bound=Guess)
+def strategy_named(name: str) -> Strategy:
+    if name not in STRATEGIES:
+        raise ValueError(f"no strategy {name!r}; there are {', '.join(STRATEGIES)}")
+    return STRATEGIES[name]
 
 
 def active_learning(
     sentences: Sequence[Sequence[str]],
-    train: Callable[[Sequence[Correction]], G],
+    train: Callable[[Sequence[Correction]], Prediction],
     correct: Callable[[int, NDArray[np.str_]], Sequence[str]],
     rng: Seed = None,
     strategy: Strategy = by_error_queue,
     budget: int | None = None,
     retrain_at: Callable[[int], bool] = batch_ends,
-) -> Iterator[tuple[Sequence[Correction], G]]:
+    add_errors: AddErrors = add_errors,
+    select: Select = select,
+) -> Iterator[tuple[Sequence[Correction], Prediction]]:
     """Label `budget` sentences, or all. After each batch, yield the corrections so far and what `train` made of them.
 
-    `train` learns from the corrections and guesses the whole pool. `correct` takes a sentence's index and its
-    pre-annotation and returns the true labels: it is a person, or in a simulation a look-up.
+    `train` learns from the corrections and predicts the whole pool. `correct` takes a sentence's index and its
+    pre-annotation and returns the true labels: it is a person, or in a simulation a look-up. Copies are asked once.
     """
     if not callable(strategy):
         raise ValueError(f"expected a function as the strategy, such as STRATEGIES['error-queue'], not {strategy!r}")
-    pool, rng = Pool(sentences), np.random.default_rng(rng)
+    pool, rng = Pool(sentences, add_errors, select), np.random.default_rng(rng)
+    first: dict[tuple[str, ...], int] = {}
+    pool.unseen &= np.array([first.setdefault(tuple(words), i) == i for i, words in enumerate(sentences)], bool)
     available = int(pool.unseen.sum())
     budget = available if budget is None else min(budget, available)
-    guess: Guess = pool.blank_guess()
-    corrections: list[Correction] = []
+    prediction, corrections = pool.blank_prediction(), []
     for labelled in range(1, budget + 1):
-        choice = strategy(pool, guess, rng)
-        shown = pool.part(guess, choice.sentence)
-        corrections.append(pool.compare(choice, shown, correct(choice.sentence, shown.labels.copy())))
-        pool.record(corrections[-1])
+        choice = strategy(pool, prediction, rng)
+        shown = pool.part(prediction, choice.sentence)
+        labels = correct(choice.sentence, shown.labels.copy())
+        corrections.append(Correction(choice, labels, pool.errors(choice.sentence, shown, labels)))
+        pool.record(choice.sentence, shown, labels)
         if retrain_at(labelled) or labelled == budget:
-            guess = trained = train(corrections)
-            yield tuple(corrections), trained
+            prediction = train(corrections)
+            yield tuple(corrections), prediction

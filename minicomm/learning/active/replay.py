@@ -8,13 +8,13 @@
 CurvePoint(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0, corrections=2)
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from minicomm.learning.active.loop import Correction, PlainGuess, Strategy, active_learning, batch_ends, by_error_queue
+from minicomm.learning.active.loop import Correction, Prediction, Strategy, active_learning, by_error_queue
 from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.metrics import chunk_score
@@ -46,12 +46,6 @@ class CurvePoint:
     recall: float
     f1: float
     corrections: int = 0  # tokens whose suggested label had to be changed
-    f1_by_label: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)  # counted in tokens
-
-
-@dataclass(frozen=True)
-class _Trained(PlainGuess):
-    tagger: Tagger
 
 
 def learning_curve(
@@ -60,33 +54,27 @@ def learning_curve(
     rng: np.random.Generator,
     strategy: Strategy = by_error_queue,
     budget: int | None = None,
-    retrain_at: Callable[[int], bool] = batch_ends,
     confidence: Callable[[Tagging], Floats] = lambda tagging: tagging.confidence,
+    **options: Any,
 ) -> list[CurvePoint]:
-    """A point for each batch. The pool's labels stand in for the annotator, and are read only once chosen."""
-    tagger = None
+    """A point for each batch of `active_learning`, with its `options`. The pool's labels are read only once chosen."""
+    tagger: Tagger | None = None
+    curve = []
 
-    def train(corrections: Sequence[Correction]) -> _Trained:
+    def train(corrections: Sequence[Correction]) -> Prediction:
         nonlocal tagger
         chosen = pool.features.take([correction.choice.sentence for correction in corrections])
         labels = [label for correction in corrections for label in correction.labels]
         tagger = fit_tagger(chosen, labels, pool.C, start=tagger)
-        tagging = tagger.tag(pool.features)
-        return _Trained(tagging.labels, confidence(tagging), tagger)
-
-    curve, every = [], np.array([label for labels in test.labels for label in labels], dtype=str)
-    truth = {name: every == name for name in np.unique(every).tolist()}
-    rounds = active_learning(pool.words, train, lambda i, _: pool.labels[i], rng, strategy, budget, retrain_at)
-    for corrections, trained in rounds:
-        flat = trained.tagger.tag(test.features).labels
-        found = np.split(flat, test.features.starts[1:])
-        by_label = {
-            name: 2 * (own & (flat == name)).sum() / (own.sum() + (flat == name).sum()) for name, own in truth.items()
-        }
+        found = np.split(tagger.tag(test.features).labels, test.features.starts[1:])
+        score = chunk_score(test.labels, [own.tolist() for own in found])
         changed = sum(len(correction.errors) for correction in corrections)
-        score = chunk_score(test.labels, [labels.tolist() for labels in found])
-        tokens = sum(len(correction.labels) for correction in corrections)
-        curve.append(CurvePoint(len(corrections), tokens, score.precision, score.recall, score.f1, changed, by_label))
+        curve.append(CurvePoint(len(corrections), len(labels), score.precision, score.recall, score.f1, changed))
+        tagging = tagger.tag(pool.features)
+        return Prediction(tagging.labels, confidence(tagging))
+
+    for _ in active_learning(pool.words, train, lambda i, _: pool.labels[i], rng, strategy, budget, **options):
+        pass
     return curve
 
 

@@ -7,7 +7,6 @@
 (True, 1)
 """
 
-import itertools
 import threading
 import warnings
 from collections.abc import Sequence
@@ -18,8 +17,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from minicomm.learning.active.loop import STRATEGIES, Choice, Correction, Guess, at_random, batch_ends, by_error_queue
+from minicomm.learning.active.loop import Choice, Pool, Prediction, at_random, by_error_queue, strategy_named
 from minicomm.learning.sequence.metrics import Score, count_confusions
+from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.annotate.decisions import Decision, Decisions, labelling
 from minicomm.soccer.annotate.suggestions import Suggester
 from minicomm.soccer.doccano import to_record
@@ -59,12 +59,11 @@ class Session:
         folder: str | Path,
         strategy: str = "error-queue",
         start: Extractor | None = None,
+        methods: Methods = DEFAULT,
     ) -> None:
         if len(pool) > MAX_POOL:
             raise ValueError(f"a pool of {len(pool):,} commentaries is past the limit of {MAX_POOL:,}; split it")
-        if strategy not in STRATEGIES:
-            raise ValueError(f"no strategy {strategy!r}; there are {', '.join(STRATEGIES)}")
-        self._language, self._strategy = load_language(language).code, STRATEGIES[strategy]
+        self._language, self._strategy, self._methods = load_language(language).code, strategy_named(strategy), methods
         self._notice = None
         if (found := guess_language([commentary.text for commentary in pool])) not in (None, self._language):
             self._notice = f"the pool looks like language {found!r}, but this session reads {self._language!r}"
@@ -85,16 +84,18 @@ class Session:
         bare = [replace(c, spans=(), links=()) for c in earlier + [c for c in kept if _plain(c.text) not in known]]
         self._index = {commentary.text: i for i, commentary in enumerate(bare)}
         self._model = Suggester(bare, self._language, start)
-        self._pool = self._model.pool
-        self._guess: Guess = self._pool.blank_guess()
-        self._shown: dict[str, Guess] = {}  # what was first suggested for each text, to hold its corrections against
-        self._rebuild_queue()
+        self._pool = Pool(self._model.words, self._methods.add_errors, self._methods.select)
+        self._prediction = self._pool.blank_prediction()
+        self._shown: dict[
+            str, Prediction
+        ] = {}  # what was first suggested for each text, to hold its corrections against
         self._retrain()
         self.wait()
         self._next: Offer | None = None  # the new commentary, which waits while an earlier one is open
         match self.decisions.bookmark.get("next"):
-            case [str(text), str(reason), word] if text in self._index and self._pool.unseen[self._index[text]]:
+            case [str(text), str(reason), word] if text in self._index and not self.decisions.versions[text]:
                 self._next = self._suggest(Choice(self._index[text], reason, word))
+        self._rebuild_queue()
         self._move_on(str(self.decisions.bookmark.get("open")))
 
     def accept(self, corrected: Commentary, version: int | None = None) -> None:
@@ -113,15 +114,19 @@ class Session:
                 raise ValueError("a span covers no word")
             spans = tuple(replace(span, confidence=None) for span in corrected.spans)
             commentary = replace(self._model.commentaries[choice.sentence], spans=spans, links=corrected.links)
-            if earlier and earlier.accepted and text not in self._shown:  # the model has learned it, so is not asked
+            labels = self._model.labels(choice.sentence, commentary)
+            shown = self._shown.get(text) or self._model.predict([choice.sentence])
+            errors = tuple(self._pool.errors(choice.sentence, shown, labels))
+            score = count_confusions(labels, shown.labels).score()
+            if earlier and earlier.accepted and text not in self._shown:  # by now the model has learned the answer
                 errors, score = earlier.errors, earlier.score
+            decisions.add(Decision(True, commentary, choice.reason, choice.word, errors, score))
+            if earlier:
+                self._rebuild_queue()
             else:
-                labels = self._model.labels(choice.sentence, commentary)
-                shown = self._shown.get(text) or self._model.guess([choice.sentence])
-                errors = tuple(self._pool.compare(choice, shown, labels).errors)
-                score = count_confusions(labels, shown.labels).score()
-            self._decide(Decision(True, commentary, choice.reason, choice.word, errors, score))
-            if batch_ends(len(decisions.accepted)) or earlier:
+                self._pool.record(choice.sentence, shown, labels)
+            self._move_on()
+            if earlier or self._methods.batch_ends(len(decisions.accepted)):
                 self._retrain()
 
     def skip(self, text: str, edited: Commentary | None = None, version: int | None = None) -> None:
@@ -131,13 +136,13 @@ class Session:
         """
         with self._lock:
             choice = self._answered(text, version)
-            if text in self.decisions.standing:
-                self._move_on()
-                return
-            left = self._model.commentaries[choice.sentence]
-            if shown := edited or (self.offer.commentary if self.offer and self._is_open(text) else None):
+            if text not in self.decisions.standing:
+                left = self._model.commentaries[choice.sentence]
+                shown = edited or (self.offer.commentary if self.offer and self._is_open(text) else left)
                 left = replace(left, spans=shown.spans, links=shown.links)
-            self._decide(Decision(False, left, choice.reason, choice.word))
+                self.decisions.add(Decision(False, left, choice.reason, choice.word))
+                self._pool.unseen[choice.sentence] = False
+            self._move_on()
 
     def undo(self, text: str) -> None:
         """Take back the last accept or skip, or the reopened one, and offer that commentary again as it was left."""
@@ -160,8 +165,9 @@ class Session:
         """All that the page shows, ready for JSON."""
         with self._lock:
             made, accepted = self.decisions.made, self.decisions.accepted
-            done = next(n for n in itertools.count() if batch_ends(len(accepted) - n))
-            to_come = next(n for n in itertools.count(1) if batch_ends(len(accepted) + n))
+            count, ends = len(accepted), self._methods.batch_ends
+            began = next(filter(ends, range(count, 0, -1)), 0)
+            until = next(filter(ends, range(count + 1, len(self._index))), len(self._index))
             failure = self._training.exception() if self._training.done() else None
             return {
                 "language": self._language,
@@ -170,18 +176,13 @@ class Session:
                 "history": [(past.commentary.text, past.accepted) for past in made[: -HISTORY_SHOWN - 1 : -1]],
                 "dropped": {"count": len(self._dropped), "first": self._dropped[:HISTORY_SHOWN]},
                 "notice": self._notice,
-                "accepted": len(accepted),
-                "skipped": len(made) - len(accepted),
+                "accepted": count,
+                "skipped": len(made) - count,
                 "left": int(self._pool.unseen.sum()),
-                "batch": {"done": done, "size": done + to_come},
+                "batch": {"done": count - began, "size": until - began},
                 "training": not self._training.done(),
-                "f1": {
-                    "curve": running_f1([decision.score for decision in accepted]),
-                    "over": min(len(accepted), RECENT),
-                },
-                "queue": [
-                    (word, self._pool.queue[word]) for word in itertools.islice(self._pool.waiting(), QUEUE_SHOWN)
-                ],
+                "f1": {"curve": running_f1([past.score for past in accepted]), "over": min(count, RECENT)},
+                "queue": list(self._pool.waiting().items())[:QUEUE_SHOWN],
                 "corpus": str(self.decisions.corpus_path),
                 "warning": self.warning
                 or (failure and f"The model could not learn ({failure!r}). Your work is saved."),
@@ -217,25 +218,22 @@ class Session:
             return self._choice(earlier)
         return self._next.choice if self._next and self._next.commentary.text == text else Choice(self._index[text])
 
-    def _decide(self, decision: Decision) -> None:
-        again = decision.commentary.text in self.decisions.standing
-        self.decisions.add(decision)
-        self._rebuild_queue() if again else self._record(decision)
-        self._move_on()
-
-    def _record(self, decision: Decision) -> None:
-        if decision.accepted:
-            self._pool.record(Correction(self._choice(decision), (), decision.errors))
-        else:
-            self._pool.skip(self._index[decision.commentary.text])
-
     def _choice(self, decision: Decision) -> Choice:
         return Choice(self._index[decision.commentary.text], decision.reason, decision.word)
 
     def _rebuild_queue(self) -> None:
-        self._pool.reset()
+        """Replay the decisions. They hold only the words that were wrong, so any two labels that differ will do."""
+        pool = self._pool
+        pool.unseen, pool.queue = pool.lengths > 0, {}
         for decision in self.decisions.made:
-            self._record(decision)
+            pool.unseen[self._index[decision.commentary.text]] = False
+            if decision.reason == "error-queue":
+                pool.queue.pop(decision.word or "", None)
+            words, confidences = ([error[column] for error in decision.errors] for column in (0, 1))
+            pool.add_errors(pool.queue, words, ["O"] * len(words), confidences, ["event"] * len(words))
+        if self._next and self._next.choice.reason == "error-queue":
+            pool.queue.pop(self._next.choice.word or "", None)
+        pool.queue = pool.waiting()
 
     def _move_on(self, reopened: str = "") -> None:
         """Offer the reopened commentary, or the last one taken back, or a new one. Bring the files up to date."""
@@ -245,14 +243,12 @@ class Session:
         earlier = decisions.standing.get(reopened) or next(reversed(decisions.undone.values()), None)
         if not earlier and not self._next and self._pool.unseen.any():
             rng = np.random.default_rng(len(decisions.standing))
-            self._next = self._suggest(self._strategy(self._pool, self._guess, rng))
+            self._next = self._suggest(self._strategy(self._pool, self._prediction, rng))
         self.offer = Offer(earlier.commentary, self._choice(earlier)) if earlier else self._next
         self.warning: str | None = None
-        new = self._next
+        new = self._next and (self._next.commentary.text, self._next.choice.reason, self._next.choice.word)
         try:
-            decisions.write(
-                {"open": reopened, "next": new and (new.commentary.text, new.choice.reason, new.choice.word)}
-            )
+            decisions.write({"open": reopened, "next": new})
         except OSError as error:
             path = error.filename or decisions.corpus_path
             self.warning = f"Your work is safe in the journal, but {path} is out of date: {error.strerror}."
@@ -270,11 +266,8 @@ class Session:
     def _learn(self, corrected: dict[int, Commentary]) -> None:
         if corrected:
             self._model.learn(corrected)
-        if self._strategy not in (
-            at_random,
-            by_error_queue,
-        ):  # the others choose without a guess, which takes as long as training
-            self._guess = self._model.guess(range(len(self._index)))
+        if self._strategy not in (at_random, by_error_queue):  # those need no pass over the whole pool
+            self._prediction = self._model.predict(range(len(self._index)))
 
     def _describe(self, offer: Offer) -> dict[str, Any]:
         tokens = self._model.sentences.tokens[offer.choice.sentence]

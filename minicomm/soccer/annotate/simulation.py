@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.learning.active.loop import STRATEGIES
+from minicomm.learning.active.loop import STRATEGIES, strategy_named
 from minicomm.learning.active.replay import CurvePoint, Labelled, learning_curve, mean_f1
+from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.schema import Commentary
@@ -57,10 +58,10 @@ def simulate(
     strategies: Sequence[str] = tuple(STRATEGIES),
     budget: int | None = None,
     seeds: int = 1,
+    methods: Methods = DEFAULT,
 ) -> Iterator[Run]:
     """Label `budget` commentaries of the pool, or all, with each strategy and each seed from 0."""
-    if unknown := [name for name in strategies if name not in STRATEGIES]:
-        raise ValueError(f"no strategy {unknown[0]!r}; there are {', '.join(STRATEGIES)}")
+    runs = [(name, strategy_named(name), seed) for name in strategies for seed in range(seeds)]
     if shared := {commentary.match for commentary in pool} & {commentary.match for commentary in test} - {""}:
         warnings.warn(
             f"the pool and the test set share a match ({min(shared)}), which flatters the scores", stacklevel=2
@@ -68,8 +69,13 @@ def simulate(
     task = event_task(pool, test, language)
     if not any(task[0].words):
         raise ValueError("the pool has no commentary with words in it")
-    for name, seed in progress([(name, seed) for name in strategies for seed in range(seeds)], "run"):
-        yield Run(name, seed, learning_curve(*task, np.random.default_rng(seed), STRATEGIES[name], budget))
+    queue: dict[str, Any] = {
+        "add_errors": methods.add_errors,
+        "select": methods.select,
+        "retrain_at": methods.batch_ends,
+    }
+    for name, strategy, seed in progress(runs, "run"):
+        yield Run(name, seed, learning_curve(*task, np.random.default_rng(seed), strategy, budget, **queue))
 
 
 def f1_table(curves: Mapping[str, Sequence[Sequence[CurvePoint]]]) -> str:

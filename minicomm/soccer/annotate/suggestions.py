@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from minicomm.learning.active.loop import Guess, PlainGuess, Pool
+from minicomm.learning.active.loop import Prediction
 from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger
@@ -50,8 +50,7 @@ class Suggester:
         texts = [commentary.text for commentary in commentaries]
         vocabulary = start.vocabulary if start else learn_vocabulary(load_language(language), texts)
         self.commentaries, self.sentences = commentaries, vocabulary.read(texts)
-        words = [[token.word for token in tokens] for tokens in self.sentences.tokens]
-        self.pool = Pool(words, keys=texts)
+        self.words = [[token.word for token in tokens] for tokens in self.sentences.tokens]
         self._features = event_features(self.sentences)
         self._start = start
         self._events: _Events | None = None
@@ -61,10 +60,10 @@ class Suggester:
         """The event category of each token, in a labelled copy of the pool's commentary."""
         return [str(label) for label in categories(event_labels(self.sentences.take([index]), [commentary]))]
 
-    def suggest(self, index: int) -> tuple[Commentary, Guess]:
-        """The pool's commentary with spans and links, and its events as the guess that a correction is held against."""
+    def suggest(self, index: int) -> tuple[Commentary, Prediction]:
+        """The pool's commentary with spans and links, and the prediction that a correction is held against."""
         sentence, start, own = self.sentences.take([index]), self._start, self._arguments
-        [events], guess = self._find_events([index])
+        [events], prediction = self._find_events([index])
         entities = find_entities(start.entities, sentence)[0] if start else []
         if own:
             entities = self._hand_over(
@@ -73,13 +72,13 @@ class Suggester:
         spans = tuple(sorted(events + _clear_of(events, entities), key=lambda span: span.start))
         model = own or start
         links = find_links(model.links, sentence, [spans])[0] if model else []
-        return replace(self.commentaries[index], spans=spans, links=tuple(links)), guess
+        return replace(self.commentaries[index], spans=spans, links=tuple(links)), prediction
 
-    def guess(self, indices: Sequence[int]) -> Guess:
+    def predict(self, indices: Sequence[int]) -> Prediction:
         """The suggested event category of each token of these commentaries, with its confidence."""
         return self._find_events(indices)[1]
 
-    def _find_events(self, indices: Sequence[int]) -> tuple[list[list[Span]], Guess]:
+    def _find_events(self, indices: Sequence[int]) -> tuple[list[list[Span]], Prediction]:
         sentences, features, own = self.sentences.take(indices), self._features.take(indices), self._events
         events: list[list[Span]] = [[] for _ in indices]
         confidence = np.zeros(len(features.keys))
@@ -88,32 +87,23 @@ class Suggester:
         if own:
             ours, our_confidence = _events_by(own.model, own.statuses, sentences, features)
             events = [self._hand_over(*each, own.words) for each in zip(sentences.tokens, events, ours)]
-            handed_over = [not self._start or word in own.words for i in indices for word in self.pool.sentences[i]]
+            handed_over = [not self._start or word in own.words for i in indices for word in self.words[i]]
             confidence = np.where(handed_over, our_confidence, confidence)
         shown = [replace(self.commentaries[i], spans=tuple(spans)) for i, spans in zip(indices, events)]
-        return events, PlainGuess(categories(event_labels(sentences, shown)), confidence)
+        return events, Prediction(categories(event_labels(sentences, shown)), confidence)
 
     def learn(self, corrected: Mapping[int, Commentary]) -> None:
         """Retrain on all the corrections, which are keyed by their index in the pool."""
-        self._learn_events(corrected)
-        if not (self._arguments and 1 <= len(corrected) / self._arguments.trained_on < GROWTH):
-            self._learn_arguments(corrected)
-
-    def _learn_events(self, corrected: Mapping[int, Commentary]) -> None:
-        """Retrain the paper's classifier, the subcategories and the statuses."""
-        indices, corpus = list(corrected), list(corrected.values())
-        sentences, features = self.sentences.take(indices), self._features.take(indices)
+        corpus = list(corrected.values())
+        sentences, features = self.sentences.take(list(corrected)), self._features.take(list(corrected))
         overruled: frozenset[str] = frozenset()
         if self._start:
             found, _ = _events_by(self._start.events, self._start.statuses, sentences, features)
             overruled = _overruled(sentences, found, [commentary.events for commentary in corpus])
         model = train_events(features, event_labels(sentences, corpus), self._events.model if self._events else None)
         self._events = _Events(model, train_statuses(sentences, corpus), overruled)
-
-    def _learn_arguments(self, corrected: Mapping[int, Commentary]) -> None:
-        """Retrain the entities and, if there is no starting model to supply them, the links."""
-        sentences, corpus = self.sentences.take(list(corrected)), list(corrected.values())
-        overruled: frozenset[str] = frozenset()
+        if self._arguments and 1 <= len(corpus) / self._arguments.trained_on < GROWTH:
+            return
         if self._start:
             found = find_entities(self._start.entities, sentences)
             overruled = _overruled(sentences, found, [commentary.entities for commentary in corpus])

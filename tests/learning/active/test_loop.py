@@ -6,11 +6,9 @@ import pytest
 from minicomm.learning.active.loop import (
     STRATEGIES,
     Choice,
-    Correction,
-    PlainGuess,
     Pool,
+    Prediction,
     active_learning,
-    by_error_queue,
     by_uncertainty,
 )
 
@@ -32,7 +30,7 @@ def memoriser(sentences):
         seen = [pair for c in corrections for pair in zip(sentences[c.choice.sentence], c.labels)]
         labels, counts = dict(seen), Counter(word for word, _ in seen)
         confidence = [1 - 1 / (2 + counts[word] + int(word[1:]) % 3) for word in tokens]
-        return PlainGuess(np.array([labels.get(word, "O") for word in tokens]), np.array(confidence))
+        return Prediction(np.array([labels.get(word, "O") for word in tokens]), np.array(confidence))
 
     return train
 
@@ -94,18 +92,25 @@ def test_the_annotator_sees_the_model_of_the_last_batch(rng):
 
 def test_missed_spurious_and_confused_words_are_errors():
     pool = Pool([["first"], ["missed", "spurious", "confused", "right"]])
-    guess = PlainGuess(np.array(["O", "O", "Kick", "Kick", "Offside"]), np.array([0.1, 0.9, 0.4, 0.6, 0.2]))
-    correction = pool.compare(Choice(1), pool.part(guess, 1), ["Offside", "O", "Goal", "Offside"])
-    assert correction.errors == [("missed", 0.9), ("spurious", 0.4), ("confused", 0.6)]
+    prediction = Prediction(np.array(["O", "O", "Kick", "Kick", "Offside"]), np.array([0.1, 0.9, 0.4, 0.6, 0.2]))
+    errors = pool.errors(1, pool.part(prediction, 1), ["Offside", "O", "Goal", "Offside"])
+    assert errors == [("missed", 0.9), ("spurious", 0.4), ("confused", 0.6)]
     with pytest.raises(ValueError, match="expected 4 labels"):
-        pool.compare(Choice(1), pool.part(guess, 1), ["O"])
+        pool.errors(1, pool.part(prediction, 1), ["O"])
 
 
-def test_a_skipped_sentence_does_not_use_up_its_word(rng):
-    pool = Pool([["shot"], ["a", "shot"], ["the", "shot"]])
-    pool.record(Correction(Choice(0), ["Kick"], [("shot", 0.5)]))
-    pool.skip(1)
-    assert by_error_queue(pool, pool.blank_guess(), rng) == Choice(2, "error-queue", "shot")
+def test_the_loop_obeys_the_functions_that_it_is_given(rng):
+    def remember(queue, words, suggestion, confidences, truth):
+        queue[words[0]] = 0.5
+
+    def last_unseen(queue, pool, unseen, rng):
+        return unseen[-1], next(reversed(queue), None)
+
+    sentences = [[f"w{i}"] for i in range(3)]
+    corrections, _ = run(sentences, rng, add_errors=remember, select=last_unseen)[-1]
+    assert [(c.choice.sentence, c.choice.word) for c in corrections] == [(2, None), (1, "w2"), (0, "w1")]
+    with pytest.raises(ValueError, match="select returned 0, which is not the index of an unseen"):
+        run(sentences, rng, select=lambda *_: (0, None))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -113,7 +118,7 @@ def test_uncertainty_agrees_with_a_sum_for_each_sentence(seed):
     rng = np.random.default_rng(seed)
     pool = Pool(sentences := random_pool(rng))
     doubts = [rng.random(len(words)) for words in sentences]
-    guess = PlainGuess(pool.blank_guess().labels, 1 - np.sqrt(np.concatenate(doubts)))
+    prediction = Prediction(pool.blank_prediction().labels, 1 - np.sqrt(np.concatenate(doubts)))
     for _ in range(20):
         ahead, behind = Counter(), Counter()
         for i, words in enumerate(sentences):
@@ -124,5 +129,7 @@ def test_uncertainty_agrees_with_a_sum_for_each_sentence(seed):
             for words, own in zip(sentences, doubts)
         ]
         best = np.argmax([sum(own) if unseen else -1 for own, unseen in zip(worth, pool.unseen)])
-        assert by_uncertainty(pool, guess, rng) == Choice(best, "uncertainty", sentences[best][np.argmax(worth[best])])
-        pool.skip(best)
+        assert by_uncertainty(pool, prediction, rng) == Choice(
+            best, "uncertainty", sentences[best][np.argmax(worth[best])]
+        )
+        pool.unseen[best] = False

@@ -49,12 +49,13 @@ def test_a_session_resumes_with_its_corpus_queue_and_scores(opened, tmp_path):
     accepted = [replace(GOLD[text], spans=(Span("Goal", text.index(" per ") + 1, text.index(" per ") + 4),), links=())]
     opened.accept(accepted[0])  # a mistake of the model's, on a word that the pool has again
     opened.skip(opened.offer.commentary.text)
+    accepted += accept(opened, 3)
     before = opened.state()
     opened.close()
     (tmp_path / "corpus.jsonl").unlink()
     with Session(CORPUS[::-1], "it", tmp_path) as resumed:
         after = resumed.state()
-    assert before["queue"] and (before["accepted"], before["skipped"], before["left"]) == (1, 1, 38)
+    assert before["queue"] and (before["accepted"], before["skipped"], before["left"]) == (4, 1, 35)
     assert after | {"offer": None} == before | {"offer": None}
     assert read_corpus(tmp_path / "corpus.jsonl") == accepted
 
@@ -69,11 +70,12 @@ def test_corrections_outlive_a_change_of_pool(opened, tmp_path):
 
 def test_undo_restores_the_queue_and_returns_the_work_even_after_a_restart(opened, tmp_path):
     kept = accept(opened)
-    queue = opened.state()["queue"]
+    queue, fetched = dict(opened.state()["queue"]), opened.offer.choice.word
     second, third = accept(opened, 2)
     opened.undo(third.text)
     opened.undo(second.text)
-    assert opened.state()["queue"] == queue and read_corpus(tmp_path / "corpus.jsonl") == kept
+    assert dict(opened.state()["queue"]).keys() | {fetched} == queue.keys() | {fetched}
+    assert read_corpus(tmp_path / "corpus.jsonl") == kept
     opened.close()
     with Session(CORPUS, "it", tmp_path) as resumed:
         for commentary in second, third:

@@ -24,7 +24,7 @@ def watched(strategy, chosen):
 
 def test_a_point_scores_a_fresh_tagger_on_the_chosen_commentaries(task, rng):
     (pool, test), chosen = task, []
-    point = learning_curve(pool, test, rng, watched(at_random, chosen), 60, lambda labelled: labelled % 20 == 0)[-1]
+    point = learning_curve(pool, test, rng, watched(at_random, chosen), 60, retrain_at=lambda n: n % 20 == 0)[-1]
     labelled = pool.take([choice.sentence for choice in chosen])
     tagger = fit_tagger(labelled.features, sum(labelled.labels, []), pool.C)
     score = count_confusions(sum(test.labels, []), tagger.tag(test.features).labels).score()

@@ -16,6 +16,7 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import parse_qs
 
+from minicomm.methods import MethodError
 from minicomm.soccer.annotate.session import OutOfDate, Session
 from minicomm.soccer.doccano import from_record
 
@@ -41,6 +42,7 @@ class EditorServer(socketserver.ThreadingTCPServer):
     """Listens on the loopback address; port 0 takes any free one. Call `serve_forever`."""
 
     daemon_threads = True
+    _failure: MethodError | None = None
     allow_reuse_address = sys.platform != "win32"  # to restart at once; on Windows it would share a port in use
 
     def __init__(self, session: Session, port: int) -> None:
@@ -52,16 +54,21 @@ class EditorServer(socketserver.ThreadingTCPServer):
         self.url = f"http://127.0.0.1:{self.server_address[1]}/?token={session.decisions.token}"
 
     def serve_forever(self, poll_interval: float = 0.5) -> None:
-        """Answer requests until `shutdown` is called."""
+        """Answer requests until `shutdown` is called, or a user's method raises an exception."""
         usual = sys.getswitchinterval()
         sys.setswitchinterval(SWITCH_SECONDS)
         try:
             super().serve_forever(poll_interval)
         finally:
             sys.setswitchinterval(usual)
+        if self._failure:
+            raise self._failure
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), ConnectionError):  # a tab that closes is no error
+        if isinstance(error := sys.exception(), MethodError):
+            self._failure = error
+            self.shutdown()
+        elif not isinstance(error, ConnectionError):  # a tab that closes is no error
             super().handle_error(request, client_address)
 
 

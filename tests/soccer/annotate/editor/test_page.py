@@ -119,7 +119,7 @@ def test_correcting_by_keys_alone_then_the_queue_skip_and_undo(serve, open_tab, 
     tab.press("ArrowRight Shift+ArrowRight p ArrowRight k k k Shift+K 0 ArrowLeft Enter ArrowRight g u Enter")
     labels = {"Di Lena": "Player", "tira": "Kick.Shot"}
     assert saved(tmp_path) == (labels, {("tira", "ARG0", "Di Lena")})
-    assert "“tira” wrong" in tab.text("#why") and tab.text("#queue") == "tira0.00" and tab.text("#f1") == "0.00"
+    assert "“tira” wrong" in tab.text("#why") and tab.text("#f1") == "0.00"
     tab.press("s")
     assert "1 skipped · 1 left" in tab.text("#counts")
     tab.press("u")
@@ -155,6 +155,12 @@ def test_edits_outlive_a_reload_a_full_disk_and_a_lost_server(serve, open_tab, t
 
 
 LINES = [f"{name} tira" for name in ("Neri", "Galli", "Conti", "Bassi", "Riva", "Sala")]
+
+
+def test_the_queue_shows_the_words_that_wait(open_tab, serve):
+    tab = open_tab(serve("Neri tira e segna", "Galli tira e segna"))
+    tab.press("ArrowLeft g ArrowLeft ArrowLeft k Enter")
+    assert "“tira” wrong" in tab.text("#why") and tab.text("#queue") == "segna0.00"
 
 
 def test_a_skip_keeps_the_edits_and_redo_skips_again(context, serve):

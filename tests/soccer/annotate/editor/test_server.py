@@ -1,12 +1,15 @@
 import http.client
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
+from minicomm.methods import MethodError, Methods
 from minicomm.soccer.annotate.editor.server import MAX_BODY_BYTES, PAGE_FILES, EditorServer
-from minicomm.soccer.schema import ENTITIES, EVENTS, ROLES
+from minicomm.soccer.annotate.session import Session
+from minicomm.soccer.schema import ENTITIES, EVENTS, ROLES, Commentary
 
 TEXT = "Neri tira ⚽"
 
@@ -104,3 +107,21 @@ def test_the_page_offers_the_schemes_labels_and_roles(server):
     assert sorted(re.findall(r'data-label="(.*?)"', page)) == sorted(EVENTS + ENTITIES)
     assert tuple(re.findall(r'data-role="(.*?)"', page)) == ROLES
     assert f"ENTITIES = {json.dumps(ENTITIES)}" in ask(server, "/draft.js")[1]
+
+
+def test_an_exception_in_a_users_method_stops_the_server_and_loses_nothing(tmp_path):
+    def add_errors(*arguments):
+        raise NotImplementedError
+
+    with (
+        Session([Commentary(TEXT)], "it", tmp_path, methods=Methods(add_errors=add_errors)) as session,
+        EditorServer(session, 0) as server,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        serving = thread.submit(server.serve_forever, 0.01)
+        with pytest.raises(ConnectionError):
+            ask(server, "/api/accept", correction())
+        with pytest.raises(MethodError, match=r"test_server.py, line \d+, in add_errors"):
+            serving.result(30)
+    with Session([], "it", tmp_path):
+        assert "Kick.Shot" in (tmp_path / "corpus.jsonl").read_text("utf-8")
