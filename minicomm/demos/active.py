@@ -12,7 +12,8 @@ from minicomm.learning.active.replay import learning_curve, mean_f1
 from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
 
-POOL, BUDGET, SNAPSHOT = 600, 84, 44  # commentaries
+POOL, BUDGET, SNAPSHOT = 500, 84, 44  # commentaries
+BATCH_ENDS = {4, 8, 16, 24, 34, 44, 54, 64, 74}  # half as many retrainings as the paper's, to be quick
 SEEDS = range(3)  # two seeds can differ by more than two strategies do
 
 
@@ -26,9 +27,12 @@ def run(out: Path) -> dict[str, float]:
         queues.append(pool.waiting())
         return by_error_queue(pool, prediction, rng)
 
-    strategies = STRATEGIES | {"error-queue": watched_queue}
+    strategies = {"error-queue": watched_queue, "random": at_random, "uncertainty": STRATEGIES["default"]}
     curves = {
-        name: [learning_curve(*task, np.random.default_rng(seed), strategy, BUDGET) for seed in SEEDS]
+        name: [
+            learning_curve(*task, np.random.default_rng(seed), strategy, BUDGET, retrain_at=lambda n: n in BATCH_ENDS)
+            for seed in SEEDS
+        ]
         for name, strategy in strategies.items()
     }
     [whole] = learning_curve(*task, np.random.default_rng(0), at_random, retrain_at=lambda count: False)
