@@ -15,7 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.video import open_video
-from minicomm.tennis.watch.background import court_views, working_format
+from minicomm.tennis.watch import find_court
+from minicomm.tennis.watch.background import find_views, working_format
 from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.players.tracking import follow_players
@@ -46,9 +47,9 @@ def following_time(clip):
     """Milliseconds of CPU for each frame of the clip's first view."""
     video = open_video(clip.path)
     size, fps = working_format(video)
-    view, *_ = court_views(video.frames(size, fps), fps)
-    started = time.process_time()
-    follow_players(view)
+    view, *_ = find_views(video.frames(size, fps), fps)
+    court, started = find_court(view.background.rgb()), time.process_time()
+    follow_players(view, court.homography)
     return 1000 * (time.process_time() - started) / len(view.frames)
 
 

@@ -23,7 +23,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from minicomm import textbook
+from minicomm import textbook, vision
 from minicomm.learning.sequence import columns
 from minicomm.learning.svm import newton
 
@@ -43,10 +43,10 @@ class Methods:
     So your RANSAC calls your homography.
     """
 
-    hough_lines: Function = _method("hough")
+    hough_lines: Function = _method("hough", vision.hough_lines)
     fit_homography: Function = _method("homography")
-    ransac_homography: Function = _method("ransac")
-    track: Function = _method("kcf")
+    ransac_homography: Function = _method("ransac", vision.ransac_homography)
+    track: Function = _method("kcf", vision.track)
 
     train_svm: Function = _method("svm", newton.train_svm)
     train_tagger: Function = _method("tagger", columns.train_tagger)

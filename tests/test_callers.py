@@ -51,8 +51,8 @@ def test_integers_and_lists_give_what_floats_give():
     assert np.array_equal(*gradients)
     assert learning.viterbi([[[1, 0], [0, 2]]], [[0, 0], [0, 0]], [0, 0], [[[0, 0], [0, 0]]]).paths == [[0, 1]]
     assert (vision.hog(LINE.tolist()) == vision.hog(LINE)).all()
-    listed, plain = (vision.Tracker(image, (20, 20, 8, 8)).detect(LINE) for image in (LINE.tolist(), LINE))
-    assert listed.confidence == plain.confidence > 0
+    listed, plain = (vision.track([image] * 2, (20, 20), (8, 8)) for image in (LINE.tolist(), LINE))
+    assert listed.peaks[1] == plain.peaks[1] > 0
     background = vision.median_background([LINE / 255] * 3, [np.eye(3)] * 3, (40, 40))
     assert (background == LINE).all()
 
@@ -67,7 +67,7 @@ def test_integers_and_lists_give_what_floats_give():
         lambda: vision.hog3d(np.zeros((8, 8))),
         lambda: vision.transform(np.eye(2), POINTS),
         lambda: vision.transform(np.eye(3), POINTS.T),
-        lambda: vision.Tracker(LINE, (20, 20)),
+        lambda: vision.track([LINE], (20, 20), 8),
         lambda: vision.associate([2, 1], np.zeros((2, 1, 2)), np.zeros((2, 1))),
         lambda: vision.median_background([LINE], [], (40, 40)),
         lambda: learning.lstm_forward(W.T, U, b, u),

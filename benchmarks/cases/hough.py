@@ -8,14 +8,15 @@ from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.court.detection import court_evidence, find_court
-from minicomm.vision.hough import ANGLES, THETAS, hough_lines
-from minicomm.vision.ridges import line_pixels
+from minicomm.textbook.hough import THETAS
+from minicomm.vision import hough_lines
 
 from . import Case
 
 SIZE = "the white pixels of one 720p frame"
 MIN_VOTES = 60  # lets in the shortest line of a court, the centre service line
-SAME = 4  # px from both ends of a court line within which a line found counts as that line
+COUNT = 20  # lines: the net and the boards have some that are stronger than the centre service line
+SAME = 8  # px from both ends of a court line within which a line found counts as that line
 
 
 def picture_of_court(data):
@@ -26,13 +27,12 @@ def picture_of_court(data):
 
 
 def ours(mask):
-    """From the mask, as the peers start: finding each pixel's direction is part of our time."""
-    lines = hough_lines(line_pixels(mask), MIN_VOTES)
-    return lines.theta, lines.rho
+    rho, theta, *_ = hough_lines(mask, COUNT)
+    return theta, rho
 
 
 def beside_peer(data):
-    """All three use cells of 1 px by half a degree, and the same least number of votes."""
+    """All three use cells of 1 px by 1 degree, and the same mask."""
     import cv2
     from skimage.transform import hough_line, hough_line_peaks
 
@@ -41,7 +41,7 @@ def beside_peer(data):
     ends = find_court(picture).to_pixels(LINES)
 
     def opencv():
-        rho, theta = cv2.HoughLines(mask.view(np.uint8), 1, np.pi / ANGLES, MIN_VOTES).reshape(-1, 2).T
+        rho, theta = cv2.HoughLines(mask.view(np.uint8), 1, np.pi / 180, MIN_VOTES).reshape(-1, 2).T
         return theta, rho
 
     def scikit_image():

@@ -6,8 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter
 
 from minicomm.files.images import read_image
-from minicomm.vision.kcf import Tracker
-from minicomm.vision.patch import Box
+from minicomm.vision import track
 
 from . import Case
 
@@ -39,8 +38,7 @@ def centres(boxes):
 
 
 def follow(frames, boxes):
-    tracker = Tracker(frames[0], Box(*centres(boxes[0]), *boxes[0, 2:]))
-    return np.array([tracker.update(frame).box[:2] for frame in frames[1:]])
+    return track(frames, centres(boxes[0]), boxes[0, 2:]).centres[1:]
 
 
 def follow_with_opencv(frames, boxes):

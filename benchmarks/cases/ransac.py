@@ -23,7 +23,7 @@ def pairs(count, rng):
 
 def ours(problems):
     rng = np.random.default_rng(1)
-    return [ransac_homography(*problem, THRESHOLD, rng, CONFIDENCE).homography for problem in problems]
+    return [ransac_homography(*problem, THRESHOLD, rng, CONFIDENCE).H for problem in problems]
 
 
 def beside_peer(data):

@@ -28,6 +28,7 @@ from minicomm.cli.use import add_use
 
 if TYPE_CHECKING:
     from minicomm.tennis import Commentary
+    from minicomm.tennis.watch import Refusal
 
 COURT_METHODS = ("hough", "homography", "ransac")
 STUDY_FILES = ("results.json", "tables.md", "training.png", "clauses.png")
@@ -148,7 +149,7 @@ def commentate(options: Options) -> int:
     from minicomm import tennis
     from minicomm.tennis.summary import Summary
     from minicomm.tennis.tell import load_commentator
-    from minicomm.tennis.watch import load_vision_model
+    from minicomm.tennis.watch import Refusal, load_vision_model
 
     check_outputs(options)
     settings = tennis.Options(
@@ -168,6 +169,8 @@ def commentate(options: Options) -> int:
         for result in tennis.commentate_many(options.inputs, settings, executor):
             if isinstance(result, tennis.Failure):
                 report_failure(result.input, result.error, options.json)
+                if options.overlay and isinstance(result.error, Refusal):
+                    write_refusal(result.error, options)
                 status = 1
                 continue
             print_commentary(result, options)
@@ -228,6 +231,14 @@ def write_outputs(commentaries: list["Commentary"], options: Options) -> None:
         write_overlay(options.overlay, open_video(options.inputs[0], options.fps), scenes, options.map)
 
 
+def write_refusal(refusal: "Refusal", options: Options) -> None:
+    from minicomm.figures.overlay import write_findings
+    from minicomm.files.video import open_video
+
+    write_findings(options.overlay, open_video(options.inputs[0], options.fps), refusal.findings)
+    warn(f"{options.overlay}: shows what was found in the clip")
+
+
 def court(options: Options) -> int:
     from minicomm.files.images import read_image
     from minicomm.tennis.watch import find_court
@@ -239,7 +250,7 @@ def court(options: Options) -> int:
     found = []
 
     def find(image: str) -> None:
-        court = find_court(read_image(image))
+        court = find_court(read_image(image), options.methods)
         found.append((Path(image), court))
         for warning in court.warnings:
             warn(f"{image}: {warning}")

@@ -9,14 +9,14 @@ from minicomm.figures.court import draw_accumulator, draw_court, draw_picture, d
 from minicomm.tennis.geometry import KEYPOINTS, LINES
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.court.detection import court_evidence, find_court
+from minicomm.textbook.hough import THETAS
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import transform
-from minicomm.vision.hough import THETAS
 
 
 def until_all_found(theta: Floats, rho: Floats, true_ends: Floats) -> tuple[Floats, Floats]:
-    """The first lines (θ, ρ) of a ranking, down to the one that completes the court, to within 3 px at each end."""
-    matches = np.abs(true_ends @ np.array([np.cos(theta), np.sin(theta)]) - rho).max(axis=1) < 3
+    """The first lines (θ, ρ) of a ranking, down to the one that completes the court, to within 6 px at each end."""
+    matches = np.abs(true_ends @ np.array([np.cos(theta), np.sin(theta)]) - rho).max(axis=1) < 6
     needed = matches.argmax(axis=1).max() + 1 if matches.any(axis=1).all() else len(theta)
     return theta[:needed], rho[:needed]
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
+from minicomm.textbook import kcf
 from minicomm.vision.arrays import Floats
-from minicomm.vision.kcf import LOST, Tracker
-from minicomm.vision.patch import Box
+from minicomm.vision.kcf import LOST, track
 
 SIDE = 21  # of the square target, in pixels
 HIDDEN = range(60, 63)  # the frames without it
@@ -49,13 +49,9 @@ def run(out: Path) -> dict[str, float]:
     truth = np.column_stack([25 + 2 * t, 70 + 35 * np.sin(t / 13)]).astype(int)
     frames = film(truth, np.random.default_rng(0))
 
-    tracker = Tracker(frames[0], Box(truth[0, 0], truth[0, 1], SIDE, SIDE))
-    detections, boxes = [], []
-    for frame in frames:
-        detections.append(tracker.update(frame))
-        boxes.append(tracker.box)
-    followed, matched = np.array(boxes)[:, :2], match_pixels(frames, truth[0])
-    confidence = np.array([detection.confidence for detection in detections])
+    (followed, confidence), matched = track(frames, truth[0], (SIDE, SIDE)), match_pixels(frames, truth[0])
+    x, z = (kcf.cut_patch(frame, truth[20], 2 * SIDE, 2 * SIDE) for frame in (frames[20], frames[23]))
+    f = kcf.detect(kcf.train(x, kcf.gaussian_label(2 * SIDE, 2 * SIDE), 0.2, 1e-4), x, z, 0.2)
 
     figure, (paths, response, trust) = panels("Kernelised correlation filter (synthetic frames)", 1, 3)
     paths.imshow(frames[-1], cmap="gray", vmin=-0.3, vmax=0.9)
@@ -64,10 +60,9 @@ def run(out: Path) -> dict[str, float]:
     paths.plot(*followed.T, color=BLUE, label="KCF")
     paths.set(title="Paths, on the last frame", xlabel="x (pixels)", ylabel="y (pixels)")
     paths.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), ncols=3, facecolor="lightgrey", columnspacing=1)
-    rows, columns = tracker.shape
-    extent = (-columns / 2 - 0.5, columns / 2 - 0.5, rows / 2 - 0.5, -rows / 2 - 0.5)
-    figure.colorbar(response.imshow(np.fft.fftshift(detections[50].response), extent=extent), label="response f")
-    response.set(title="Every shift at once, in frame 50", xlabel="shift right (cells)", ylabel="shift down (cells)")
+    extent = (-SIDE - 0.5, SIDE - 0.5, SIDE - 0.5, -SIDE - 0.5)
+    figure.colorbar(response.imshow(np.fft.fftshift(f), extent=extent), label="response f, on raw pixels")
+    response.set(title="Every shift at once, frame 20 to 23", xlabel="right (pixels)", ylabel="down (pixels)")
     trust.plot(confidence, color=BLUE)
     trust.axvspan(HIDDEN[0], HIDDEN[-1], color=GREY, alpha=0.3, label="target hidden")
     trust.axhline(LOST, color=GREY, linestyle=":", label="lost below this")

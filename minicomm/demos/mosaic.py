@@ -24,7 +24,7 @@ def run(out: Path) -> dict[str, float]:
     # Each frame is registered to the one before, and the homographies are chained back to the first.
     to_first, step = [np.eye(3)], np.eye(3)
     for before, frame in zip(frames, frames[1:]):
-        step = Keyframe.of(before).register(frame, step, rng).homography
+        step = Keyframe.of(before).register(frame, step, rng).H
         to_first.append(to_first[-1] @ np.linalg.inv(step))
     to_mosaic, shape = lay_out(np.array(to_first), frames[0].shape)
     background = median_background(frames, to_mosaic, shape)

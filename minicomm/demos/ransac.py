@@ -39,16 +39,16 @@ def run(out: Path) -> dict[str, float]:
 
     bins = np.geomspace(0.05, 5000, 40).tolist()
     errors.hist(misses(least_squares), bins, color=ORANGE, histtype="step", linewidth=2, label="least squares")
-    errors.hist(misses(found.homography), bins, color=BLUE, alpha=0.7, label="RANSAC")
+    errors.hist(misses(found.H), bins, color=BLUE, alpha=0.7, label="RANSAC")
     errors.axvline(THRESHOLD, color=GREY, linestyle=":", label="threshold")
-    errors.set(title=f"The consensus, after {found.iterations} samples", xscale="log")
+    errors.set(title=f"The consensus: {found.inliers.sum()} pairs", xscale="log")
     errors.set(xlabel="error of a pair (pixels)", ylabel="pairs")
 
     steps = np.linspace(LINES[:, 0], LINES[:, 1], 200).transpose(1, 0, 2)  # a wild fit can send a line through infinity
     fits.plot(*transform(truth, LINES).T, color=GREY, alpha=0.4, linewidth=5)[0].set_label("truth")
     fits.plot(*transform(least_squares, steps).T, ".", color=ORANGE, markersize=1)
     fits.plot([], [], ":", color=ORANGE, label="least squares")
-    fits.plot(*transform(found.homography, LINES).T, color=BLUE, linewidth=1)[0].set_label("RANSAC")
+    fits.plot(*transform(found.H, LINES).T, color=BLUE, linewidth=1)[0].set_label("RANSAC")
     fits.set_title("The court through each homography")
 
     for panel in pairs, fits:
@@ -58,7 +58,7 @@ def run(out: Path) -> dict[str, float]:
     save(figure, out / "ransac.png")
 
     return {
-        "RANSAC's keypoint error (pixels)": keypoint_error(found.homography),
+        "RANSAC's keypoint error (pixels)": keypoint_error(found.H),
         "least squares' keypoint error (pixels)": keypoint_error(least_squares),
         "wrong pairs kept": int(found.inliers[:WRONG].sum()),
     }

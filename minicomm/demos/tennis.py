@@ -10,8 +10,8 @@ from minicomm.files.video import open_video
 from minicomm.tennis.commentary import Options, commentate
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.simulate.samples import sample_simulation
-from minicomm.tennis.watch.background import court_views, working_format
-from minicomm.tennis.watch.court.detection import court_evidence
+from minicomm.tennis.watch.background import find_views, working_format
+from minicomm.tennis.watch.court.detection import court_evidence, find_court
 
 
 def run(out: Path) -> dict[str, float | str]:
@@ -24,7 +24,7 @@ def run(out: Path) -> dict[str, float | str]:
     # The first steps again, to look at what the commentary rests on.
     video = open_video(clip)
     size, fps = working_format(video)
-    view = next(court_views(video.frames(size, fps), fps))
+    view = next(find_views(video.frames(size, fps), fps))
     background = view.background.rgb()
     evidence = court_evidence(background)
 
@@ -39,7 +39,7 @@ def run(out: Path) -> dict[str, float | str]:
     draw_accumulator(votes, evidence.lines)
     votes.set_title("2. The Hough accumulator")
     draw_picture(court, background)
-    draw_court(court, view.court)
+    draw_court(court, find_court(background))
     court.set_title("2. The fitted court")
 
     draw_picture(tracks, view.frames[0].rgb() // 2)

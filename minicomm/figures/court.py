@@ -11,8 +11,8 @@ from minicomm.figures.canvas import ORANGE, YELLOW, panels, save
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.watch.court.detection import Court
+from minicomm.vision import Lines
 from minicomm.vision.arrays import Pixels
-from minicomm.vision.hough import Lines
 from minicomm.vision.ridges import LinePixels
 
 OVERLAY_SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")

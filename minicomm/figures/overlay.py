@@ -4,7 +4,7 @@ A matplotlib figure for each frame would take longer than the analysis. So lines
 and matplotlib only sets each caption, once.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +17,7 @@ from minicomm.files.video import Video, write_video
 from minicomm.progress import progress
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.point import Bounce
-from minicomm.tennis.scene import Scene
+from minicomm.tennis.scene import Finding, Scene
 from minicomm.vision.arrays import Floats, Pixels
 from minicomm.vision.homography import transform
 
@@ -26,6 +26,7 @@ PLAYER_COLOURS = ORANGE, PURPLE  # near, far
 TRAIL = 0.5  # s of the ball's past that stay on the picture
 BOUNCE_SHOWN = 1.5  # s for which a bounce stays on the court; it stays on the map for good
 SHOT_SHOWN = 0.8  # s for which a shot's number and stroke stand beside the hitter
+HELD = 0.5  # s for which a finding stays after its last frame, since repeats of that frame are not counted
 MAP_REACH = np.array([8.0, 17.0])  # m from the net's centre to the map's edges
 MAP_HEIGHT = 0.36  # of the picture's
 
@@ -40,6 +41,30 @@ def write_overlay(path: str | Path, video: Video, scenes: Iterable[Scene], corne
     """Write the video again, without its sound, with the scenes drawn on it and a map in a corner, or "none"."""
     pictures = progress(video.pictures(), Path(path).name, round(video.duration * video.fps))
     write_video(path, overlay(pictures, video.fps, scenes, corner), video.fps)
+
+
+def write_findings(path: str | Path, video: Video, findings: Sequence[Finding]) -> None:
+    """Write a refused video again, with whatever was found in it."""
+    pictures = progress(video.pictures(), Path(path).name, round(video.duration * video.fps))
+    write_video(path, (draw_findings(each, n / video.fps, findings) for n, each in enumerate(pictures)), video.fps)
+
+
+def draw_findings(picture: Pixels, time: float, findings: Sequence[Finding]) -> Pixels:
+    """A copy of the picture taken at `time`: with the court, players and candidates, or else with the lines in red."""
+    picture, unit = picture.copy(), picture.shape[0] / 720
+    found = next((each for each in reversed(findings) if each.times[0] - 0.02 <= time <= each.times[-1] + HELD), None)
+    if found is None:
+        return picture
+    frame = int(np.abs(found.times - time).argmin())
+    _stroke(picture, transform(found.homographies[frame], found.lines), RED if found.boxes is None else SKY, 2 * unit)
+    if found.boxes is None or found.candidates is None:
+        _draw_caption(picture, "These lines were not taken for a court" if len(found.lines) else "No lines were found")
+        return picture
+    for box, colour in zip(found.boxes[frame], PLAYER_COLOURS):
+        _stroke(picture, box[BOX], colour, 2 * unit)
+    for candidate in found.candidates[frame]:
+        _stroke(picture, candidate + 8 * unit * RING, YELLOW, 2 * unit)
+    return picture
 
 
 def overlay(
@@ -73,7 +98,7 @@ def draw_scene(picture: Pixels, time: float, scene: Scene, corner: str = "top-ri
 
     for number, shot in enumerate(scene.point.shots, 1):
         if 0 <= time - shot.time < SHOT_SHOWN:
-            label = set_type(f"{number} {shot.stroke}", round(0.7 * picture.shape[0]), picture.shape[1])
+            label = set_type(f"{number} {shot.stroke or ''}".strip(), round(0.7 * picture.shape[0]), picture.shape[1])
             _stamp(picture, label, round(shot.player[1] - 24 * unit), round(shot.player[0] + 40 * unit))
     if corner != "none":
         _draw_map(picture, _feet(court, scene.boxes[frame]), bounces, unit, corner)

@@ -200,17 +200,13 @@ def _check_watchable(video: Video) -> None:
     (width, height), short, long = video.size, min(video.size), max(video.size)
     if short < MIN_SIDE or long > MAX_ASPECT * short:
         raise ValueError(f"{video.path}: {width} x {height} pixels is too small or too thin to show a tennis court")
-    if video.fps < MIN_FPS:
-        raise ValueError(
-            f"{video.path}: {video.fps:g} frames a second is too few to follow a ball; {MIN_FPS} are needed"
-        )
 
 
 def _watch(video: Video, options: Options, hands: Mapping[End, Hand]) -> Iterator[Watched]:
     """The video's points. A refusal begins with the name of a file; any other ValueError is a fault of ours."""
     vision = options.vision or load_vision_model()
     try:
-        yield from watch(video, vision, hands)
+        yield from watch(video, vision, hands, options.methods)
     except ValueError as error:
         if str(error).startswith(tuple(f"{path}: " for path in (video.path, *video.stills))):
             raise

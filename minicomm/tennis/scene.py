@@ -22,3 +22,14 @@ class Scene:
         frames, shapes = len(self.times), (self.courts.shape, self.boxes.shape, self.ball.shape)
         if not frames or shapes != ((frames, 3, 3), (frames, 2, 4), (frames, 2)):
             raise ValueError(f"expected courts (T, 3, 3), boxes (T, 2, 4), ball (T, 2) for T = {frames}, not {shapes}")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What was found in T frames that gave no point: a court with players and candidates, or mere lines."""
+
+    times: Floats = field(repr=False)  # (T,)
+    homographies: Floats = field(repr=False)  # (T, 3, 3) from the plane of the lines to the clip's pixels
+    lines: Floats = field(repr=False)  # (L, 2 ends, 2)
+    boxes: Floats | None = field(default=None, repr=False)  # (T, 2, 4), as in a Scene
+    candidates: Floats | None = field(default=None, repr=False)  # (T, K, 2), what may be the ball

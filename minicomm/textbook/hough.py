@@ -18,8 +18,10 @@ in one cell of the accumulator, so a line in the picture is a peak there.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 THETAS = np.radians(np.arange(180))  # cells of 1 degree; theta + pi is the same line, with -rho
+COSINES, SINES = np.cos(THETAS), np.sin(THETAS)
 
 
 class Lines(NamedTuple):
@@ -29,12 +31,22 @@ class Lines(NamedTuple):
     accumulator: np.ndarray  # (180, 2 R + 1): cell [t, R + rho] is the line (THETAS[t], rho)
 
 
+def true_pixels(mask: ArrayLike) -> tuple[np.ndarray, int]:
+    """The [x, y] of each true pixel, and R, a distance from the origin that none exceeds."""
+    mask = np.asarray(mask)
+    if mask.ndim != 2 or (mask.dtype != bool and len(np.unique(mask[mask != 0], equal_nan=False)) > 1):
+        raise ValueError("expected a mask (height, width) of true and false; pick a grey picture's line pixels first")
+    y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return np.array([x, y], dtype=float).T, int(np.ceil(np.hypot(*mask.shape)))
+
+
 def vote(points: np.ndarray, R: int) -> np.ndarray:
     """The accumulator (180, 2 R + 1) of points [x, y] that lie within R of the origin. rho is rounded to a pixel."""
     accumulator = np.zeros((len(THETAS), 2 * R + 1), dtype=int)
+    rows = np.arange(len(THETAS))
     for x, y in points:
-        rho = x * np.cos(THETAS) + y * np.sin(THETAS)  # this point's sinusoid
-        accumulator[np.arange(len(THETAS)), R + np.rint(rho).astype(int)] += 1
+        rho = x * COSINES + y * SINES  # this point's sinusoid
+        accumulator[rows, R + np.rint(rho).astype(int)] += 1
     return accumulator
 
 
@@ -44,25 +56,45 @@ def distances(points: np.ndarray, rho: float, theta: float) -> np.ndarray:
     return np.abs(x * np.cos(theta) + y * np.sin(theta) - rho)
 
 
-def hough_lines(mask: np.ndarray, count: int, band: float = 2.0) -> Lines:
+def fit_line(points: np.ndarray) -> tuple[float, float]:
+    """rho and theta of the total least-squares line: it runs through the centroid, along the axis of most spread."""
+    x, y = points.T
+    cx, cy = x.sum() / len(x), y.sum() / len(y)
+    dx, dy = x - cx, y - cy
+    theta = (np.arctan2(2 * dx @ dy, dx @ dx - dy @ dy) / 2 + np.pi / 2) % np.pi
+    return cx * np.cos(theta) + cy * np.sin(theta), theta
+
+
+def on_line(points: np.ndarray, rho: float, theta: float, band: float) -> np.ndarray:
+    """Which points belong to a cell's line. A long line strays from its cell's, so it is fitted to find its ends."""
+    near = distances(points, rho, theta) <= band
+    for _ in range(2):
+        if near.any():
+            near |= distances(points, *fit_line(points[near])) <= band
+    return near
+
+
+def as_lines(peaks: list[tuple[int, int]], accumulator: np.ndarray) -> Lines:
+    """The lines of these cells, the one with most votes first."""
+    rows, columns = np.array(sorted(peaks, key=lambda cell: -accumulator[cell]), dtype=int).reshape(-1, 2).T
+    return Lines(columns - accumulator.shape[1] // 2, THETAS[rows], accumulator[rows, columns], accumulator)
+
+
+def hough_lines(mask: ArrayLike, count: int, band: float = 2.0) -> Lines:
     """The `count` strongest distinct lines among the true pixels of `mask`, or fewer if its pixels run out.
 
     The cells beside a tall peak are tall too, but they are the same line again. So once a line is found, the pixels
     within `band` of it take their votes back.
     """
-    points = np.argwhere(mask)[:, ::-1]  # [row, column] -> [x, y]
-    R = int(np.ceil(np.hypot(*np.shape(mask))))
+    points, R = true_pixels(mask)
     accumulator = vote(points, R)
 
     remaining = accumulator.copy()
-    peaks: list[tuple[int, ...]] = []
-    while len(peaks) < count and len(points):
+    peaks: list[tuple[int, int]] = []
+    while len(peaks) < count and len(points) > 1:
         t, r = divmod(int(remaining.argmax()), remaining.shape[1])
         peaks.append((t, r))
-        on_line = distances(points, r - R, THETAS[t]) <= band
-        remaining -= vote(points[on_line], R)
-        points = points[~on_line]
-
-    peaks.sort(key=lambda cell: -accumulator[cell])
-    rows, columns = np.array(peaks, dtype=int).reshape(len(peaks), 2).T
-    return Lines(columns - R, THETAS[rows], accumulator[rows, columns], accumulator)
+        claimed = on_line(points, r - R, THETAS[t], band)
+        remaining -= vote(points[claimed], R)
+        points = points[~claimed]
+    return as_lines(peaks, accumulator)

@@ -17,22 +17,28 @@ sample with probability p takes (Hartley and Zisserman 2004, Eq. 4.18)
 (20, [5.0, 7.0])
 """
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from minicomm.textbook.homography import fit_homography, transform
+from minicomm.textbook.homography import as_pairs, fit_homography, transform
+
+FLAT = 1e-4  # a triangle counts as a line if twice its area is under this share of its sample's squared extent
+
+Fit = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Consensus(NamedTuple):
     H: np.ndarray  # (3, 3), fitted to all the inliers
-    inliers: np.ndarray  # (N,), boolean
+    inliers: np.ndarray  # (N,), boolean. Any four pairs agree with their own H, so a handful is no evidence
 
 
 def samples_needed(w: float, p: float) -> float:
     """k, not rounded, for an inlier share w above 0. With no outliers, one sample is enough."""
-    return 1 if w == 1 else np.log(1 - p) / np.log(1 - w**4)
+    return 1 if w == 1 else np.log(1 - p) / np.log1p(-(w**4))
 
 
 def find_inliers(H: np.ndarray, source: np.ndarray, target: np.ndarray, threshold: float) -> np.ndarray:
@@ -42,18 +48,35 @@ def find_inliers(H: np.ndarray, source: np.ndarray, target: np.ndarray, threshol
 
 def is_degenerate(points: np.ndarray) -> bool:
     """Whether three of the points lie on a line. Such a sample fixes no homography."""
-    return any(np.linalg.matrix_rank(np.array([b - a, c - a])) < 2 for a, b, c in combinations(points, 3))
+    triangles = combinations(points.tolist(), 3)
+    areas = [abs((bx - ax) * (cy - ay) - (by - ay) * (cx - ax)) for (ax, ay), (bx, by), (cx, cy) in triangles]
+    return bool(min(areas) <= FLAT * np.ptp(points, axis=0).max() ** 2)
+
+
+def refit(source: np.ndarray, target: np.ndarray, inliers: np.ndarray, threshold: float, fit: Fit) -> Consensus:
+    """Four noisy pairs give a rough model, which misses some inliers. So fit to them all, while that finds more."""
+    if not inliers.any():
+        raise ValueError("no homography fits any sample: the points are repeated or collinear")
+    while True:
+        H = fit(source[inliers], target[inliers])
+        before, inliers = inliers, find_inliers(H, source, target, threshold)
+        if inliers.sum() <= before.sum():
+            return Consensus(H, inliers)
 
 
 def ransac_homography(
-    source: np.ndarray,
-    target: np.ndarray,
+    source: ArrayLike,
+    target: ArrayLike,
     threshold: float,
-    rng: np.random.Generator,
+    rng: np.random.Generator | int | None = None,
     p: float = 0.999,
     max_samples: int = 10_000,
+    fit_homography: Fit = fit_homography,
 ) -> Consensus:
     """The homography with the most inliers among the pairs, both (N, 2). `threshold` is in the target's pixels."""
+    if not (threshold > 0 and 0 < p < 1):
+        raise ValueError(f"expected a threshold above 0 and a probability p in (0, 1), not {threshold} and {p}")
+    (source, target), rng = as_pairs(source, target), np.random.default_rng(rng)
     best = np.zeros(len(source), dtype=bool)
     for drawn in range(max_samples):
         if best.any() and drawn >= samples_needed(best.mean(), p):  # w is unknown, so use the best share so far
@@ -64,9 +87,4 @@ def ransac_homography(
         inliers = find_inliers(fit_homography(source[sample], target[sample]), source, target, threshold)
         if inliers.sum() > best.sum():
             best = inliers
-    if not best.any():
-        raise ValueError("every sample was degenerate: the points are repeated or collinear")
-
-    H = fit_homography(source[best], target[best])  # four noisy pairs give a rough model, which misses some inliers
-    inliers = find_inliers(H, source, target, threshold)
-    return Consensus(fit_homography(source[inliers], target[inliers]), inliers)
+    return refit(source, target, best, threshold, fit_homography)

@@ -1,26 +1,29 @@
 """Methods that take pictures and points as arrays. They know no sport, file or plot."""
 
+from minicomm.textbook.hough import Lines
+from minicomm.textbook.kcf import Track
+from minicomm.textbook.ransac import Consensus
 from minicomm.vision.association import Association, associate
 from minicomm.vision.hog import hog
 from minicomm.vision.hog3d import hog3d
 from minicomm.vision.homography import fit_homography, transform
-from minicomm.vision.hough import Lines, hough_lines
-from minicomm.vision.kcf import Detection, Tracker
+from minicomm.vision.hough import hough_lines
+from minicomm.vision.kcf import LOST, track
 from minicomm.vision.mosaic import lay_out, median_background
 from minicomm.vision.patch import Box
-from minicomm.vision.ransac import Consensus, ransac_homography
+from minicomm.vision.ransac import ransac_homography
 from minicomm.vision.registration import Keyframe
 from minicomm.vision.ridges import LinePixels, line_pixels, ridge_mask
 
 __all__ = [
+    "LOST",
     "Association",
     "Box",
     "Consensus",
-    "Detection",
     "Keyframe",
     "LinePixels",
     "Lines",
-    "Tracker",
+    "Track",
     "associate",
     "fit_homography",
     "hog",
@@ -31,5 +34,6 @@ __all__ = [
     "median_background",
     "ransac_homography",
     "ridge_mask",
+    "track",
     "transform",
 ]

@@ -13,7 +13,7 @@ people and on fixed captions disagree with the camera's homography, and RANSAC l
 >>> rng = np.random.default_rng(0)
 >>> scene = (128 + 400 * gaussian_filter(rng.normal(size=(200, 300)), 2)).clip(0, 255).astype(np.uint8)
 >>> found = Keyframe.of(scene[:180, :280]).register(scene[2:182, 5:285], np.eye(3), rng)
->>> found.homography[:2, 2].round().tolist()  # the camera went right and down, so the scene goes left and up
+>>> found.H[:2, 2].round().tolist()  # the camera went right and down, so the scene goes left and up
 [-5.0, -2.0]
 """
 
@@ -22,10 +22,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from minicomm.textbook.ransac import Consensus
 from minicomm.vision.arrays import Floats, Pixels, Seed, Singles, grey_levels
 from minicomm.vision.fast_pixels import halve
-from minicomm.vision.homography import enlargement, transform
-from minicomm.vision.ransac import Consensus, ransac_homography
+from minicomm.vision.homography import transform
+from minicomm.vision.ransac import ransac_homography
 
 PATCH = 9  # pixels: S
 LEVELS = 3  # each half the size of the last, so a patch is caught up to about 8 pixels from the guess
@@ -35,8 +36,6 @@ MAX_STEPS = 5
 SETTLED = 0.08  # pixels: the finest level ends when the median step is smaller, and the coarser ones sooner
 THRESHOLD = 0.5  # pixels: how far a patch may be from where the homography puts it
 MIN_LIKENESS = 0.7  # the correlation below which a patch is hidden or lost
-
-DOUBLE = enlargement(2, 2)  # from a halved picture's pixels to the whole one's
 
 
 @dataclass(frozen=True)
@@ -59,10 +58,11 @@ class Keyframe:
         return cls(points, templates, solvers)
 
     def register(self, image: Pixels, guess: Floats, rng: Seed = None) -> Consensus:
-        """The homography from the keyframe to `image`, with one `inliers` entry for each patch that was found.
+        """The homography from the keyframe to `image`. Raises ValueError if too few patches are found there."""
+        return ransac_homography(*self.match(image, guess), THRESHOLD, rng)
 
-        Raises ValueError if there is none, as after a cut.
-        """
+    def match(self, image: Pixels, guess: Floats) -> tuple[Floats, Floats]:
+        """The patches that are found in `image`, near where the homography `guess` puts them: here, and there."""
         image, points = grey_levels(image), transform(guess, self.points)
         d, I = self._step(0, image, points)
         if not _settled(d, 0):  # a camera that keeps still, or keeps its pace, is where the guess puts it
@@ -74,7 +74,7 @@ class Keyframe:
                     points += d
         T = self.templates[0]  # both T and I have a mean of 0, so their cosine is their correlation
         found = np.vecdot(T, I) > MIN_LIKENESS * np.sqrt(np.vecdot(T, T) * np.vecdot(I, I))
-        return ransac_homography(self.points[found], (points + d)[found], THRESHOLD, rng)
+        return self.points[found], (points + d)[found]
 
     def _step(self, level: int, shrunken: Pixels, points: Floats) -> tuple[Singles, Singles]:
         """Each patch's d, in the whole picture's pixels, and I."""
@@ -117,11 +117,6 @@ def patches(image: Pixels, centres: Floats) -> Singles:
     cut = (cut[:, :, :-1] + fx * (cut[:, :, 1:] - cut[:, :, :-1])).reshape(len(centres), PATCH**2)
     centred: Singles = cut - cut.mean(axis=1, keepdims=True)
     return centred
-
-
-def at_half_size(homography: Floats) -> Floats:
-    """A homography between two pictures, as one between their halves."""
-    return np.asarray(np.linalg.inv(DOUBLE) @ homography @ DOUBLE)
 
 
 def pyramid(image: Pixels) -> list[Pixels]:

@@ -1,4 +1,4 @@
-"""The centres of thin bright lines, and the direction in which each runs.
+"""The centres of thin bright lines, the direction in which each runs, and the segments that they form.
 
 Source: the white-pixel test of Farin, Krabbe, de With and Effelsberg (2004), "Robust camera calibration for sport
 videos using court models". Ours asks only for contrast, not for whiteness, so that it holds in shadow.
@@ -17,16 +17,20 @@ videos using court models". Ours asks only for contrast, not for whiteness, so t
 import warnings
 from dataclasses import dataclass, field
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.vision.arrays import Flags, Floats, Pixels, checked, grey_levels
+from minicomm.textbook.hough import fit_line, on_line, true_pixels
+from minicomm.vision.arrays import Flags, Floats, Indices, Pixels, grey_levels
 
 RADIUS = 5  # px round a pixel that tell its direction, to 8° at a stair step; closer lines confuse each other
 MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0
 MIN_NEIGHBOURS = 5  # half of what an unbroken line has within RADIUS
+BAND = 2.0  # px on each side of a line within which a pixel belongs to it; lenses bend a long line this much
+MAX_TURN = np.radians(15)  # a pixel whose normal differs by more belongs to a line that crosses this one
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,20 @@ class LinePixels:
     points: Floats = field(repr=False)  # (N, 2)
     normals: Floats = field(repr=False)  # (N,)
     shape: tuple[int, int]  # the picture's height and width
+
+    @property
+    def mask(self) -> Flags:
+        mask = np.zeros(self.shape, dtype=bool)
+        mask[tuple(self.points.astype(int).T[::-1])] = True
+        return mask
+
+
+class Segments(NamedTuple):
+    """The stretches of L lines that their pixels cover."""
+
+    ends: Floats  # (L, 2 ends, 2)
+    theta: Floats  # (L,), the angle of each one's normal
+    pixels: Indices  # (L,), how many belong to each
 
 
 def ridge_mask(grey: ArrayLike, reach: int, contrast: float) -> Flags:
@@ -80,23 +98,33 @@ def line_pixels(mask: ArrayLike) -> LinePixels:
     A neighbour at the angle φ counts as the unit vector at 2φ, so that neighbours on opposite sides add up and those at
     right angles cancel. Half the angle of the sum is the direction; its length, over their number, is the coherence.
     """
-    mask = checked_mask(mask)
+    points, mask = true_pixels(mask)[0], np.asarray(mask, dtype=bool)
     dy, dx = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1)
     phi, distance = np.arctan2(dy, dx), np.hypot(dx, dy)
     ring = (distance > 1.5) & (distance < RADIUS + 0.5)  # the angles of the eight nearest are too coarse
     kernels = ring * np.array([np.cos(2 * phi), np.sin(2 * phi), np.ones_like(phi)])
 
-    y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    x, y = points.astype(int).T
     patches = sliding_window_view(np.pad(mask, RADIUS), (2 * RADIUS + 1,) * 2)[y, x].reshape(len(y), len(phi))
     cosines, sines, neighbours = (patches.astype(np.float32) @ kernels.T.astype(np.float32)).T
     keep = (neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2)
     normals = (np.arctan2(sines[keep], cosines[keep]).astype(float) / 2 + np.pi / 2) % np.pi
-    return LinePixels(np.column_stack([x[keep], y[keep]]).astype(float), normals, (mask.shape[0], mask.shape[1]))
+    return LinePixels(points[keep], normals, (mask.shape[0], mask.shape[1]))
 
 
-def checked_mask(mask: ArrayLike) -> Flags:
-    """A picture of two values as booleans. A grey one would be true nearly everywhere."""
-    mask = checked("a mask", mask, "height, width")
-    if mask.dtype != bool and len(np.unique(mask[mask != 0])) > 1:
-        raise ValueError("expected a mask of true and false, but got a grey picture; pass it to ridge_mask first")
-    return mask.astype(bool, copy=False)
+def line_segments(white: LinePixels, rhos: Floats, thetas: Floats, least: int) -> Segments:
+    """Fit each Hough line in turn to the unclaimed pixels that run along it, if there are at `least` so many."""
+    free, ends, angles, counts = np.ones(len(white.points), dtype=bool), [], [], []
+    for rho, theta in zip(rhos, thetas):
+        turn = np.abs(white.normals - theta)
+        aligned = np.flatnonzero(free & ((turn < MAX_TURN) | (turn > np.pi - MAX_TURN)))  # θ wraps round at π
+        members = aligned[on_line(white.points[aligned], rho, theta, BAND)]
+        if len(members) >= least:
+            free[members] = False
+            rho, theta = fit_line(white.points[members])
+            normal, direction = np.array([[np.cos(theta), np.sin(theta)], [-np.sin(theta), np.cos(theta)]])
+            along = white.points[members] @ direction
+            ends.append(rho * normal + np.outer([along.min(), along.max()], direction))
+            angles.append(theta)
+            counts.append(len(members))
+    return Segments(np.reshape(ends, (-1, 2, 2)), np.array(angles), np.array(counts, dtype=np.intp))

@@ -19,6 +19,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from minicomm.vision.arrays import Flags, Floats
+from minicomm.vision.homography import homogeneous
 
 SPENT = 0.25  # of its weight is left to a segment that has had its say: it may also belong to a second point
 
@@ -57,8 +58,3 @@ def vanishing_points(ends: Floats, weights: Floats, tolerance: float, count: int
         say[members] *= SPENT
         untried &= (agree != members).any(axis=1)
     return pencils
-
-
-def homogeneous(points: Floats) -> Floats:
-    """From (..., 2) to (..., 3), with a last coordinate of 1."""
-    return np.concatenate([points, np.ones_like(points[..., :1])], axis=-1)

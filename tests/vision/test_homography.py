@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from minicomm.vision.homography import fit_homography, normalise, transform
+from minicomm.textbook.homography import fit_homography, normalising_transform, transform
 
 H = np.array([[1.1, 0.2, -30], [-0.1, 0.9, 20], [2e-4, -1e-4, 1]])
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
@@ -25,9 +25,10 @@ def test_exact_pairs_give_the_true_homography(rng, count):
 def test_noisy_pairs_give_the_plain_dlt_of_the_normalised_points(rng):
     source = rng.uniform(0, 1000, (30, 2))
     target = transform(H, source) + rng.normal(0, 2, source.shape)
-    (p, T_source), (q, T_target) = normalise(source), normalise(target)
-    assert np.allclose(p.mean(axis=0), [0, 0, 1]) and np.isclose((p[:, :2] ** 2).sum(axis=1).mean(), 2)
-    plain = np.linalg.inv(T_target) @ plain_dlt(p[:, :2], q[:, :2]) @ T_source
+    T_source, T_target = normalising_transform(source), normalising_transform(target)
+    p, q = transform(T_source, source), transform(T_target, target)
+    assert np.allclose(p.mean(axis=0), 0) and np.isclose(np.hypot(*p.T).mean(), np.sqrt(2))
+    plain = np.linalg.inv(T_target) @ plain_dlt(p, q) @ T_source
     assert np.allclose(fit_homography(source, target), plain / plain[2, 2])
 
 
@@ -58,10 +59,10 @@ def test_transform_keeps_any_leading_shape(rng):
 @pytest.mark.parametrize(
     ("source", "target", "cause"),
     [
-        (SQUARE[:3], SQUARE[:3], "needs 4 pairs"),
+        (SQUARE[:3], SQUARE[:3], "N from 4"),
         (SQUARE, SQUARE[:3], r"shape \(N, 2\)"),
         (SQUARE, [(np.nan, 0), *SQUARE[1:]], "finite"),
-        ([(1, 1)] * 4, SQUARE, "coincide"),
+        ([(1, 1)] * 4, SQUARE, "repeated"),
         (ON_A_LINE, ON_A_LINE, "collinear"),
         ([*SQUARE[:3], SQUARE[0]], [*SQUARE[:3], SQUARE[0]], "repeated"),
         (SQUARE, [(0, 0), (1, 0), (2, 0), (0, 1)], "collinear"),

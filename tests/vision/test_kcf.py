@@ -1,11 +1,18 @@
 import numpy as np
 import pytest
-from scipy.fft import irfft2, rfft2
 from scipy.ndimage import gaussian_filter
 
+from minicomm import vision
 from minicomm.files.images import read_image
-from minicomm.vision.kcf import LAMBDA, LOST, SIGMA, Tracker, gaussian_label, peak_shift, respond, train
-from minicomm.vision.patch import Box
+from minicomm.textbook import kcf
+from minicomm.vision.kcf import LOST, peak_shift
+
+SIGMA, LAMBDA = 0.5, 1e-4
+
+
+@pytest.fixture(params=[kcf.track, vision.track], ids=["textbook", "twin"])
+def track(request):
+    return request.param
 
 
 def shifts(x):
@@ -18,21 +25,21 @@ def kernel(A, B):
 
 def test_training_and_detection_match_ridge_regression_on_every_shift(rng):
     x, z = rng.random((2, 3, 5, 6))
-    y = gaussian_label((5, 6), 1.0).astype(float)
+    y = kcf.gaussian_label(5, 6)
     alpha = np.linalg.solve(kernel(shifts(x), shifts(x)) + LAMBDA * np.eye(30), y.ravel())
-    alpha_f = train(rfft2(x), rfft2(y))
-    np.testing.assert_allclose(irfft2(alpha_f).ravel(), alpha, atol=1e-8)
+    alpha_f = kcf.train(x, y, SIGMA, LAMBDA)
+    np.testing.assert_allclose(np.fft.ifft2(alpha_f).ravel(), alpha, atol=1e-8)
 
     undone = np.array([np.roll(z, np.negative(shift), axis=(1, 2)).ravel() for shift in np.ndindex(5, 6)])
     expected = kernel(undone, shifts(x)) @ alpha
-    np.testing.assert_allclose(respond(alpha_f, rfft2(x), rfft2(z)).ravel(), expected, atol=1e-8)
+    np.testing.assert_allclose(kcf.detect(alpha_f, x, z, SIGMA).ravel(), expected, atol=1e-8)
 
 
 def test_the_peak_is_found_between_cells_and_across_the_wrap(rng):
     down, right = np.fft.fftfreq(12, 1 / 12)[:, None], np.fft.fftfreq(8, 1 / 8)
     for true in rng.uniform(-2, 2, (20, 2)):
-        assert peak_shift(-((down - true[0]) ** 2) - (right - true[1]) ** 2) == pytest.approx(true)
-    assert peak_shift(np.zeros((4, 4))) == (0, 0)
+        assert peak_shift(-((down - true[0]) ** 2) - (right - true[1]) ** 2) == pytest.approx(true[::-1])
+    assert peak_shift(np.zeros((4, 4))).tolist() == [0, 0]
 
 
 @pytest.fixture
@@ -50,36 +57,36 @@ def scene(rng):
     return draw
 
 
-@pytest.mark.parametrize("convert", [np.asarray, lambda grey: grey / 255, lambda grey: np.dstack([grey] * 3)])
 @pytest.mark.parametrize("start", [(30, 20), (0, 0)])
-def test_it_follows_in_grey_float_and_colour_frames_and_from_the_border(scene, convert, start):
-    x, y = start
-    tracker = Tracker(convert(scene(x, y)), Box(x + 9.5, y + 14.5, 20, 30))
-    for step in range(1, 20):
-        box = tracker.update(convert(scene(x + 3 * step, y + 2 * step))).box
-        assert np.hypot(box.x - (x + 9.5 + 3 * step), box.y - (y + 14.5 + 2 * step)) < 2
+def test_it_follows_in_frames_of_any_type_and_from_the_border(track, scene, start):
+    corners = start + np.outer(np.arange(20), (3, 2))
+    frames, truth = np.array([scene(x, y) for x, y in corners]), corners + (9.5, 14.5)
+    found = track(frames, truth[0], (20, 30))
+    assert np.linalg.norm(found.centres - truth, axis=1).max() < 2
+    for other in frames / 255, frames.astype(np.float32), frames[:3].tolist():
+        assert track(other, truth[0], (20, 30)).peaks == pytest.approx(found.peaks[: len(other)], abs=1e-3)
 
 
-def test_confidence_falls_while_the_target_is_hidden_and_it_is_found_again(scene):
-    tracker = Tracker(scene(50, 30), Box(59.5, 44.5, 20, 30))
-    assert tracker.update(scene(52, 30)).confidence > 2 * LOST
-    assert max(tracker.update(scene()).confidence for _ in range(30)) < LOST
-    assert tracker.update(np.zeros((100, 140))).confidence < LOST
-    found = tracker.update(scene(56, 33))
-    assert found.confidence > LOST
-    assert found.box[:2] == pytest.approx((65.5, 47.5), abs=1.5)
+def test_confidence_falls_when_the_target_is_hidden(track, scene):
+    peaks = track([scene(50, 30), scene(52, 30), scene()], (59.5, 44.5), (20, 30)).peaks
+    assert peaks[1] > 2 * LOST and peaks[2] < LOST
 
 
-@pytest.mark.parametrize("box", [Box(5, 5, 0, 4), Box(np.nan, 5, 4, 4)])
-def test_a_bad_box_is_refused(box):
-    with pytest.raises(ValueError, match="expected a finite box"):
-        Tracker(np.zeros((20, 20)), box)
+def test_the_twin_takes_colour_waits_for_a_hidden_target_and_finds_it_again(scene):
+    frames = [scene(50, 30), *(scene() for _ in range(30)), np.zeros((100, 140)), scene(56, 33)]
+    centres, peaks = vision.track([np.dstack([frame] * 3) for frame in frames], (59.5, 44.5), (20, 30))
+    assert peaks[1:-1].max() < LOST < peaks[-1] and centres[-1] == pytest.approx((65.5, 47.5), abs=1.5)
+
+
+@pytest.mark.parametrize("centre, size", [((5, 5), (0, 4)), ((np.nan, 5), (4, 4)), ((5, 5), 4)])
+def test_a_bad_box_is_refused(track, centre, size):
+    with pytest.raises(ValueError, match="expected a centre"):
+        track(np.zeros((2, 20, 20)), centre, size)
 
 
 def test_precision_on_the_real_crossing_sequence(data):
     frames = [read_image(path) for path in sorted((data / "tracking/Crossing/img").iterdir())]
     boxes = np.loadtxt(data / "tracking/Crossing/groundtruth_rect.txt", delimiter=",")
     centres = boxes[:, :2] + boxes[:, 2:] / 2 - 1.5
-    tracker = Tracker(frames[0], Box(*centres[0], *boxes[0, 2:]))
-    found = np.array([tracker.update(frame).box[:2] for frame in frames[1:]])
-    assert np.mean(np.linalg.norm(found - centres[1:], axis=1) <= 20) >= 0.9
+    found = vision.track(frames, centres[0], boxes[0, 2:]).centres
+    assert np.mean(np.linalg.norm(found - centres, axis=1) <= 20) >= 0.9

@@ -3,8 +3,8 @@ import pytest
 from scipy.ndimage import gaussian_filter, map_coordinates
 
 from minicomm.vision.fast_pixels import halve
-from minicomm.vision.homography import fit_homography, transform
-from minicomm.vision.registration import PATCH, Keyframe, at_half_size, patches
+from minicomm.vision.homography import at_half_size, fit_homography, transform
+from minicomm.vision.registration import PATCH, Keyframe, patches
 
 CORNERS = np.array([(0, 0), (400, 0), (0, 300), (400, 300)])
 GRID = np.stack(np.meshgrid(np.arange(400), np.arange(300)), axis=2)
@@ -21,7 +21,7 @@ def test_a_known_motion_is_recovered_despite_a_fixed_caption(seed):
     second = map_coordinates(first, transform(np.linalg.inv(H), GRID).transpose(2, 0, 1)[::-1], mode="nearest")
     second[220:, :150] = first[220:, :150]
     found = Keyframe.of(first).register(second, np.eye(3), rng)
-    assert np.abs(transform(found.homography, CORNERS) - transform(H, CORNERS)).max() < 0.4
+    assert np.abs(transform(found.H, CORNERS) - transform(H, CORNERS)).max() < 0.4
 
 
 def test_a_blank_picture_has_no_motion_to_find(rng):

@@ -4,12 +4,14 @@ from minicomm.tennis.watch.court.detection import Court, find_court
 from minicomm.tennis.watch.events import Events, find_events
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
+from minicomm.tennis.watch.refusal import Refusal
 from minicomm.tennis.watch.scenes import Watched
 from minicomm.tennis.watch.train.vision import train_vision_model
 
 __all__ = [
     "Court",
     "Events",
+    "Refusal",
     "VisionModel",
     "Watched",
     "find_court",

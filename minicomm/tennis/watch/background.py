@@ -1,24 +1,27 @@
-"""Steps 1 and 2 of watching: a stream of frames becomes court views, each with its background and court.
+"""Step 1 of watching: follow the camera, and cut a stream of frames into views, each with its background.
 
-A court view is a few seconds of one take. Only two are in memory at a time, however long the video is.
+A take runs from one cut to the next, and a view is a few seconds of it. One view is in memory at a time, however long
+the video is.
 """
 
 import itertools
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files.video import Frame, Video
-from minicomm.tennis.watch.court.detection import Court, find_court
+from minicomm.methods import DEFAULT, Methods
 from minicomm.vision.arrays import Floats, Pixels
 from minicomm.vision.fast_pixels import halve
-from minicomm.vision.homography import transform
+from minicomm.vision.homography import DOUBLE, at_half_size, transform
 from minicomm.vision.mosaic import lay_out, median_background
-from minicomm.vision.registration import DOUBLE, Keyframe, at_half_size
+from minicomm.vision.ransac import has_sound_sample
+from minicomm.vision.registration import THRESHOLD, Keyframe
 
 WORKING_PIXELS = 1280 * 720  # every clip is scaled to this area, so lengths in pixels mean the same in all of them
 MAX_FPS = 32  # quicker clips are thinned to a half or a third of their frames
@@ -36,21 +39,26 @@ JUMP = 1.5  # pixels beyond twice its recent speed: no camera starts so suddenly
 
 
 @dataclass(frozen=True)
-class CourtView:
-    """T frames that show a court, at the working size, repeats left out."""
+class View:
+    """T frames of one take, at the working size, repeats left out."""
 
-    take: int  # consecutive views of one take have the same number
+    take: int  # the number of cuts before it
     frames: list[Frame]
     numbers: NDArray[np.int64]  # (T,), each frame's place in the stream
     times: Floats  # (T,), seconds at which each was filmed
     to_mosaic: Floats  # (T, 3, 3), from each frame's pixels to the background's
     background: Frame  # the mosaic, without what moved
-    court: Court  # on the background
 
-    @property
-    def courts(self) -> Floats:
-        """(T, 3, 3), from metres on the court to each frame's pixels."""
-        return np.linalg.inv(self.to_mosaic) @ self.court.homography
+    def to_frames(self, homography: Floats) -> Floats:
+        """A homography to the background's pixels, as one to each frame's: (T, 3, 3)."""
+        return np.linalg.inv(self.to_mosaic) @ homography
+
+
+class RegisteredFrame(NamedTuple):
+    number: int  # in the stream, repeats counted
+    frame: Frame
+    take: int
+    to_first: Floats  # (3, 3), from its pixels to those of its take's first frame
 
 
 def working_format(video: Video) -> tuple[tuple[int, int], float]:
@@ -61,43 +69,22 @@ def working_format(video: Video) -> tuple[tuple[int, int], float]:
     return size, video.fps / math.ceil(video.fps / MAX_FPS)
 
 
-def court_views(
-    frames: Iterable[Frame], fps: float, skipped: Callable[[str], object] = lambda why: None
-) -> Iterator[CourtView]:
-    """The runs of frames that show a court. `skipped` is told why each other one was not taken for a court."""
-    for take, followed in itertools.groupby(follow_camera(frames), lambda frame: frame.take):
+def find_views(frames: Iterable[Frame], fps: float, methods: Methods = DEFAULT) -> Iterator[View]:
+    """The views of at least MIN_TAKE, and the first however short, so that every clip has something to show."""
+    for take, followed in itertools.groupby(follow_camera(frames, methods), lambda frame: frame.take):
         for run in _runs(followed, fps):
-            if run[-1].number - run[0].number < MIN_TAKE * fps:
-                continue
-            to_mosaic, background = _mosaic(run)
-            try:
-                court = find_court(background.rgb())
-            except ValueError as why:
-                skipped(str(why))
-                continue
             numbers = np.array([frame.number for frame in run])
-            times = filming_times(numbers) / fps
-            yield CourtView(take, [frame.frame for frame in run], numbers, times, to_mosaic, background, court)
-            run.clear()  # before the next run is read
+            if run and (numbers[0] == 0 or np.ptp(numbers) >= MIN_TAKE * fps):
+                yield View(take, [frame.frame for frame in run], numbers, filming_times(numbers) / fps, *_mosaic(run))
+                run.clear()  # before the next run is read
 
 
-@dataclass(frozen=True)
-class RegisteredFrame:
-    """A frame that is no repeat."""
-
-    number: int  # in the stream, repeats counted
-    frame: Frame
-    take: int  # the number of cuts before it
-    to_first: Floats  # (3, 3), from its pixels to those of its take's first frame
-
-
-def follow_camera(frames: Iterable[Frame]) -> Iterator[RegisteredFrame]:
+def follow_camera(frames: Iterable[Frame], methods: Methods = DEFAULT) -> Iterator[RegisteredFrame]:
     """Register each frame to the first of its take. Half-size pictures are exact enough, and four times as quick."""
-    rng = np.random.default_rng(0)
     take, camera = -1, None
     for number, frame, half in _without_repeats(frames):
-        if camera is None or not camera.move_to(half, rng):
-            take, camera = take + 1, _Camera(half)
+        if camera is None or not camera.move_to(half):
+            take, camera = take + 1, _Camera(half, methods)
         yield RegisteredFrame(number, frame, take, DOUBLE @ camera.to_first @ np.linalg.inv(DOUBLE))
 
 
@@ -118,7 +105,8 @@ def _without_repeats(frames: Iterable[Frame]) -> Iterator[tuple[int, Frame, Pixe
 class _Camera:
     """The camera during one take. Frames are registered to a keyframe, so that errors do not add up frame by frame."""
 
-    def __init__(self, image: Pixels) -> None:
+    def __init__(self, image: Pixels, methods: Methods) -> None:
+        self.methods, self.rng = methods, np.random.default_rng(0)  # a take is seen alike whatever comes before it
         self.to_first = self.step = np.eye(3)  # `step` is the last frame's motion, and the guess for the next
         self.speeds = deque([np.inf], maxlen=4)
         self._set_keyframe(image)
@@ -126,19 +114,22 @@ class _Camera:
     def _set_keyframe(self, image: Pixels) -> None:
         self.keyframe, self.key_to_first, self.from_key = Keyframe.of(image), self.to_first, np.eye(3)
 
-    def move_to(self, image: Pixels, rng: np.random.Generator) -> bool:
+    def move_to(self, image: Pixels) -> bool:
         """Follow the camera to the next frame. False if that frame belongs to another take."""
-        try:
-            found = self.keyframe.register(image, self.step @ self.from_key, rng)
-        except ValueError:
+        points = self.keyframe.points
+        source, target = self.keyframe.match(image, self.step @ self.from_key)
+        if len(source) < MIN_AGREEMENT * len(points) or not has_sound_sample(source, target):
             return False
-        agreement = found.inliers.sum() / len(self.keyframe.points)
-        self.step = found.homography @ np.linalg.inv(self.from_key)
-        speed = 2 * float(np.median(np.hypot(*(transform(self.step, self.keyframe.points) - self.keyframe.points).T)))
-        if agreement < MIN_AGREEMENT or speed > JUMP + 2 * max(self.speeds):
+        H, inliers, *_ = self.methods.ransac_homography(source, target, THRESHOLD, self.rng)
+        agreement = (np.count_nonzero(inliers) - 4) / (len(points) - 3)  # any four agree with their own homography
+        if agreement < MIN_AGREEMENT:
+            return False
+        self.step = H @ np.linalg.inv(self.from_key)
+        speed = 2 * float(np.median(np.hypot(*(transform(self.step, points) - points).T)))
+        if speed > JUMP + 2 * max(self.speeds):
             return False
         self.speeds.append(speed)
-        self.from_key, self.to_first = found.homography, self.key_to_first @ np.linalg.inv(found.homography)
+        self.from_key, self.to_first = H, self.key_to_first @ np.linalg.inv(H)
         if agreement < RENEW_BELOW:
             self._set_keyframe(image)
         return True

@@ -10,13 +10,12 @@ from scipy import ndimage
 from minicomm.files.archive import Arrays
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE, DOUBLES
-from minicomm.tennis.watch.background import CourtView
+from minicomm.tennis.watch.background import View
 from minicomm.tennis.watch.players.tracking import Players
 from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
 from minicomm.vision.fast_pixels import dilate, double, halve
-from minicomm.vision.homography import transform
+from minicomm.vision.homography import at_half_size, transform
 from minicomm.vision.mosaic import warp
-from minicomm.vision.registration import at_half_size
 
 APART = 3  # frames between a frame and those it is compared with: a slow, far ball has then left its own spot
 STILL = 0.25  # pixels of camera motion that need no aligning
@@ -46,18 +45,19 @@ class Candidates:
     features: Singles  # (N, F)
 
 
-def find_candidates(view: CourtView, players: Players) -> Candidates:
+def find_candidates(view: View, court: Floats, players: Players) -> Candidates:
+    """`court` maps metres to the background's pixels."""
     found = [_in_frame(view, t) for t in range(len(view.frames))]
     centres, streaks, features = (np.concatenate(column) for column in zip(*found))
     frames = np.repeat(np.arange(len(found)), [len(entry[0]) for entry in found])
     on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(view.to_mosaic, found)])
     bodies = [track.boxes[frames] for track in players.values()]
     clearances = np.min([np.hypot(*(centres - box[:, :2]).T) / box[:, 3] for box in bodies], axis=0)
-    context = [*_place(view, on_mosaic), np.minimum(clearances, 1.5)]
+    context = [*_place(court, on_mosaic, len(found)), np.minimum(clearances, 1.5)]
     return Candidates(frames, centres, streaks, clearances, np.column_stack([features, *context]).astype(np.float32))
 
 
-def change_in(view: CourtView, t: int) -> Pixels:
+def change_in(view: View, t: int) -> Pixels:
     """Temporal differencing: how much brighter and yellower frame t is than both an earlier and a later one.
 
     On a sunlit court the ball is no brighter than the ground, and shows only by its colour.
@@ -76,7 +76,7 @@ def _excess(a: Pixels, b: Pixels | np.uint8) -> Pixels:
     return excess
 
 
-def _aligned(view: CourtView, k: int, t: int) -> tuple[Pixels, Pixels]:
+def _aligned(view: View, k: int, t: int) -> tuple[Pixels, Pixels]:
     """The brightness and yellowness of frame k, as the camera of frame t would have seen them."""
     luma, yellow = view.frames[k].luma, ~view.frames[k].chroma[0]
     to_k = np.linalg.solve(view.to_mosaic[k], view.to_mosaic[t])
@@ -109,7 +109,7 @@ def _cut(image: Pixels, x: Indices, y: Indices, radius: int) -> Pixels:
     return squares
 
 
-def _in_frame(view: CourtView, t: int) -> tuple[Floats, Floats, Floats]:
+def _in_frame(view: View, t: int) -> tuple[Floats, Floats, Floats]:
     change = change_in(view, t)
     x, y, clutter = _peaks(change)
     inside = (np.minimum(x, y) >= RADIUS) & (x < change.shape[1] - RADIUS) & (y < change.shape[0] - RADIUS)
@@ -132,12 +132,12 @@ def _in_frame(view: CourtView, t: int) -> tuple[Floats, Floats, Floats]:
         mass / patches.sum(axis=(1, 2)),
     ]
 
-    features = np.column_stack([*shape, clutter, *_looks(view, t, centres)])
+    features = np.column_stack([*shape, clutter, *_appearance(view, t, centres)])
     repeated = np.tril(np.abs(centres[:, None] - centres).max(axis=2, initial=0) < 3, -1).any(axis=1)  # on one streak
     return centres[~repeated], (length - width)[~repeated], features[~repeated]
 
 
-def _looks(view: CourtView, t: int, centres: Floats) -> list[Floats]:
+def _appearance(view: View, t: int, centres: Floats) -> list[Floats]:
     """Colour and gradient: the ball is yellower and brighter than the background, and falls off on every side."""
     x, y = np.rint(centres).astype(int).T
     u, v = np.rint(transform(view.to_mosaic[t], centres)).astype(int).T
@@ -167,14 +167,14 @@ def _looks(view: CourtView, t: int, centres: Floats) -> list[Floats]:
     return [*(np.arcsinh(contrast / 4) for contrast in contrasts), radial, middle, np.arcsinh((colour - 128) / 8)]
 
 
-def _place(view: CourtView, points: Floats) -> list[Floats]:
+def _place(court: Floats, points: Floats, frame_count: int) -> list[Floats]:
     """Where on the mosaic: how near the camera, how far to the side, and how often candidates come up just there."""
-    (_, far), (_, near), (side, _), (middle, _) = view.court.to_pixels(
-        np.array([(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)])
+    (_, far), (_, near), (side, _), (middle, _) = transform(
+        court, [(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)]
     )
     # Count the candidates in each square of 12 pixels, which its column and row name as one number.
     _, spot, visits = np.unique((points // 12) @ [1, 1e4], return_inverse=True, return_counts=True)
-    habit = np.log(0.02 + (visits[spot] - 1) / max(len(view.frames), 100))
+    habit = np.log(0.02 + (visits[spot] - 1) / max(frame_count, 100))
     return [
         ((points[:, 1] - far) / (near - far)).clip(-0.6, 1.3),
         np.abs((points[:, 0] - middle) / (side - middle)),

@@ -1,14 +1,15 @@
-"""Steps 3 and 4 of watching: what is kept of a court view once its frames are let go, a few kilobytes a frame."""
+"""What is kept of a view of the court once its frames are let go, a few kilobytes a frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.tennis.watch.background import CourtView
-from minicomm.tennis.watch.candidates import BallModel, Shortlist, find_candidates, shortlist
-from minicomm.tennis.watch.players.tracking import Players, clothes, follow_players, join_players
+from minicomm.tennis.watch.background import View
+from minicomm.tennis.watch.candidates import Shortlist
+from minicomm.tennis.watch.court.detection import Court
+from minicomm.tennis.watch.players.tracking import Players, clothes, join_players
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import transform
 
@@ -20,7 +21,7 @@ STRIDE = 2.0  # metres that a player may seem to move meanwhile
 class Detections:
     """The players and the ball's candidates in T frames of unbroken play, in the pixels of the working size."""
 
-    numbers: NDArray[np.int64]  # (T,), as in a CourtView
+    numbers: NDArray[np.int64]  # (T,), as in a View
     times: Floats  # (T,)
     courts: Floats  # (T, 3, 3)
     players: Players
@@ -31,11 +32,17 @@ class Detections:
     warnings: tuple[str, ...]
 
     @classmethod
-    def of(cls, view: CourtView, players: Players, candidates: Shortlist) -> "Detections":
+    def of(cls, view: View, court: Court, players: Players) -> "Detections":
+        """With an empty shortlist."""
         height, width = view.frames[0].luma.shape
         worn = np.stack([clothes(view.frames, player) for player in players.values()], axis=1)
-        kept = view.numbers, view.times, view.courts, players, candidates, worn
-        return cls(*kept, (width, height), (view.take, view.take), view.court.warnings)
+        kept = view.numbers, view.times, view.to_frames(court.homography), players, Shortlist.empty(len(worn)), worn
+        return cls(*kept, (width, height), (view.take, view.take), court.warnings)
+
+    def boxes_in(self, to_video: Floats) -> Floats:
+        """(T, 2, 4): the near and the far player's left, top, right and bottom in the video's pixels; NaN if unseen."""
+        bodies = np.stack([np.where(track.seen[:, None], track.boxes, np.nan) for track in self.players.values()], 1)
+        return np.dstack([transform(to_video, bodies[..., :2] + side * bodies[..., 2:]) for side in (-0.5, 0.5)])
 
     def runs_on_from(self, earlier: "Detections") -> bool:
         """Whether the play goes on: it is the same take, or both players stand where the cut left them."""
@@ -48,21 +55,6 @@ class Detections:
         """A track as a camera that never panned or zoomed would see it."""
         to_still = self.courts[len(ball) // 2] @ np.linalg.inv(self.courts)
         return np.array([transform(H, position) for H, position in zip(to_still, ball)])
-
-
-def with_players(views: Iterable[CourtView]) -> Iterator[tuple[CourtView, Players]]:
-    take, players = None, None
-    for view in views:
-        take, players = view.take, follow_players(view, players if view.take == take else None)
-        yield view, players
-        del view  # or its frames would stay in memory beside the next one's
-
-
-def with_ball_candidates(tracked: Iterable[tuple[CourtView, Players]], model: BallModel) -> Iterator[Detections]:
-    for view, players in tracked:
-        detections = Detections.of(view, players, shortlist(find_candidates(view, players), len(view.times), model))
-        del view
-        yield detections
 
 
 def join_detections(parts: Sequence[Detections]) -> Detections:

@@ -1,6 +1,6 @@
 """The paper's block diagram: a video goes in, and its points come out one by one.
 
-    Video -> CourtView (pixels) -> Detections (players, ball candidates) -> Tracks (players, ball) -> Point -> Watched
+    Video -> View (pixels) -> Detections (players, ball candidates) -> Tracks (players, ball) -> Point -> Watched
 
 Frames are let go view by view, and detections point by point, so memory does not grow with the video's length.
 """
@@ -12,44 +12,71 @@ from dataclasses import replace
 from functools import partial
 
 from minicomm.files.video import Video
+from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.point import End, Hand
-from minicomm.tennis.watch.background import MIN_TAKE, court_views, working_format
+from minicomm.tennis.watch.background import LONGEST, MIN_TAKE, find_views, working_format
 from minicomm.tennis.watch.ball import track_ball
-from minicomm.tennis.watch.detections import Detections, with_ball_candidates, with_players
+from minicomm.tennis.watch.candidates import Candidates, find_candidates, shortlist
+from minicomm.tennis.watch.court.detection import NoCourt, find_court
+from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.ending import call_point
 from minicomm.tennis.watch.events import find_events
 from minicomm.tennis.watch.hands import left_evidence
 from minicomm.tennis.watch.model import VisionModel
+from minicomm.tennis.watch.players.tracking import follow_players
+from minicomm.tennis.watch.refusal import MIN_FPS, Log
 from minicomm.tennis.watch.scenes import Watched, as_shown
 from minicomm.tennis.watch.segmentation import rallies_in_play, segment, span_of
 from minicomm.tennis.watch.shots import find_rallies
 from minicomm.tennis.watch.strokes import Tracks
 
 
-def watch(video: Video, model: VisionModel, hands: Mapping[End, Hand] | None = None) -> Iterator[Watched]:
-    """The video's points, in order. Raises ValueError if it shows none. `hands` names any left-hander."""
-    size, fps = working_format(video)
-    damage: list[str] = []
-    no_court: list[str] = []
-    frames = progress(video.frames(size, fps, damage.append), video.path.name, round(video.duration * fps))
-
-    views = court_views(frames, fps, no_court.append)  # 1, 2: the background and the court
-    tracked = with_players(views)  # 3: the players
-    parts = with_ball_candidates(tracked, model.ball)  # 4: what may be the ball; the pixels end here
-
-    if (first := next(parts, None)) is None:
-        too_short = f"no shots seen: it holds no moving view as long as {MIN_TAKE} s"
-        raise ValueError(f"{video.path}: {'; '.join([*(no_court[-1:] or [too_short]), *damage])}")
-    watched = None
-    for watched in segment(itertools.chain([first], parts), partial(find_points, video, model, hands or {})):
-        yield replace(watched, warnings=(*watched.warnings, *damage))
-        damage.clear()
+def watch(
+    video: Video, model: VisionModel, hands: Mapping[End, Hand] | None = None, methods: Methods = DEFAULT
+) -> Iterator[Watched]:
+    """The video's points, in order. Raises Refusal, a ValueError, if it shows none. `hands` names any left-hander."""
+    log, watched = Log(video), None
+    for watched in segment(detect(video, model, methods, log), partial(find_points, video, model, hands or {})):
+        yield replace(watched, warnings=(*watched.warnings, *log.damage))
+        log.clear()
     if watched is None:
-        raise ValueError(f"{video.path}: {'; '.join(['no shots seen on the court', *first.warnings, *damage])}")
-    for fault in damage:  # it lies after the last point
+        raise log.refusal()
+    for fault in log.damage:  # it lies after the last point
         warnings.warn(f"{video.path}: {fault}", stacklevel=2)
+
+
+def search_pixels(video: Video, methods: Methods, log: Log) -> Iterator[tuple[Detections, Candidates]]:
+    """Steps 1 to 4, for each view of a court. They need no learned model, so training starts from them too."""
+    size, fps = working_format(video)
+    frames = progress(video.frames(size, fps, log.damage.append), video.path.name, round(video.duration * fps))
+    if fps < MIN_FPS:  # it will be refused, so one view is enough to show what can be found
+        frames = itertools.islice(frames, round(LONGEST * MIN_FPS))
+    take, players = None, None
+    for view in find_views(frames, fps, methods):  # 1: the mosaic and its background
+        try:
+            court = find_court(view.background.rgb(), methods)  # 2: the court
+        except NoCourt as why:
+            log.add_lines(view, why)
+        else:
+            before, take = players if view.take == take else None, view.take
+            players = follow_players(view, court.homography, before, methods)  # 3: the players
+            candidates = find_candidates(view, court.homography, players)  # 4: what may be the ball
+            yield Detections.of(view, court, players), candidates
+        del view  # or its frames would stay in memory beside the next one's
+
+
+def detect(
+    video: Video, model: VisionModel, methods: Methods = DEFAULT, log: Log | None = None
+) -> Iterator[Detections]:
+    """The players and the likeliest candidates, in each view that is long and quick enough to show a ball's flight."""
+    log = log or Log(video)
+    for detections, candidates in search_pixels(video, methods, log):
+        detections = replace(detections, candidates=shortlist(candidates, len(detections.times), model.ball))
+        log.add_court(detections)
+        if detections.times[-1] - detections.times[0] >= MIN_TAKE and log.rates[-1] >= MIN_FPS:
+            yield detections
 
 
 def find_points(

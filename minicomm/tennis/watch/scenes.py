@@ -46,10 +46,7 @@ def _scene(point: Point, span: tuple[float, float], detections: Detections, ball
     # A repeat shows the same ball.
     filmed = np.where(repeat, detections.times[on_show], np.interp(times, shown, detections.times))
 
-    bodies = np.stack([detections.players[end].boxes[on_show] for end in ("near", "far")], axis=1)
-    corners = [transform(to_video, bodies[..., :2] + side * bodies[..., 2:]) for side in (-0.5, 0.5)]
-    seen = np.stack([detections.players[end].seen[on_show] for end in ("near", "far")], axis=1)
-    boxes = np.where(seen[..., None], np.dstack(corners), np.nan)
+    boxes = detections.boxes_in(to_video)[on_show]
     ball = transform(to_video, positions_at(filmed, detections.times, ball))
     shots = tuple(replace(shot, player=tuple(transform(to_video, shot.player).tolist())) for shot in point.shots)
     return Scene(times, to_video @ detections.courts[on_show], boxes, ball, replace(point, shots=shots))

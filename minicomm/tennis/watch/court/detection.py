@@ -1,9 +1,9 @@
-"""Where the court is in a picture: the homography from metres on the ground to pixels.
+"""Step 2 of watching: where the court is in a picture, as the homography from metres on the ground to pixels.
 
 Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
 
-    white pixels (vision/ridges.py) -> straight lines (vision/hough.py) -> vanishing points, and lines paired with the
-    model's (pairing.py) -> the homography fitted anew to the paint (refit.py)
+    white pixels (vision/ridges.py) -> straight lines (Hough) -> vanishing points, lines paired with the model's, and
+    RANSAC on their crossings (pairing.py) -> the homography fitted anew to the paint (refit.py)
 
 >>> from minicomm.tennis.simulate import render, simulate_point
 >>> simulation = simulate_point(np.random.default_rng(0), "ace", size=(854, 480))
@@ -18,16 +18,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.geometry import DOUBLES, KEYPOINTS, SINGLES
-from minicomm.tennis.watch.court.pairing import ACROSS, ALONG, foreshortening, guess_homographies, is_plausible
+from minicomm.tennis.watch.court import pairing
+from minicomm.tennis.watch.court.pairing import ACROSS, ALONG
 from minicomm.tennis.watch.court.refit import RIDGE_RADIUS, Refit, picture_scale, refit
+from minicomm.textbook.hough import Lines
 from minicomm.vision.arrays import Flags, Floats, Pixels
 from minicomm.vision.homography import enlargement, transform
-from minicomm.vision.hough import Lines, hough_lines
-from minicomm.vision.ridges import LinePixels, bright_ridges, line_pixels
+from minicomm.vision.ridges import LinePixels, Segments, bright_ridges, line_pixels, line_segments
 
 CONTRAST = 10  # grey levels by which a white pixel stands out; compression noise stays below this
-MIN_VOTES = 30  # px of a line that fall in one Hough cell, at 720p
+MIN_PIXELS = 30  # on a line, at 720p
 MAX_LINES = 40  # the court's nine, and room for the net, boards and lettering, which may be stronger
 SURE_SUPPORT = 0.9  # usual for a broadcast; the search stops here
 DOUBTFUL_SUPPORT = 0.75  # a fit that has some lines right and some wrong can reach this
@@ -68,27 +70,45 @@ class CourtEvidence:
     mask: Flags  # thin bright things of any kind
     white: LinePixels  # those of them that run in a line
     lines: Lines  # with the Hough accumulator
+    segments: Segments
 
 
-def find_court(image: Pixels) -> Court:
-    """The court in an RGB picture taken from behind a baseline. Raises ValueError if there is none."""
+class NoCourt(ValueError):
+    """A picture that shows no court from behind a baseline."""
+
+    def __init__(self, message: str, lines: ArrayLike = (), support: float = 0.0) -> None:
+        super().__init__(message)
+        self.lines = np.reshape(lines, (-1, 2, 2))  # the ends of the segments that were found, in pixels
+        self.support = support  # of the best fit
+
+
+def find_court(image: Pixels, methods: Methods = DEFAULT) -> Court:
+    """The court in an RGB picture taken from behind a baseline. Raises NoCourt, a ValueError, if there is none."""
     luma = _to_luma(image)
-    evidence = _gather_evidence(luma)
-    k = evidence.shrink
-    enlarge = enlargement(k, k)
-    best = None
-    for guess in guess_homographies(evidence.white, evidence.lines):
-        court = refine_court(luma, refit(luma, enlarge @ guess).homography)
-        if best is None or court.support > best.support:
-            best = court
+    evidence = _gather_evidence(luma, methods)
+    enlarge = enlargement(evidence.shrink, evidence.shrink)
+    best = Court(np.eye(3), 0.0)
+    for guess in pairing.guess_homographies(evidence.white, evidence.segments):
+        if (fitted := pairing.fit_crossings(guess, evidence.segments, methods)) is not None:
+            court = refine_court(luma, refit(luma, enlarge @ fitted).homography)
+            best = max(best, court, key=lambda court: court.support)
         if best.support >= SURE_SUPPORT:
             break
-    if best is None or best.support == 0:
-        raise ValueError("no tennis court found: no white lines are laid out as a court's")
-    if best.support < MIN_SUPPORT:
-        raise ValueError(f"no tennis court found: only {best.support:.0%} of the best fit lies on white lines")
-    if _is_grid(luma, best.homography):
-        raise ValueError("no tennis court found: the white lines form a regular grid")
+
+    cause, support = "", best.support
+    if best.support < DOUBTFUL_SUPPORT:
+        turned = pairing.guess_homographies(evidence.white, evidence.segments, side_view=True)
+        support = max([support, *(_side_support(luma, enlarge @ guess) for guess in turned)])
+    if support > max(best.support, MIN_SUPPORT):
+        cause = "this is a side view, and the camera must stand behind a baseline"
+    elif support == 0:
+        cause = "no white lines are laid out as a court's, seen from behind a baseline"
+    elif support < MIN_SUPPORT:
+        cause = f"only {support:.0%} of the best fit lies on white lines"
+    elif _is_grid(luma, best.homography):
+        cause = "the white lines form a regular grid"
+    if cause:
+        raise NoCourt(f"no tennis court found: {cause}", transform(enlarge, evidence.segments.ends), support)
     return best
 
 
@@ -98,14 +118,14 @@ def refine_court(luma: Pixels, homography: Floats) -> Court:
     It reads only a few thousand pixels. If the court is gone, `support` falls below MIN_SUPPORT; nothing is raised.
     """
     fit = refit(luma, homography)
-    if not (_is_pinned_down(fit) and is_plausible(fit.homography)):
+    if not (_is_pinned_down(fit) and pairing.is_plausible(fit.homography)):
         return Court(homography, 0.0)
     return Court(fit.homography, fit.support, _warnings(fit))
 
 
 def court_evidence(image: Pixels) -> CourtEvidence:
     """The white pixels and lines of an RGB picture, as `find_court` sees them."""
-    return _gather_evidence(_to_luma(image))
+    return _gather_evidence(_to_luma(image), DEFAULT)
 
 
 def _to_luma(image: Pixels) -> Pixels:
@@ -115,14 +135,20 @@ def _to_luma(image: Pixels) -> Pixels:
     return ((77 * red + 150 * green + 29 * blue) >> 8).astype(np.uint8)  # ITU-R BT.601, in 256ths
 
 
-def _gather_evidence(luma: Pixels) -> CourtEvidence:
+def _gather_evidence(luma: Pixels, methods: Methods) -> CourtEvidence:
     k = max(math.ceil(picture_scale(luma.shape) - 0.25), 1)  # leaves between 450 and 900 rows
     height, width = luma.shape[0] // k, luma.shape[1] // k
     blocks = (luma[i::k, j::k][:height, :width].astype(np.uint16) for i in range(k) for j in range(k))
     small = (sum(blocks, np.zeros((height, width), np.uint16)) // k**2).astype(np.uint8)
     mask = bright_ridges(small, RIDGE_RADIUS, CONTRAST)
     white = line_pixels(mask)
-    return CourtEvidence(k, mask, white, hough_lines(white, MIN_VOTES, MAX_LINES))
+    rho, theta, *_ = lines = methods.hough_lines(white.mask, MAX_LINES)
+    return CourtEvidence(k, mask, white, lines, line_segments(white, rho, theta, MIN_PIXELS))
+
+
+def _side_support(luma: Pixels, guess: Floats) -> float:
+    fit = refit(luma, refit(luma, guess).homography)
+    return fit.support if _is_pinned_down(fit) and not _is_grid(luma, fit.homography) else 0.0
 
 
 def _is_pinned_down(fit: Refit) -> bool:
@@ -144,7 +170,7 @@ def _is_grid(luma: Pixels, homography: Floats) -> bool:
 def _warnings(fit: Refit) -> tuple[str, ...]:
     doubts = {
         "the camera is low, so positions in the far half of the court are rough": (
-            foreshortening(fit.homography) < LOW_CAMERA
+            pairing.foreshortening(fit.homography) < LOW_CAMERA
         ),
         "part of the court is out of view, so positions there are rough": fit.visible.mean() < MIN_IN_VIEW,
         "many court lines are faint or hidden, so the fit may be off": fit.support < DOUBTFUL_SUPPORT,

@@ -1,7 +1,7 @@
 """Which line of the picture is which line of the court: first guesses at the homography.
 
-Source: Yan, Mikolajczyk and Kittler (2016), section III-A. They draw pairings at random; there are few enough to try
-them all, which makes the answer repeatable.
+Source: Yan, Mikolajczyk and Kittler (2016), section III-A. Two lines in each direction give a guess, and there are few
+enough pairings to try them all. The guess then pairs the other lines, and RANSAC fits the crossings that agree.
 
     V  (3, 3)  columns: the vanishing point across the court, the one along it, and any pixel of the ground
     G  guesses
@@ -20,16 +20,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minicomm.methods import Methods
 from minicomm.tennis.geometry import BASELINE, DOUBLES, KEYPOINTS, LINES, SERVICE_LINE, SINGLES
 from minicomm.vision.arrays import Flags, Floats, Singles
-from minicomm.vision.homography import SINGULAR, transform
-from minicomm.vision.hough import Lines
-from minicomm.vision.ridges import LinePixels
-from minicomm.vision.vanishing import homogeneous, vanishing_points
+from minicomm.vision.homography import homogeneous, transform
+from minicomm.vision.ransac import has_sound_sample
+from minicomm.vision.ridges import LinePixels, Segments
+from minicomm.vision.vanishing import vanishing_points
 
 ACROSS, ALONG = slice(0, 4), slice(4, 9)  # of geometry.LINES
 MODEL_X = np.array([-DOUBLES, -SINGLES, 0, SINGLES, DOUBLES])
 MODEL_Y = np.array([-BASELINE, -SERVICE_LINE, SERVICE_LINE, BASELINE])
+QUARTER_TURN = np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])  # to the x and y of a camera at the side
 
 MAX_ACROSS_TILT = np.radians(20)  # from the horizontal: the camera stands behind a baseline, roughly level
 MIN_ALONG_TILT = np.radians(10)  # a low camera flattens the sidelines nearly this far
@@ -44,6 +46,8 @@ RECESSION_ERROR = 0.03  # lets through a view from straight above, where both ba
 SAMPLES = 16  # on each model line, to judge a guess
 SLACK = 3  # px between a sample and a white pixel that counts for it
 MISS = 0.5  # what a px of model line costs where nothing is white, against the 1 that it earns (Farin et al. 2004)
+NEAR = 6.0  # px from both ends of a segment to the guessed line that it is paired with
+AGREE = 3.0  # px by which a crossing may miss its place and count as an inlier
 
 
 class Family(NamedTuple):
@@ -53,16 +57,39 @@ class Family(NamedTuple):
     middles: Floats  # (lines, 2), a pixel of each, the strongest first
 
 
-def guess_homographies(white: LinePixels, lines: Lines) -> Iterator[Floats]:
+def guess_homographies(white: LinePixels, segments: Segments, side_view: bool = False) -> Iterator[Floats]:
     """For each pair of vanishing points, the likeliest pair first, its best homography from metres to pixels."""
-    runs_across, runs_along = _directions(lines.theta)
-    worth = [_worth(white.points[runs], white.shape) for runs in _directions(white.normals)]
-    for along, across in itertools.product(_families(lines, runs_along), _families(lines, runs_across)):
-        guesses = _pair_families(across, along)
-        guesses = guesses[is_plausible(guesses)]
+    step, turn = (-1, QUARTER_TURN) if side_view else (1, np.eye(3))  # from the side, across and along swap
+    runs_across, runs_along = _directions(segments.theta)
+    worth = [_worth(white.points[runs], white.shape) for runs in _directions(white.normals)][::step]
+    for along, across in itertools.product(_families(segments, runs_along), _families(segments, runs_across)):
+        guesses = _pair_families(across, along, *(MODEL_X, MODEL_Y)[::step])
+        guesses = guesses[is_plausible(guesses, transform(turn, KEYPOINTS[:4]))] @ turn
         if len(guesses):
             scores = _score(guesses, LINES[ACROSS], worth[0]) + _score(guesses, LINES[ALONG], worth[1])
             yield guesses[scores.argmax()]
+
+
+def fit_crossings(guess: Floats, segments: Segments, methods: Methods) -> Floats | None:
+    """The homography that most crossings agree on, of the segments that lie near the guess's lines. None if few do.
+
+    The net's tape or a shadow may lie nearer to a guessed line than the paint does, so some crossings are outliers.
+    """
+    model = np.cross(*homogeneous(LINES).transpose(1, 0, 2))  # the line through two points is their cross product,
+    seen = np.cross(*homogeneous(segments.ends).transpose(1, 0, 2))  # and so is the point on two lines
+    guessed = model @ np.linalg.inv(guess)
+    gaps = np.abs(homogeneous(segments.ends) @ guessed.T).max(axis=1) / np.hypot(*guessed[:, :2].T)  # (segments, lines)
+    votes = np.where((gaps < NEAR) & (gaps == gaps.min(axis=1, keepdims=True)), segments.pixels[:, None], 0)
+    across, along = (np.arange(len(LINES))[way][votes[:, way].any(axis=0)] for way in (ACROSS, ALONG))
+    if len(across) < 2 or len(along) < 2:
+        return None
+    crossings = (np.cross(lines[across, None], lines[along]) for lines in (model, seen[votes.argmax(axis=0)]))
+    metres, pixels = (points[..., :2] / points[..., 2:] for points in crossings)
+    corners = [0, 0, -1, -1], [0, -1, -1, 0]
+    if not has_sound_sample(metres[corners], pixels[corners]):
+        return None
+    H, *_ = methods.ransac_homography(metres.reshape(-1, 2), pixels.reshape(-1, 2), AGREE, np.random.default_rng(0))
+    return np.asarray(H / H[2][2])
 
 
 def foreshortening(homographies: Floats) -> Floats:
@@ -73,14 +100,14 @@ def foreshortening(homographies: Floats) -> Floats:
     return ratio
 
 
-def is_plausible(homographies: Floats) -> Flags:
-    """Whether a camera above the ground, with the whole court in front of it, could give each (..., 3, 3)."""
-    depth = homographies[..., 2, :] @ homogeneous(KEYPOINTS[:4]).T  # of the corners, in proportion
-    far, near = depth[..., :2].sum(axis=-1), depth[..., 2:].sum(axis=-1)
+def is_plausible(homographies: Floats, corners: Floats = KEYPOINTS[:4]) -> Flags:
+    """Whether a camera above the ground, with the court's corners in front of it, could give each (..., 3, 3)."""
+    depth = homographies[..., 2, :] @ homogeneous(corners).T  # in proportion
+    far, near = (depth[..., side * corners[:, 1] > 0].sum(axis=-1) for side in (1, -1))
     sine = foreshortening(homographies)
     # From a distance D, (far - near) / (far + near) is BASELINE cos(elevation) / D. Brick walls have D near infinity.
     cosine = np.sqrt(1 - sine.clip(0, 1) ** 2)
-    within_reach = far - near > (far + near) * (BASELINE * cosine / MAX_DISTANCE - RECESSION_ERROR)
+    within_reach = far - near > (far + near) * (corners[:, 1].max() * cosine / MAX_DISTANCE - RECESSION_ERROR)
     from_above = (sine > FORESHORTENING[0]) & (sine < FORESHORTENING[1])
     return np.asarray((depth > 0).all(axis=-1) & within_reach & from_above)
 
@@ -91,26 +118,26 @@ def _directions(normals: Floats) -> tuple[Flags, Flags]:
     return tilt < MAX_ACROSS_TILT, tilt > MIN_ALONG_TILT
 
 
-def _families(lines: Lines, eligible: Flags) -> list[Family]:
+def _families(lines: Segments, eligible: Flags) -> list[Family]:
     strongest = np.argsort(-lines.pixels[eligible], kind="stable")
     ends, weights = lines.ends[eligible][strongest], lines.pixels[eligible][strongest].astype(float)
     pencils = vanishing_points(ends, weights, AIM, FAMILIES)
     return [Family(pencil.point, ends[pencil.members][:MAX_FAMILY].mean(axis=1)) for pencil in pencils]
 
 
-def _pair_families(across: Family, along: Family) -> Floats:
+def _pair_families(across: Family, along: Family, model_x: Floats, model_y: Floats) -> Floats:
     """The homographies, (G, 3, 3), that put model lines on the lines of both families."""
     origin = along.middles[0]
     # Signs such that s grows to the right and t up the picture, as x and y do.
     right = np.sign(across.point[0] - across.point[2] * origin[0])
     up = -np.sign(along.point[1] - along.point[2] * origin[1])
     V = np.column_stack([right * across.point, up * along.point, homogeneous(origin)])
-    if np.linalg.cond(V) > 1 / SINGULAR:  # both families are the same lines
+    if np.linalg.cond(V) > 1e12:  # both families are the same lines
         return np.empty((0, 3, 3))
     rectify = np.linalg.inv(V).astype(np.float64)
     s, t = transform(rectify, along.middles)[:, 0], transform(rectify, across.middles)[:, 1]
 
-    sideways, lengthways = _best_matching(_pairings(s, MODEL_X), s, MODEL_X), _pairings(t, MODEL_Y)
+    sideways, lengthways = _best_matching(_pairings(s, model_x), s, model_x), _pairings(t, model_y)
     affine = np.zeros((len(sideways), len(lengthways), 3, 3))
     affine[..., 0, [0, 2]], affine[..., 1, [1, 2]], affine[..., 2, 2] = sideways[:, None], lengthways, 1
     return V @ affine.reshape(-1, 3, 3)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minicomm.files.video import Frame
-from minicomm.tennis.watch.background import CourtView
+from minicomm.tennis.watch.background import View
 from minicomm.vision.arrays import Pixels
 from minicomm.vision.fast_pixels import dilate, halve
 from minicomm.vision.mosaic import warp
@@ -21,7 +21,7 @@ APART = 2  # masks, between the frames that are compared to tell whether a pixel
 HALVE = np.diag([0.5, 0.5, 1])
 
 
-def foreground_masks(view: CourtView, chosen: NDArray[np.int64]) -> list[Pixels]:
+def foreground_masks(view: View, chosen: NDArray[np.int64]) -> list[Pixels]:
     """For each chosen frame, a half-size picture that runs from 0 for background to SURE² for foreground.
 
     Whoever stands still for half of the view enters the median, and leaves a ghost there when he goes. Under a pan,

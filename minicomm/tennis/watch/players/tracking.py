@@ -2,13 +2,12 @@
 
 Source: Yan, Mikolajczyk and Kittler (2016), section III-A.
 
-Five times a second, background subtraction (foreground.py) and persistence over time (occupancy.py) place each player.
-A correlation filter (vision/kcf.py) follows him from each such sighting to the next, which then corrects its drift and
-its size. It also carries on where the foreground shows nothing, as when he has stood still long enough to enter the
+In five keyframes a second, background subtraction (foreground.py) and persistence over time (occupancy.py) place each
+player. A correlation filter follows him from each such sighting to the next, which then corrects its drift and its
+size. It also carries on where the foreground shows nothing, as when he has stood still long enough to enter the
 background. Pixels are those of the view's frames.
 """
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
@@ -17,21 +16,23 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 
 from minicomm.files.video import Frame
+from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
-from minicomm.tennis.watch.background import CourtView
+from minicomm.tennis.watch.background import View
 from minicomm.tennis.watch.players.foreground import HALVE, foreground_masks
 from minicomm.tennis.watch.players.occupancy import ACROSS, DEPTHS, WIDTH, best_path, ground, person_scores, stature
-from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.vision.arrays import Flags, Floats, Indices, Pixels
 from minicomm.vision.homography import transform
-from minicomm.vision.kcf import LOST, Tracker
+from minicomm.vision.kcf import LOST
 from minicomm.vision.patch import Box, cut_patch
 
-INTERVAL = 0.2  # seconds between looks at the foreground
-STEPS = 3  # of the filter from one look to the next; in so short a step, a player moves in a straight line
+INTERVAL = 0.2  # seconds between keyframes, in which the foreground is searched
+STEPS = 3  # of the filter from one keyframe to the next; in so short a step, a player moves in a straight line
 SEEN = 0.06  # the least score of a sighting; a player in plain view scores about 0.35
 UNCHANGED = 0.6  # the filter's confidence, above which a player has not even changed his pose
-RATE = 0.4  # the share of the filter's template that each look renews: a runner's shape changes fast
+WINDOW = 2.5  # times his box: the part of each frame that the filter is shown
+SHOWN = 72, 32  # rows and columns to which that is resampled, so that the far player counts as much as the near one
 TRUNK = 0.1  # player heights from the middle of his box up to the middle of his trunk
 CROP = 40  # pixels along a crop's side
 CROP_SPAN = 1.8  # player heights along a crop's side, which leaves room for the racket
@@ -62,20 +63,32 @@ class PlayerTrack:
 Players = dict[End, PlayerTrack]
 
 
-def follow_players(view: CourtView, before: Players | None = None) -> Players:
-    """The "near" and the "far" player in each frame. `before` is the result for the take's previous view, if any."""
-    looks = _spread(0, len(view.times) - 1, round(np.ptp(view.times) / INTERVAL))
-    masks, courts = foreground_masks(view, looks), view.courts[looks]
+def follow_players(view: View, court: Floats, before: Players | None = None, methods: Methods = DEFAULT) -> Players:
+    """The "near" and the "far" player in each frame.
+
+    `court` maps metres to the background's pixels. `before` is the result for the take's previous view, if any.
+    """
+    keyframes = _spread(0, len(view.times) - 1, round(np.ptp(view.times) / INTERVAL))
+    masks, courts = foreground_masks(view, keyframes), view.to_frames(court)
     players: Players = {}
     for end in ("near", "far"):
-        scores = np.array([person_scores(mask, HALVE @ court, end) for mask, court in zip(masks, courts)])
-        rows, columns = _path(view, looks, scores, before[end] if before else None).T
-        sighted = scores[np.arange(len(looks)), rows, columns] >= SEEN
-        bodies = np.array([_measure(*look) for look in zip(masks, courts, ground(end)[rows, columns], sighted)])
+        scores = np.array([person_scores(mask, HALVE @ H, end) for mask, H in zip(masks, courts[keyframes])])
+        rows, columns = _path(view, keyframes, scores, before[end] if before else None, methods).T
+        sighted = scores[np.arange(len(keyframes)), rows, columns] >= SEEN
+        bodies = np.array(list(map(_measure, masks, courts[keyframes], ground(end)[rows, columns], sighted)))
         for mask, body in zip(masks, bodies):  # so that the near player's head is not taken for the far player
             mask[_window(Box(*body[:4]), mask.shape)] = 0
         sighted[0] |= before is not None and before[end].seen[-1]
-        players[end] = _track(view, looks, bodies, sighted, _partnered(scores, columns))
+
+        frames = np.arange(len(view.frames))
+        bodies[:, 2:] = gaussian_filter1d(bodies[:, 2:], 1.5, axis=0, mode="nearest")  # sizes change slowly
+        *guess, drop = (np.interp(frames, keyframes, column) for column in bodies.T)
+        boxes, seen = _follow(view, np.column_stack(guess), keyframes, sighted, methods)
+        feet = boxes[:, :2] + np.outer(drop, (0, 1))
+        positions = np.array(list(map(transform, np.linalg.inv(courts), feet)))
+        partnered = _partnered(scores, columns)[np.searchsorted(keyframes, frames)]
+        crops = np.array([_crop(view, k, Box(*box)) for k, box in enumerate(boxes)])
+        players[end] = PlayerTrack(view.times, boxes, feet, positions, seen, partnered, crops)
     return players
 
 
@@ -105,13 +118,13 @@ def clothes(frames: list[Frame], player: PlayerTrack) -> Floats:
     return colours
 
 
-def _spread(first: int, last: int, steps: int) -> NDArray[np.int64]:
+def _spread(first: int, last: int, steps: int) -> Indices:
     """Frames from `first` to `last`, in this many even steps if there are frames enough."""
-    return np.unique(np.linspace(first, last, max(steps, 1) + 1).round().astype(np.int64))
+    return np.unique(np.linspace(first, last, max(steps, 1) + 1).round().astype(np.intp))
 
 
-def _path(view: CourtView, looks: NDArray[np.int64], scores: Floats, before: PlayerTrack | None) -> NDArray[np.int64]:
-    """His cell of the ground at each look.
+def _path(view: View, keyframes: Indices, scores: Floats, before: PlayerTrack | None, methods: Methods) -> Indices:
+    """His cell of the ground at each keyframe.
 
     If he stays where the last view left him, he is part of this one's background. So that spot scores for as long as
     the picture there does not change, and no ball kid can lure the path away.
@@ -122,10 +135,8 @@ def _path(view: CourtView, looks: NDArray[np.int64], scores: Floats, before: Pla
     row, column = np.abs(DEPTHS - abs(y)).argmin(), np.abs(ACROSS - x).argmin()
     stays = np.zeros_like(scores)
     if before.seen[-1]:
-        tracker = Tracker(view.frames[0].luma, Box(*before.boxes[-1]))
-        confidences = (tracker.detect(view.frames[k].luma).confidence for k in looks)
-        still = list(itertools.takewhile(lambda confidence: confidence > UNCHANGED, confidences))
-        stays[: len(still), row, column] = 2 * SEEN
+        _, peaks = _filter(view, keyframes, np.tile(before.boxes[-1], (len(keyframes), 1)), methods)
+        stays[np.logical_and.accumulate(peaks > UNCHANGED), row, column] = 2 * SEEN
     return best_path(np.maximum(scores, stays), start=np.array([row, column]))
 
 
@@ -154,48 +165,41 @@ def _quantile(weights: NDArray[np.uint64], share: float) -> float:
     return float(np.interp(share * running[-1], running, np.arange(len(running))))
 
 
-def _partnered(scores: Floats, columns: NDArray[np.int64]) -> Flags:
-    """At each look, whether a second figure shows clearly between the sidelines, well to one side of the player."""
+def _partnered(scores: Floats, columns: Indices) -> Flags:
+    """At each keyframe, whether a second figure shows clearly between the sidelines, well to one side of the player."""
     elsewhere = (abs(ACROSS - ACROSS[columns, None]) > PARTNER_GAP) & (abs(ACROSS) < DOUBLES)
     return np.asarray((scores[:, DEPTHS < BASELINE + 1].max(axis=1) * elsewhere).max(axis=1) > 3 * SEEN)
 
 
-def _track(view: CourtView, looks: NDArray[np.int64], bodies: Floats, sighted: Flags, partnered: Flags) -> PlayerTrack:
-    """From what was measured at the looks to every frame."""
-    frames = np.arange(len(view.frames))
-    bodies[:, 2:] = gaussian_filter1d(bodies[:, 2:], 1.5, axis=0, mode="nearest")  # sizes change slowly
-    *guess, drop = (np.interp(frames, looks, column) for column in bodies.T)
-    boxes, seen = _follow(view, np.column_stack(guess), looks, sighted)
-    feet = boxes[:, :2] + np.outer(drop, (0, 1))
-    positions = np.array([transform(H, foot) for H, foot in zip(np.linalg.inv(view.courts), feet)])
-    crops = np.array([_crop(view, k, Box(*box)) for k, box in enumerate(boxes)])
-    return PlayerTrack(view.times, boxes, feet, positions, seen, partnered[np.searchsorted(looks, frames)], crops)
-
-
-def _follow(view: CourtView, guesses: Floats, looks: NDArray[np.int64], sighted: Flags) -> tuple[Floats, Flags]:
-    """Run the filter from each look to the next, and spread its drift over the frames between."""
+def _follow(view: View, guesses: Floats, keyframes: Indices, sighted: Flags, methods: Methods) -> tuple[Floats, Flags]:
+    """Run the filter from each keyframe to the next, and spread its drift over the frames between."""
     boxes, seen = guesses.copy(), np.full(len(guesses), sighted[0])
-    tracker, trusted = Tracker(view.frames[0].luma, Box(*boxes[0]), RATE), sighted[0]
-    for first, last, sighting in zip(looks, looks[1:], sighted[1:]):
-        for j, k in itertools.pairwise(_spread(first, last, STEPS)):
-            expected = Box(*(boxes[j] + guesses[k] - guesses[j]))
-            found = tracker.detect(view.frames[k].luma, expected)
-            seen[j + 1 : k + 1] = trusted and found.confidence >= LOST
-            boxes[j : k + 1] = np.linspace(boxes[j], found.box if seen[k] else expected, k + 1 - j)
+    for first, last, sighting in zip(keyframes, keyframes[1:], sighted[1:]):
+        between, steps = np.arange(first, last + 1), _spread(first, last, STEPS)
+        boxes[between] = guesses[between] + boxes[first] - guesses[first]
+        seen[between[1:]] = trusted = seen[first]
+        if trusted:
+            centres, peaks = _filter(view, steps, boxes[steps], methods)
+            moves = np.where(peaks[:, None] >= LOST, centres - boxes[steps, :2], 0)
+            boxes[between, :2] += np.transpose([np.interp(between, steps, move) for move in moves.T])
+            seen[between[1:]] = peaks[np.searchsorted(steps, between[1:])] >= LOST
         drift = boxes[last, :2] - guesses[last, :2]
         if sighting or not seen[last] or np.hypot(*drift) > boxes[last, 3]:
-            boxes[first : last + 1, :2] -= np.linspace((0, 0), drift, last + 1 - first)
-            seen[first + 1 : last + 1] |= trusted and sighting
+            boxes[between, :2] -= np.linspace((0, 0), drift, len(between))
+            seen[between[1:]] |= trusted and sighting
             seen[last] = sighting
-        if seen[last] and trusted:
-            tracker.learn(view.frames[last].luma, Box(*boxes[last]))
-        elif seen[last]:  # found again
-            tracker = Tracker(view.frames[last].luma, Box(*boxes[last]), RATE)
-        trusted = seen[last]
     return boxes, seen
 
 
-def _crop(view: CourtView, k: int, box: Box) -> Pixels:
+def _filter(view: View, frames: Indices, boxes: Floats, methods: Methods) -> tuple[Floats, Floats]:
+    """Where the first box's content is in these frames, and the filter's peaks. It sees what lies round each box."""
+    windows, shown = boxes * (1, 1, WINDOW, WINDOW), np.array(SHOWN[::-1])
+    pictures = np.array([cut_patch(view.frames[k].luma, Box(*window), SHOWN) for k, window in zip(frames, windows)])
+    centres, peaks, *_ = methods.track(pictures / 255, (shown - 1) / 2, shown / WINDOW)
+    return boxes[:, :2] + (np.asarray(centres) - centres[0]) * windows[:, 2:] / shown, np.asarray(peaks)
+
+
+def _crop(view: View, k: int, box: Box) -> Pixels:
     """How much frame k differs from the background round a player, which leaves out the court's lines and boards."""
     luma, side = view.frames[k].luma, CROP_SPAN * box.height
     middle = np.array([box.x, box.y - CROP_LIFT * box.height])

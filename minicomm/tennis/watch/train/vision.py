@@ -13,21 +13,22 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.video import open_video
+from minicomm.methods import DEFAULT
 from minicomm.progress import progress
-from minicomm.tennis.watch.background import court_views, working_format
+from minicomm.tennis.watch.background import working_format
 from minicomm.tennis.watch.ball import in_flight, positions_at, track_ball
 from minicomm.tennis.watch.candidates import (
     BallModel,
     Candidates,
-    Shortlist,
-    find_candidates,
     shortlist,
     train_ball_model,
 )
-from minicomm.tennis.watch.detections import Detections, join_detections, with_players
+from minicomm.tennis.watch.detections import Detections, join_detections
 from minicomm.tennis.watch.events import EventModel
 from minicomm.tennis.watch.hands import train_hand_model
 from minicomm.tennis.watch.model import VisionModel
+from minicomm.tennis.watch.pipeline import search_pixels
+from minicomm.tennis.watch.refusal import Log
 from minicomm.tennis.watch.strokes import Tracks, train_stroke_model
 from minicomm.tennis.watch.train.events import train_event_model
 from minicomm.tennis.watch.train.labels import LabelledClip, load_labelled_clips, load_labelled_tracks
@@ -72,12 +73,12 @@ def study(clip: LabelledClip) -> Studied:
     video = open_video(clip.path)
     size, fps = working_format(video)
     studied = Studied(clip, [], [], [])
-    for view, players in with_players(court_views(video.frames(size, fps), fps)):
-        studied.detections.append(Detections.of(view, players, Shortlist.empty(len(view.times))))
-        studied.candidates.append(find_candidates(view, players))
-        marked = np.full((len(view.times), 2), np.nan)
+    for detections, candidates in search_pixels(video, DEFAULT, Log(video)):
+        studied.detections.append(detections)
+        studied.candidates.append(candidates)
+        marked = np.full((len(detections.times), 2), np.nan)
         if clip.ball is not None:
-            marked = positions_at(view.numbers / fps, clip.ball.frames / video.fps, clip.ball.positions)
+            marked = positions_at(detections.numbers / fps, clip.ball.frames / video.fps, clip.ball.positions)
         studied.marked.append(marked * np.divide(size, video.size))
     if not studied.detections:
         raise ValueError(f"{clip.path}: no tennis court found")

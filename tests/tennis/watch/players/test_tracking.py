@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from minicomm.files.video import Frame, open_video
+from minicomm.methods import DEFAULT, load_methods
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.watch.background import CourtView, court_views, working_format
-from minicomm.tennis.watch.court.detection import Court
+from minicomm.tennis.watch.background import View, find_views, working_format
+from minicomm.tennis.watch.court.detection import find_court
 from minicomm.tennis.watch.players.foreground import SURE, foreground_masks
 from minicomm.tennis.watch.players.tracking import follow_players, is_doubles, join_players
 
@@ -39,7 +40,12 @@ def film(scene, start=0.0, stop=4.0, pan=0, light=lambda t: 1):
     frames = [grey_frame((w[:, x : x + WIDTH] * light(t)).astype(np.uint8)) for w, x, t in zip(wide, lefts, times)]
     to_mosaic = np.array([[[1, 0, x], [0, 1, 0], [0, 0, 1]] for x in lefts], float)
     background = grey_frame(np.sort(wide[::6], axis=0)[len(wide[::6]) // 2])
-    return CourtView(0, frames, numbers, times, to_mosaic, background, Court(CAMERA.homography, 1.0))
+    return View(0, frames, numbers, times, to_mosaic, background)
+
+
+@pytest.fixture(params=[DEFAULT, load_methods("textbook")], ids=["twin", "textbook"])
+def follow(request):
+    return lambda view, before=None: follow_players(view, CAMERA.homography, before, request.param)
 
 
 def rally(t):
@@ -58,8 +64,8 @@ def assert_followed(players, scene):
     assert along < 1.5
 
 
-def test_both_are_followed_under_a_pan():
-    players = follow_players(film(rally, pan=25))
+def test_both_are_followed_under_a_pan(follow):
+    players = follow(film(rally, pan=25))
     assert_followed(players, rally)
     assert all(track.seen.all() for track in players.values())
     assert not is_doubles(players)
@@ -67,13 +73,13 @@ def test_both_are_followed_under_a_pan():
     assert middles.mean(axis=(1, 2)).min() > 50 > 5 > corners.max()
 
 
-def test_a_fade_is_no_foreground():
+def test_a_fade_is_no_foreground(follow):
     view = film(rally, light=lambda t: min(0.5 + t / 3, 1))
     assert np.mean(foreground_masks(view, np.arange(0, 60, 3))[0] > 0) < 0.02
-    assert_followed(follow_players(view), rally)
+    assert_followed(follow(view), rally)
 
 
-def test_a_ghost_counts_for_less_than_the_player_who_left_it():
+def test_a_ghost_counts_for_less_than_the_player_who_left_it(follow):
     def scene(t):
         return [(1 - 3 * max(t - 2.6, 0), -12), rally(t)[1]]
 
@@ -81,52 +87,52 @@ def test_a_ghost_counts_for_less_than_the_player_who_left_it():
     mask = foreground_masks(view, np.arange(0, 60, 3))[-1]
     ghost, player = (CAMERA.project((scene(t)[0][0], -12, 1.2)) - (MARGIN, 0) for t in (0, 3.8))
     assert 0 < mask[int(ghost[1] / 2), int(ghost[0] / 2)] < SURE**2 / 2 < mask[int(player[1] / 2), int(player[0] / 2)]
-    assert_followed(follow_players(view), scene)
+    assert_followed(follow(view), scene)
 
 
-def test_ball_kids_line_judges_and_the_umpire_are_not_followed():
+def test_ball_kids_line_judges_and_the_umpire_are_not_followed(follow):
     def scene(t):
         kid_at_the_net, kid_at_the_wall = (np.interp(t, [1, 3.5], [-7, 7]), -1.2), (7 + np.sin(2 * t), -14)
         judge, umpire = (0.4 * np.sin(3 * t), 18.5), (7.2 + 0.2 * np.sin(3 * t), 0.5)
         return [*rally(t), kid_at_the_net, kid_at_the_wall, judge, umpire]
 
-    players = follow_players(film(scene))
+    players = follow(film(scene))
     assert_followed(players, scene)
     assert not is_doubles(players)
 
 
-def test_a_player_who_stands_through_a_whole_stretch_is_kept_while_a_ball_kid_walks():
+def test_a_player_who_stands_through_a_whole_stretch_is_kept_while_a_ball_kid_walks(follow):
     def scene(t):
         return [rally(min(t, 3))[0], rally(min(t, 3))[1], (8.5, 4 + t)]
 
-    first = follow_players(film(scene, 0, 3))
-    players = join_players([first, follow_players(film(scene, 3, 7), first)])
+    first = follow(film(scene, 0, 3))
+    players = join_players([first, follow(film(scene, 3, 7), first)])
     assert len(players["far"].crops) == 7 * FPS
     assert all(track.seen.all() for track in players.values())
     assert_followed(players, scene)
 
 
-def test_a_player_who_leaves_the_picture_is_unseen_and_then_found_again():
+def test_a_player_who_leaves_the_picture_is_unseen_and_then_found_again(follow):
     def scene(t):
         return [(np.interp(t, [0, 2, 3, 6], [-3, -10, -10, 0]), -13), rally(t)[1]]
 
-    players = follow_players(film(scene, stop=6))
+    players = follow(film(scene, stop=6))
     times, seen = players["near"].times, players["near"].seen
     assert not seen[(times > 2.1) & (times < 2.9)].any()
     assert seen[times > 4.4].all()
     assert errors(players, scene)[times > 4.4, 0, 0].max() < 0.4
 
 
-def test_doubles_is_noticed():
+def test_doubles_is_noticed(follow):
     def scene(t):
         return [(2.5 + np.sin(2 * t), -12), (2.5 + np.cos(2 * t), 12), (-2.5 + np.sin(2 * t), -4), (-2 - t / 2, 4)]
 
-    assert is_doubles(follow_players(film(scene)))
+    assert is_doubles(follow(film(scene)))
 
 
 @pytest.mark.parametrize("frames", [1, 2, 20])
-def test_an_empty_court_shows_nobody(frames):
-    for track in follow_players(film(lambda t: [], stop=frames / FPS)).values():
+def test_an_empty_court_shows_nobody(follow, frames):
+    for track in follow(film(lambda t: [], stop=frames / FPS)).values():
         assert not track.seen.any()
         assert np.isfinite(track.boxes).all()
 
@@ -135,7 +141,8 @@ def test_the_hitters_of_a_real_clip_are_located(data):
     path = data / "tennis/clips/hard_vienna_djokovic_sonego_e.mp4"
     video = open_video(path)
     size, fps = working_format(video)
-    players = follow_players(next(court_views(video.frames(size, fps), fps)))
+    view = next(find_views(video.frames(size, fps), fps))
+    players = follow_players(view, find_court(view.background.rgb()).homography)
     for shot in json.loads(path.with_suffix(".shots.json").read_text())["shots"]:
         track = players[shot["end"]]
         found = track.centres[np.abs(track.times - shot["time"]).argmin()]
