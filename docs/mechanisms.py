@@ -154,7 +154,8 @@ def draw_lstm(rng):
     words, Z = ["(start)", "serve", "return", "rally", "winner", "net"], np.eye(6)
     model = embedding_loss.train_captioner(np.eye(2), [[1, 2, 3, 4], [1, 2, 5]], Z, rng, units=6, epochs=400)
     tokens = embedding_loss.generate(model, np.eye(2)[0], Z)
-    steps = np.array(embedding_loss.read(model, np.eye(2)[0], tokens, Z).cache.steps)
+    u = embedding_loss.inputs(model, np.eye(2)[0], Z[tokens])
+    steps = np.array(embedding_loss.lstm_forward(model.W, model.U, model.b, u).cache.steps)
     for panel, (k, name) in zip(
         axes, {2: "input gate i", 3: "forget gate f", 4: "output gate o", 6: "cell state c"}.items()
     ):

@@ -24,6 +24,7 @@ from types import ModuleType
 from typing import Any
 
 from minicomm import textbook, vision
+from minicomm.learning.neural import lstm
 from minicomm.learning.sequence import columns
 from minicomm.learning.svm import newton
 
@@ -56,11 +57,16 @@ class Methods:
     select: Function = _method("error_queue")
     batch_ends: Function = _method("error_queue")
 
+    fit_tfidf: Function = _method("tfidf")
+    tfidf_vectors: Function = _method("tfidf")
     fit_cca: Function = _method("cca")
     viterbi: Function = _method("viterbi")
+    joint_features: Function = _method("joint_features")
+    sequence_loss: Function = _method("joint_features")
+    loss_augmented_viterbi: Function = _method("joint_features")
     train_ssvm: Function = _method("ssvm")
-    lstm_forward: Function = _method("lstm")
-    lstm_backward: Function = _method("lstm")
+    lstm_forward: Function = _method("lstm", lstm.lstm_forward)
+    lstm_backward: Function = _method("lstm", lstm.lstm_backward)
     euclidean_loss: Function = _method("embedding_loss")
 
     def __post_init__(self) -> None:

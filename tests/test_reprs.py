@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from minicomm.learning import Tfidf
 from minicomm.soccer import evaluate, shipped_extractor
 from minicomm.tennis import Options
 from minicomm.tennis.simulate import simulate_point
@@ -19,7 +18,6 @@ def test_models_and_results_print_in_a_few_lines():
         evaluate(found, found),
         Options(load_commentator(), vision),
         vision.events.svm,
-        Tfidf(tuple(map(str, range(500))), np.ones(500)),
         simulate_point(np.random.default_rng(0)),
     ]
     assert [type(thing).__name__ for thing in held if len(repr(thing)) > 500] == []

@@ -5,8 +5,7 @@ import warnings
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.text.cca import fit_cca
-from minicomm.learning.text.tfidf import fit_tfidf
+from minicomm.learning import fit_cca, fit_tfidf, tfidf_vectors
 from minicomm.tennis.tell import read_points
 from minicomm.tennis.tell.clauses import terms
 
@@ -24,7 +23,7 @@ def views(table):
         for a in points
     ]
     tfidf = fit_tfidf(bags)
-    return np.array(X, dtype=float), tfidf.transform(bags)[:, np.argsort(tfidf.idf, kind="stable")[:300]]
+    return np.array(X, dtype=float), tfidf_vectors(bags, *tfidf)[:, np.argsort(tfidf.idf, kind="stable")[:300]]
 
 
 def beside_peer(data):
@@ -40,11 +39,11 @@ def beside_peer(data):
     def check(ours, theirs):
         np.testing.assert_allclose(ours, theirs, atol=1e-3)  # theirs is a power iteration, stopped at its own tolerance
 
-    return Case(lambda: fit_cca(X, Y).correlations, {"scikit-learn": scikit_learn}, check, repeats=5)
+    return Case(lambda: fit_cca(X, Y, 6, ridge=1e-12).correlations, {"scikit-learn": scikit_learn}, check, repeats=5)
 
 
 def workload(scale):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(round(600 * scale), 6))
     Y = X @ rng.normal(size=(6, 300)) + 10 * rng.normal(size=(len(X), 300))
-    return lambda: fit_cca(X, Y, ridge=0.5)
+    return lambda: fit_cca(X, Y, 6, ridge=0.5)

@@ -1,14 +1,13 @@
-"""Viterbi with every transition allowed, which is its slowest case."""
+"""Viterbi with every transition allowed."""
 
 import numpy as np
 
-from minicomm.learning.sequence.viterbi import viterbi
+from minicomm.learning import viterbi
 
-SIZE = "200 chains of up to 5 positions, over 600 states; the chains grow"
+SIZE = "a chain of 200 positions, over 600 labels; the positions grow"
 
 
 def workload(scale):
     rng = np.random.default_rng(0)
-    unary, stop = rng.standard_normal((2, round(200 * scale), 5, 600), np.float32)
-    pairwise, start = rng.standard_normal((600, 600), np.float32), rng.standard_normal(600, np.float32)
-    return lambda: viterbi(unary, pairwise, start, stop)
+    unary, pairwise = rng.normal(size=(round(200 * scale), 600)), rng.normal(size=(600, 600))
+    return lambda: viterbi(unary, pairwise)

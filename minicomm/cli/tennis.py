@@ -132,7 +132,7 @@ def called_by_commentate(options: Options) -> list[str]:
 
 
 def called_by_train(options: Options) -> list[str]:
-    embedding = {"cca": ["tfidf", "cca"], "tfidf": ["tfidf"], "onehot": []}[options.embedding]
+    embedding = {"cca": ["tfidf", "cca"], "tfidf": ["tfidf"], "onehot": ["tfidf"]}[options.embedding]
     if options.method == "ssvm":
         return [*embedding, "ssvm", "viterbi", "joint_features"]
     return [*embedding, "lstm"] + ["embedding_loss"] * (options.loss == "euclidean")
@@ -291,22 +291,20 @@ def events(options: Options) -> int:
 def train(options: Options) -> int:
     import numpy as np
 
-    from minicomm.learning.sequence.ssvm import SSVMFit
     from minicomm.tennis.tell import Settings, read_points, train_commentator
+    from minicomm.textbook.ssvm import SSVM
 
     settings = Settings(options.method, options.embedding, options.loss, options.features)
     rows = read_points(options.points, commentaries=True)
     with naming(options.points):
-        training = train_commentator(rows, settings, np.random.default_rng(options.seed))
+        training = train_commentator(rows, settings, np.random.default_rng(options.seed), options.methods)
     training.commentator.save(options.out)
 
-    print(f"{options.out}: {len(training.commentator.repertoire)} clauses from {len(rows)} points")
+    print(f"{options.out}: {len(training.commentator.vocabulary)} clauses from {len(rows)} points")
     least = training.validation[training.chosen]
-    if isinstance(training.fit, SSVMFit):
-        last = training.fit.history[-1]
+    if isinstance(training.fit, SSVM):
         print(f"C = {training.chosen:g}, with a mean validation rank of {least:.1f}")
-        outcome = "converged" if last.converged else "not converged"
-        print(f"primal {last.primal:.5g}, dual {last.dual:.5g}: {outcome} after {len(training.fit.history)} iterations")
+        print(f"an objective of {training.fit.objective:.5g}: {'' if training.fit.converged else 'not '}converged")
     else:
         print(f"{training.chosen:g} epochs, with a validation loss of {least:.4f}")
     return 0

@@ -7,7 +7,6 @@ import numpy as np
 from minicomm.figures.affinities import draw_ranks
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
 from minicomm.files.samples import sample_path
-from minicomm.learning.neural.captioner import Recipe, train_captioner
 from minicomm.learning.text.retrieval import score_retrieval
 from minicomm.tennis.tell import Settings, read_points
 from minicomm.tennis.tell.training import Corpus
@@ -21,7 +20,7 @@ def run(out: Path) -> dict[str, float]:
     headline = {}
     for kind, name, panel, colour in ("onehot", "One-hot", before, ORANGE), ("cca", "CCA", after, BLUE):
         corpus, rng = Corpus(training, Settings(embedding=kind)), np.random.default_rng(0)
-        fit = train_captioner(corpus.x, corpus.sequences, corpus.Z, rng, Recipe(), corpus.arrays(validation))
+        fit = corpus.train_lstm(rng, held_out=validation)
         affinities = fit.captioner.affinities(*corpus.arrays(test))
         headline[f"median rank of 40, {name}"] = score_retrieval(affinities).median_rank
 

@@ -1,36 +1,37 @@
 """A structured SVM closes its duality gap and learns which words fit a point, where counting features fails."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from minicomm.figures.affinities import draw_ranks
-from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
+from minicomm.figures.canvas import BLUE, ORANGE, panels, save
 from minicomm.files.samples import sample_path
-from minicomm.learning.sequence.ssvm import train_ssvm
+from minicomm.learning import joint_features
 from minicomm.learning.text.retrieval import score_retrieval
 from minicomm.tennis.tell import Settings, read_points
 from minicomm.tennis.tell.training import Corpus
 
-C = 200
+C = 100
 
 
 def run(out: Path) -> dict[str, float]:
     rows = read_points(sample_path("tennis/points.csv"))
     corpus = Corpus(rows[:80], Settings("ssvm", "tfidf"))
-    problem, held_out = corpus.problem(), corpus.arrays(rows[-40:])
+    chain, fit = corpus.train_ssvm(C)
 
-    counted = problem.features(problem.truth).sum(axis=0)  # the baseline rewards the truth, and never looks at a rival
-    fit = train_ssvm(problem, C, tolerance=0.05)
-    baseline, learned = (problem.chain(w).affinities(*held_out) for w in (counted, fit.w))
+    # The baseline's w rewards the truth's features, and never looks at a rival.
+    counted = sum(joint_features(x, y, corpus.Z) for x, y in zip(corpus.x, corpus.tokens))
+    Wx, Wz = np.split(np.reshape(counted, (-1, len(chain.Wz))), [len(chain.Wx)])
+    baseline, learned = (one.affinities(*corpus.arrays(rows[-40:])) for one in (replace(chain, Wx=Wx, Wz=Wz), chain))
 
     figure, (before, bounds, after) = panels("The structured SVM (synthetic corpus)", 1, 3)
     draw_ranks(before, "Counting", baseline)
     draw_ranks(after, "Cutting planes", learned)
-    primal, dual, decoded = np.transpose([(step.primal, step.dual, step.decoded) for step in fit.history])
+    primal, dual = np.transpose(fit.bounds)
     bounds.plot(primal, color=ORANGE, label="primal")
     bounds.plot(dual, "--", color=BLUE, label="dual")
-    bounds.plot(np.flatnonzero(decoded), primal[decoded > 0], "|", color=GREY, label="a call of Viterbi")
     bounds.set(title="The optimum lies between the bounds", xlabel="iteration", ylabel="objective")
     bounds.legend()
     save(figure, out / "ssvm.png")

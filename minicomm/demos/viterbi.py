@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.figures.canvas import GREY, ORANGE, RED, SKY, panels, save
-from minicomm.learning.sequence.viterbi import viterbi
+from minicomm.textbook.viterbi import fill_trellis, viterbi
 
 POSITIONS, STATES = 40, 15
 SIGNAL = 2.0  # how far the true state's score stands out, in deviations of the noise
@@ -16,12 +16,9 @@ def run(out: Path) -> dict[str, float]:
     truth = np.round(7 + 5 * np.sin(positions / 6)).astype(int)
     unary = SIGNAL * (rng.normal(size=(POSITIONS, STATES)) + SIGNAL * (states == truth[:, None]))  # log-likelihoods
     pairwise = np.where(np.abs(states[:, None] - states) <= 1, 0.0, -np.inf)  # a step moves by one state at most
-    stop = np.full((POSITIONS, STATES), -np.inf)
-    stop[-1] = 0  # only paths of full length count
 
     greedy = unary.argmax(axis=1)
-    found = viterbi(unary[None], pairwise, np.zeros(STATES), stop[None])
-    path, best = np.array(found.paths[0]), found.best[0]
+    path, (best, _) = np.array(viterbi(unary, pairwise).labels), fill_trellis(unary, pairwise)
 
     figure, (scores, trellis, result) = panels("Viterbi (synthetic scores)", 1, 3)
     figure.colorbar(scores.imshow(unary.T, cmap="Greys", origin="lower", aspect="auto"), label="unary score")

@@ -120,8 +120,8 @@ _ALL = (
         {
             "euclidean_loss": "Forward: p, e, the loss. Backward: the gradient by e, then by p, then through the"
             " softmax, whose Jacobian is diag(p) - p p'.",
-            "generate": "`read` the tokens so far. The last hidden state gives the scores, and they give the expected"
-            " embedding. Stop at token 0, and leave it out.",
+            "generate": "Run the LSTM on the `inputs` so far. The last hidden state gives the scores, and they give"
+            " the expected embedding. Stop at token 0, and leave it out.",
         },
     ),
     Exercise(

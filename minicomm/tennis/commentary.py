@@ -124,7 +124,11 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
     rng = None if options.seed is None else np.random.default_rng(options.seed)
     if is_table(source):
         for row in read_points(source):
-            text = wording(commentator.clauses(row.attributes, rng, options.grounded), row.attributes, options.players)
+            text = wording(
+                commentator.clauses(row.attributes, rng, options.grounded, options.methods),
+                row.attributes,
+                options.players,
+            )
             yield Commentary(str(source), text, row.attributes)
         return
 
@@ -135,7 +139,9 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
     score = None if options.score is None else MatchScore.parse(options.score)
     for number, point in enumerate(follow_match(_watch(video, options, hands), hands, score)):
         attributes = replace(point.scene.point.attributes, faults=point.faults)
-        told = _told(point, attributes, commentator.clauses(attributes, rng, options.grounded), options.players)
+        told = _told(
+            point, attributes, commentator.clauses(attributes, rng, options.grounded, options.methods), options.players
+        )
         if options.players and not number and not attributes.serve_seen:
             doubt = f"no serve is seen, so {options.players[0]} is taken to be the near player"
             told = replace(told, warnings=(*told.warnings, doubt))

@@ -36,7 +36,7 @@ def covariance(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
 def whitening(C: np.ndarray) -> np.ndarray:
     """C^(-1/2): a matrix W with W' C W = I, for a positive definite C."""
     eigenvalues, eigenvectors = np.linalg.eigh(C)
-    return eigenvectors @ np.diag(1 / np.sqrt(eigenvalues)) @ eigenvectors.T
+    return (eigenvectors / np.sqrt(eigenvalues)) @ eigenvectors.T
 
 
 def fit_cca(X: np.ndarray, Y: np.ndarray, k: int, ridge: float) -> CCA:

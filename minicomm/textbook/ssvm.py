@@ -5,6 +5,7 @@ other by that one's loss, and the slack is how far it falls short:
 
     minimise  w . w / 2 + C mean_i slack_i,      slack_i = max_y  loss(y_i, y) - w . (phi(x_i, y_i) - phi(x_i, y))
 
+That is Eq. 1 of Yan et al. (2016), but for a mean in place of their sum, so that C does not depend on the data's size.
 There are too many y to list. But any one y for each example gives a plane, b - w . g, that lies under the mean slack,
 and the most violated ones give the plane that touches it at w. So keep a working set of planes, and repeat: minimise
 with those alone, then add the plane at the new w. The small problem is solved in its dual:
@@ -32,6 +33,7 @@ class SSVM(NamedTuple):
     w: np.ndarray
     objective: float  # the primal, at w
     converged: bool
+    bounds: Sequence[tuple[float, float]] = ()  # the primal and the dual at each iteration; the optimum is between them
 
 
 def cutting_plane(
@@ -77,13 +79,15 @@ def train_ssvm(
     """Add planes until the duality gap is under `tolerance` times the objective."""
     w = np.zeros_like(phi(inputs[0], outputs[0]), dtype=float)
     G, b, alpha = np.array([w]), np.zeros(1), np.full(1, float(C))  # the first plane says that slack is at least 0
+    bounds = []
     for _ in range(iterations):
         w = alpha @ G
         new_g, new_b = cutting_plane(w, inputs, outputs, phi, loss, most_violated)
         primal = w @ w / 2 + C * (new_b - w @ new_g)
         dual = b @ alpha - w @ w / 2
+        bounds.append((primal, dual))
         if primal - dual <= tolerance * primal:
-            return SSVM(w, float(primal), True)
+            return SSVM(w, float(primal), True, bounds)
         G, b = np.vstack([G, new_g]), np.append(b, new_b)
         alpha = solve_dual(G, b, np.append(alpha, 0), accuracy=(primal - dual) / 10)
-    return SSVM(w, float(primal), False)
+    return SSVM(w, float(primal), False, bounds)

@@ -23,12 +23,12 @@ def check_euclidean_loss(module: Any) -> None:
 
 def random_model(module: Any) -> Any:
     rng = np.random.default_rng(0)
-    return module.Captioner(*(rng.normal(size=size) for size in ((2, 3), (2, 2), (8, 2), (8, 2), 8, (3, 2))))
+    return module.Weights(*(rng.normal(size=size) for size in ((2, 3), (2, 2), (8, 2), (8, 2), 8, (3, 2), 3)))
 
 
 def check_loss_and_gradients(module: Any) -> None:
     model, x, given = random_model(module), np.array([0.5, -1.0, 2.0]), "random weights, and the tokens [2, 1]"
-    blind = model._replace(Wp=0 * model.Wp)  # p is uniform, so e = [1, 1], which is 2, 1 and 1 from the targets
+    blind = model._replace(Wp=0 * model.Wp, bp=0 * model.bp)  # p is uniform, so e = [1, 1]
     loss = module.loss_and_gradients(blind, x, [2, 1], Z)[0]
     expect(f"{given}, with Wp = 0; the loss", 2 + 1 + 1, loss, "sum over both tokens and the stop, token 0")
     gradients = module.loss_and_gradients(model, x, [2, 1], Z)[1]
@@ -37,12 +37,12 @@ def check_loss_and_gradients(module: Any) -> None:
         lambda: module.loss_and_gradients(model, x, [2, 1], Z)[0], tensors, dict(zip(tensors, gradients))
     )
     if check.bugs:
-        raise Mismatch(f"given {given}\nthe gradient of {check}\nlikely cause: input 0 is x, and input 1 is token 0")
+        raise Mismatch(f"given {given}\nthe gradient of {check}\nlikely cause: input 0 is x, and input 1 is zero")
 
 
 def check_generate(module: Any) -> None:
     """With every gate open and no weights, the hidden state is positive, and Wp alone sets the scores."""
-    model = module.Captioner(*(0 * weights for weights in random_model(module)))._replace(b=np.full(8, 20.0))
+    model = module.Weights(*(0 * weights for weights in random_model(module)))._replace(b=np.full(8, 20.0))
     x, line = np.zeros(3), np.array([[-9.0, 0.0], [-1.0, 0.0], [2.0, 0.0]])
     for scores, tokens, cause in (
         ([0, 0, 9], [2, 2, 2], "stop at `longest` tokens"),

@@ -1,132 +1,120 @@
-"""An LSTM that turns a vector into a sequence of tokens (Yan, Mikolajczyk and Kittler 2016, Section IV-B).
+"""The captioner of `minicomm.textbook.embedding_loss`, trained as in the paper: batches, dropout and early stopping.
 
-    inputs:    x Wx,   0 Wz,   z1 Wz,   z2 Wz, ...
-    predicts:          z1,     z2,      z3, ..., stop        through scores = h Wp + bp, and a loss of losses.py
+It calls whichever LSTM and Euclidean loss it is given: ours on a whole batch, and any other on one item at a time.
 
-B sequences of at most T tokens, the stop included; F features; H units; N tokens, embedded in K dimensions as the rows
-of Z (N, K), of which row STOP ends a sequence. A sequence is given by its embeddings (length, K), without the stop.
+B sequences; S predictions, a token or a stop each; F features; H units; N tokens, embedded as the rows of Z (N, K).
+A sequence is given by its embeddings (length, K), without the stop, so its tokens need not be among the N.
 
 >>> Z, x = np.eye(3), np.array([[1.0], [-1.0]])
->>> fit = train_captioner(x, [Z[[1, 2]], Z[[2]]], Z, np.random.default_rng(0), Recipe(units=8, dropout=0, epochs=150))
+>>> fit = train_captioner(x, [Z[[1, 2]], Z[[2]]], Z, np.random.default_rng(0), units=8, dropout=0)
 >>> [fit.captioner.generate(row, np.ones((3, 3), bool), longest=4) for row in x]
 [[1, 2], [2]]
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import log_softmax, softmax
 
-from minicomm.learning.arrays import Flags, Reals, Seed, checked
-from minicomm.learning.neural.losses import Loss, euclidean_loss, likelihood_loss
-from minicomm.learning.neural.lstm import Trace, lstm_backward, lstm_forward
+from minicomm.learning.arrays import Flags, Indices, Reals, Seed, checked
+from minicomm.learning.neural.lstm import lstm_backward, lstm_forward
 from minicomm.learning.neural.optimisers import Adam
-from minicomm.learning.softmax import log_softmax, softmax
+from minicomm.textbook.embedding_loss import Weights, euclidean_loss, inputs
+from minicomm.textbook.joint_features import STOP
 
-STOP = 0
+UNITS, DROPOUT = 64, 0.3  # the units are the paper's "embedding size": the width of Wx x and Wz z, and of the LSTM
 BATCH, LEARNING_RATE = 50, 0.01  # the paper's
 PATIENCE = 12  # epochs with no better validation loss before training stops
 AVERAGING = 0.25  # the weights kept are a running mean over about 1 / this many epochs, which evens out Adam's jitter
 FORGET_BIAS, X_GAIN = 3.0, 3.0  # at first, a cell keeps 95% of itself a step, and x enters at three times its scale
-LOSSES: dict[str, Loss] = {"euclidean": euclidean_loss, "nll": likelihood_loss}
-TEMPERATURES = {"euclidean": 0.05, "nll": 1.0}  # in sampling, a token that costs this much more is e times rarer
-
-
-class Weights(NamedTuple):
-    Wx: Reals  # (F, H)
-    Wz: Reals  # (K, H)
-    W: Reals  # (H, 4H)
-    U: Reals  # (H, 4H)
-    b: Reals  # (4H,)
-    Wp: Reals  # (H, N)
-    bp: Reals  # (N,)
+TEMPERATURES = {
+    "euclidean": 0.05,
+    "nll": 1.0,
+}  # by loss: a token that costs this much more is drawn e times less
+TIE = 1e-5  # squared distances that differ by less are equal: float32's rounding, for embeddings of about unit length
 
 
 class Batch(NamedTuple):
-    x: Reals  # (B, F)
-    z: Reals  # (T, B, K): each sequence, its stop, then zeros
-    real: Flags  # (T, B): false on those zeros
+    """Sequences packed as in lstm.py. The LSTM reads B rows for x, then one for each prediction."""
+
+    x: Reals  # (B, F), the longest sequence's first
+    previous: Reals  # (S, K): the embedding before each prediction, or zero
+    z: Reals  # (S, K): its target
+    owners: Indices  # (B + S,): the sequence of each row that is read, numbered as it was given
+    sizes: list[int]  # the rows of each step
 
 
 def make_batch(x: Reals, sequences: Sequence[Reals], Z: Reals) -> Batch:
-    lengths = np.array([len(sequence) + 1 for sequence in sequences])
-    z = np.zeros((lengths.max(), len(sequences), Z.shape[1]), Z.dtype)
-    for column, sequence in enumerate(sequences):
+    lengths = np.array([len(sequence) for sequence in sequences])
+    padded = np.zeros((lengths.max() + 2, len(lengths), Z.shape[1]), Z.dtype)  # a zero, the sequence, its stop
+    for i, sequence in enumerate(sequences):
         if len(sequence) and np.shape(sequence)[1:] != Z.shape[1:]:
             raise ValueError(f"expected each sequence as embeddings (length, {Z.shape[1]}); for token ids pass Z[ids]")
-        z[: len(sequence), column], z[len(sequence), column] = sequence, Z[STOP]
-    return Batch(np.asarray(x, Z.dtype), z, np.arange(len(z))[:, None] < lengths)
+        padded[1 : lengths[i] + 1, i], padded[lengths[i] + 1, i] = sequence, Z[STOP]
+    order = np.argsort(-lengths, kind="stable")
+    steps, ranks = np.nonzero(np.arange(len(padded) - 1)[:, None] <= lengths[order])
+    previous, z = padded[steps, order[ranks]], padded[steps + 1, order[ranks]]
+    sizes = [len(order), *np.bincount(steps).tolist()]
+    return Batch(np.asarray(x, Z.dtype)[order], previous, z, np.append(order, order[ranks]), sizes)
 
 
-def initial_weights(F: int, H: int, Z: Reals, rng: np.random.Generator) -> Weights:
-    """Random matrices that keep their input's scale. x is read only once, so it starts loud and slow to fade."""
-    N, K = Z.shape
-    Wx, Wz, W, U, Wp = (
-        rng.normal(0, rows**-0.5, (rows, columns)) for rows, columns in ((F, H), (K, H), (H, 4 * H), (H, 4 * H), (H, N))
-    )
-    b = np.repeat([0.0, FORGET_BIAS, 0.0, 0.0], H)
-    return Weights(*(w.astype(Z.dtype) for w in (X_GAIN * Wx, Wz, W, U, b, Wp, np.zeros(N))))
+def likelihood_loss(scores: Reals, z: Reals, Z: Reals) -> tuple[Reals, Reals]:
+    """For rows of predictions: minus the log-probability of the token nearest to z, or its mean if several tie."""
+    distances = (Z**2).sum(axis=1) - 2 * z @ Z.T  # squared, less |z|^2, which is the same for every token
+    nearest = distances <= distances.min(axis=1, keepdims=True) + TIE
+    q = nearest / nearest.sum(axis=1, keepdims=True, dtype=scores.dtype)
+    log_p = log_softmax(scores, axis=1)
+    return -(q * log_p).sum(axis=1), np.exp(log_p) - q
 
 
-def _read(weights: Weights, x: Reals, previous: Reals, keep: Reals | float = 1.0) -> Trace:
-    """Feed in x, a zero, and the embeddings `previous` (T - 1, B, K). The states `h[2:]` predict the T tokens."""
-    first = (x @ weights.Wx)[None]
-    inputs = np.concatenate([first, np.zeros_like(first), previous @ weights.Wz])
-    return lstm_forward(weights.W, weights.U, weights.b, inputs * keep)
-
-
-def loss_and_gradients(weights: Weights, batch: Batch, Z: Reals, loss: Loss, keep: Reals) -> tuple[float, Weights]:
-    """The mean over sequences of each one's mean loss, and its gradient.
-
-    `keep` (2, T + 1, B, H) is the dropout: factors on the LSTM's inputs and on its outputs.
-    """
-    (x, z, real), (keep_in, keep_out) = batch, keep
-    trace = _read(weights, x, z[:-1], keep_in)
-    h = (trace.h[2:] * keep_out[1:])[real]  # (S, H): padding never reaches the costly softmax
-    losses, d_scores = loss(h @ weights.Wp + weights.bp, z[real], Z)
-    shares = (real / real.sum(axis=0) / len(x))[real].astype(Z.dtype)  # of each prediction in the mean of means
-
-    d_scores *= shares[:, None]
-    d_outputs = np.zeros_like(keep_out)
-    d_outputs[1:][real] = d_scores @ weights.Wp.T
-    dW, dU, db, d_inputs = lstm_backward(weights.W, weights.U, trace, d_outputs * keep_out)
-    d_inputs *= keep_in
-    dWx = x.T @ d_inputs[0]
-    dWz = np.tensordot(z[:-1], d_inputs[2:], axes=([0, 1], [0, 1]))
-    return float(shares @ losses), Weights(dWx, dWz, dW, dU, db, h.T @ d_scores, d_scores.sum(axis=0))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Captioner:
-    weights: Weights = field(repr=False)
-    Z: Reals = field(repr=False)
-    loss: str  # a key of LOSSES
+    weights: Weights
+    Z: Reals
+    loss: str  # a key of TEMPERATURES
+    lstm_forward: Callable[..., Any] = lstm_forward
+    lstm_backward: Callable[..., Any] = lstm_backward
+    euclidean_loss: Callable[..., Any] = euclidean_loss
+
+    def loss_and_gradients(self, batch: Batch, keep: Reals) -> tuple[float, Weights]:
+        """The mean over sequences of each one's mean loss. `keep` (2, B + S, H) is the dropout, in and out."""
+        B, (keep_in, keep_out) = len(batch.x), keep
+        outputs, caches = self._forward(batch, keep_in)
+        h = outputs[B:] * keep_out[B:]
+        losses, dscores = self._losses(h, batch.z)
+        owners = batch.owners[B:]
+        shares = (1 / np.bincount(owners)[owners] / B).astype(h.dtype)  # of each prediction in the mean of means
+
+        dscores *= shares[:, None]
+        dh = np.zeros_like(outputs)
+        dh[B:] = dscores @ self.weights.Wp * keep_out[B:]
+        dW, dU, db, du = self._backward(dh, caches)
+        du *= keep_in
+        dWx, dWz = du[:B].T @ batch.x, du[B:].T @ batch.previous
+        return float(shares @ losses), Weights(dWx, dWz, dW, dU, db, dscores.T @ h, dscores.sum(axis=0))
 
     def losses(self, batch: Batch) -> Reals:
         """Each sequence's mean loss, (B,)."""
-        x, z, real = batch
-        h = _read(self.weights, x, z[:-1]).h[2:][real]
-        losses = np.zeros(real.shape)
-        losses[real] = LOSSES[self.loss](h @ self.weights.Wp + self.weights.bp, z[real], self.Z)[0]
-        return np.asarray(losses.sum(axis=0) / real.sum(axis=0))
+        B = len(batch.x)
+        losses, _ = self._losses(self._forward(batch, keep=1.0)[0][B:], batch.z)
+        return np.bincount(batch.owners[B:], losses) / np.bincount(batch.owners[B:])
 
     def affinities(self, x: Reals, sequences: Sequence[Reals]) -> Reals:
         """Entry i, j is minus the loss of sequence j, given x[i]."""
-        batch = make_batch(x, sequences, self.Z)
-        return -np.array([self.losses(batch._replace(x=np.tile(row, (len(sequences), 1)))) for row in batch.x])
+        batch = make_batch(np.zeros((len(sequences), x.shape[1])), sequences, self.Z)
+        return -np.array([self.losses(batch._replace(x=batch.x + row)) for row in x.astype(self.Z.dtype)])
 
     def next_costs(self, x: Reals, tokens: Sequence[int]) -> Reals:
-        """The loss (N,) that each token would bring if it came after `tokens`.
-
-        The Euclidean loss trains only the mean embedding, so there the cheapest token need not be the likeliest.
-        """
-        h = _read(self.weights, np.asarray(x, self.Z.dtype)[None], self.Z[list(tokens), None]).h[-1, 0]
-        scores = h @ self.weights.Wp + self.weights.bp
-        if self.loss == "nll":
-            return -log_softmax(scores)
-        return np.asarray(0.5 * ((softmax(scores) @ self.Z - self.Z) ** 2).sum(axis=1))
+        """The loss (N,) that each token would bring if it came after `tokens`."""
+        w = self.weights
+        h, *_ = self.lstm_forward(w.W, w.U, w.b, inputs(w, x, self.Z[list(tokens)]))
+        scores = w.Wp @ h[-1] + w.bp
+        return np.asarray(
+            -log_softmax(scores) if self.loss == "nll" else ((softmax(scores) @ self.Z - self.Z) ** 2).sum(axis=1) / 2
+        )
 
     def generate(self, x: Reals, allowed: Flags, longest: int, rng: Seed = None) -> list[int]:
         """Take the cheapest token at each step, or with `rng` draw among the cheap ones.
@@ -145,24 +133,57 @@ class Captioner:
             tokens.append(token)
         return tokens
 
+    def _forward(self, batch: Batch, keep: Reals | float) -> tuple[Reals, Any]:
+        Wx, Wz, W, U, b, *_ = self.weights
+        u = np.concatenate([batch.x @ Wx.T, batch.previous @ Wz.T]) * keep
+        if self._runs_batches:
+            return lstm_forward(W, U, b, u, batch.sizes)
+        h, caches = np.empty_like(u), []
+        for rows in batch.owners == np.arange(len(batch.x))[:, None]:
+            h[rows], cache = self.lstm_forward(W, U, b, u[rows])
+            caches.append((rows, cache))
+        return h, caches
 
-@dataclass(frozen=True)
-class Recipe:
-    loss: str = "euclidean"
-    units: int = 64  # the paper's "embedding size": the width of x Wx and z Wz, and of the LSTM
-    dropout: float = 0.3
-    epochs: int = 150  # at most
+    def _backward(self, dh: Reals, caches: Any) -> Sequence[Reals]:
+        if self._runs_batches:
+            return lstm_backward(dh, caches)
+        sums, du = [np.zeros_like(w) for w in self.weights[2:5]], np.empty_like(dh)
+        for rows, cache in caches:
+            *gradients, du[rows] = self.lstm_backward(dh[rows], cache)
+            for total, gradient in zip(sums, gradients, strict=True):
+                total += gradient
+        return *sums, du
+
+    @property
+    def _runs_batches(self) -> bool:
+        return self.lstm_forward is lstm_forward and self.lstm_backward is lstm_backward
+
+    def _losses(self, h: Reals, z: Reals) -> tuple[Reals, Reals]:
+        scores = h @ self.weights.Wp.T
+        scores += self.weights.bp
+        if self.loss == "nll":
+            return likelihood_loss(scores, z, self.Z)
+        if self.euclidean_loss is euclidean_loss:
+            return euclidean_loss(scores, z, self.Z)
+        losses, dscores = zip(*(self.euclidean_loss(row, target, self.Z) for row, target in zip(scores, z)))
+        return np.array(losses), np.array(dscores, h.dtype)
 
 
-DEFAULTS = Recipe()
+def initial_weights(F: int, H: int, Z: Reals, rng: np.random.Generator) -> Weights:
+    """Random matrices that keep their input's scale. x is read only once, so it starts loud and slow to fade."""
+    N, K = Z.shape
+    shapes = (H, F), (H, K), (4 * H, H), (4 * H, H), (N, H)
+    Wx, Wz, W, U, Wp = (rng.normal(0, shape[1] ** -0.5, shape) for shape in shapes)
+    b = np.repeat([0.0, FORGET_BIAS, 0.0, 0.0], H)
+    return Weights(*(w.astype(Z.dtype) for w in (X_GAIN * Wx, Wz, W, U, b, Wp, np.zeros(N))))
 
 
 @dataclass(frozen=True)
 class CaptionerFit:
     captioner: Captioner
     epochs: int  # how many the captioner has had: the number with the least validation loss, or else all
-    training_losses: list[float]  # by epoch, with dropout
-    validation_losses: list[float]
+    training_losses: list[float] = field(repr=False)  # by epoch, with dropout
+    validation_losses: list[float] = field(repr=False)
 
 
 def train_captioner(
@@ -170,47 +191,41 @@ def train_captioner(
     sequences: Sequence[Reals],
     Z: Reals,
     rng: Seed = None,
-    recipe: Recipe = DEFAULTS,
+    *,
+    loss: str = "euclidean",
+    units: int = UNITS,
+    dropout: float = DROPOUT,
+    epochs: int = 150,
     validation: tuple[Reals, Sequence[Reals]] | None = None,
+    **functions: Callable[..., Any],
 ) -> CaptionerFit:
-    """Train by Adam, in float32. With `validation` (its x and sequences), stop early and keep the best epoch."""
-    x, Z, rng = checked("x", x, "B, F"), checked("Z", Z, "N, K"), np.random.default_rng(rng)
-    if recipe.loss not in LOSSES:
-        raise ValueError(f"expected one of the losses {', '.join(LOSSES)}, not {recipe.loss!r}")
+    """Train by Adam, in float32. With `validation` (its x and sequences), stop early and keep the best epoch.
+
+    `functions` may be your own `lstm_forward`, `lstm_backward` and `euclidean_loss`.
+    """
+    x, Z, rng = checked("x", x, "B, F"), checked("Z", Z, "N, K").astype(np.float32), np.random.default_rng(rng)
+    if loss not in TEMPERATURES or not 0 <= dropout < 1:
+        raise ValueError(f"expected a loss of euclidean or nll, and a dropout from 0 to below 1, not {loss}, {dropout}")
     if len(x) != len(sequences) or not len(x):
         raise ValueError(f"expected one finite row of x for each of the {len(sequences)} sequences, and at least one")
-    if not 0 <= recipe.dropout < 1:
-        raise ValueError(f"dropout must be from 0 to below 1, not {recipe.dropout}")
-    Z = Z.astype(np.float32)
-    data, held_out = make_batch(x, sequences, Z), make_batch(*validation, Z) if validation else None
-    weights = initial_weights(x.shape[1], recipe.units, Z, rng)
-    adam, average = Adam(weights, LEARNING_RATE), Weights(*(w.copy() for w in weights))
-    best, best_epoch = average, recipe.epochs
-    training_losses: list[float] = []
-    validation_losses: list[float] = []
-    for epoch in range(1, recipe.epochs + 1):
-        training_losses.append(_train_epoch(weights, adam, data, Z, recipe, rng))
-        for mean, w in zip(average, weights):
-            mean += max(AVERAGING, 1 / epoch) * (w - mean)
-        if held_out:
-            validation_losses.append(float(Captioner(average, Z, recipe.loss).losses(held_out).mean()))
-            if validation_losses[-1] == min(validation_losses):
-                best, best_epoch = Weights(*(w.copy() for w in average)), epoch
-            elif epoch - best_epoch >= PATIENCE:
-                break
-    return CaptionerFit(Captioner(best, Z, recipe.loss), best_epoch, training_losses, validation_losses)
-
-
-def _train_epoch(
-    weights: Weights, adam: Adam, data: Batch, Z: Reals, recipe: Recipe, rng: np.random.Generator
-) -> float:
-    order, total = rng.permutation(len(data.x)), 0.0
-    for rows in np.array_split(order, math.ceil(len(order) / BATCH)):
-        steps = data.real[:, rows].sum(axis=0).max()
-        batch = Batch(data.x[rows], data.z[:steps, rows], data.real[:steps, rows])
-        kept = rng.random((2, steps + 1, len(rows), recipe.units), np.float32) >= recipe.dropout
-        keep = kept / np.float32(1 - recipe.dropout)  # so the mean is 1, and nothing is rescaled after training
-        loss, gradients = loss_and_gradients(weights, batch, Z, LOSSES[recipe.loss], keep)
-        adam.step(gradients)
-        total += loss * len(rows)
-    return total / len(order)
+    model = Captioner(initial_weights(x.shape[1], units, Z, rng), Z, loss, **functions)
+    adam, means = Adam(model.weights, LEARNING_RATE), []
+    training_losses, validation_losses = list[float](), list[float]()
+    for epoch in range(1, epochs + 1):
+        training_losses.append(0.0)
+        for rows in np.array_split(rng.permutation(len(x)), math.ceil(len(x) / BATCH)):
+            batch = make_batch(x[rows], [sequences[i] for i in rows], Z)
+            kept = rng.random((2, len(batch.owners), units), np.float32) >= dropout
+            mean_loss, gradients = model.loss_and_gradients(batch, kept / np.float32(1 - dropout))  # whose mean is 1
+            adam.step(gradients)
+            training_losses[-1] += mean_loss * len(rows) / len(x)
+        share = max(AVERAGING, 1 / epoch)
+        means = [mean + share * (w - mean) for mean, w in zip(means or model.weights, model.weights)]
+        averaged = replace(model, weights=Weights(*means))
+        if validation:
+            validation_losses.append(float(averaged.losses(make_batch(*validation, Z)).mean()))
+        if not validation or np.argmin(validation_losses) == epoch - 1:
+            best = CaptionerFit(averaged, epoch, training_losses, validation_losses)
+        elif epoch - best.epochs >= PATIENCE:
+            break
+    return best

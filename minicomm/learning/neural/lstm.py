@@ -1,89 +1,75 @@
-"""An LSTM layer and its backpropagation through time (Hochreiter and Schmidhuber 1997; forget gate: Gers et al. 2000).
+"""The twin of `minicomm.textbook.lstm`, which has the equations. It also runs many sequences at once, without padding.
 
-    a = u W + h U + b, cut into four parts
-    i, f, o = sigmoid of the first three;  g = tanh of the fourth
-    c' = f c + i g                         the cell keeps some of the old and lets in some of the new
-    h' = o tanh(c')                        and shows some of itself
+A batch is packed, as in cuDNN. Its sequences are sorted, the longest first. The rows of u are step 0 of them all, then
+step 1 of those that have one, and so on, and `batch_sizes` counts the rows of each step. Work is done in u's dtype.
 
-T steps, B sequences, D inputs, H units. u (T, B, D); W (D, 4H); U (H, 4H); b (4H,); h and c (T + 1, B, H), where
-index 0 is the state before the first step. Work is done in the dtype of the input.
-
->>> W, U, b = np.zeros((1, 4)), np.zeros((1, 4)), np.array([50.0, 50.0, 50.0, 50.0])  # every gate wide open
->>> lstm_forward(W, U, b, np.zeros((3, 1, 1))).c.ravel()  # so the cell counts
-array([0., 1., 2., 3.])
+>>> W, U, b = np.zeros((4, 1)), np.zeros((4, 1)), np.full(4, 50.0)  # every gate wide open, so the cell counts
+>>> h, cache = lstm_forward(W, U, b, np.zeros((5, 1)), batch_sizes=[2, 2, 1])  # sequences of 3 steps and of 2
+>>> np.arctanh(h).round(6).ravel()
+array([1., 1., 2., 2., 3.])
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from minicomm.learning.arrays import Reals, checked
+from minicomm.textbook.lstm import Cache, Forward, Gradients
 
 
-@dataclass(frozen=True)
-class Trace:
-    """All that the forward pass computed, which the backward pass reads again."""
+def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals, batch_sizes: Sequence[int] | None = None) -> Forward:
+    """The hidden state for each row of u: one sequence, or with `batch_sizes` a packed batch."""
+    if batch_sizes is None:
+        W, U, b, u = checked("W", W, "4H, D"), checked("U", U, "4H, H"), checked("b", b, "4H"), checked("u", u, "T, D")
+        if W.shape != (len(b), u.shape[1]) or U.shape != (len(b), len(b) / 4):
+            raise ValueError(f"expected W (4H, D), U (4H, H) and u (T, D), not {W.shape}, {U.shape} and {u.shape}")
+        h, cache = lstm_forward(W, U, b, u, [1] * len(u))
+        return Forward(h, cache._replace(steps=[tuple(rows[0] for rows in step) for step in cache.steps]))
 
-    u: Reals  # (T, B, D)
-    gates: Reals  # (T, 4, B, H): i, f, o, g
-    c: Reals  # (T + 1, B, H)
-    tanh_c: Reals  # (T, B, H)
-    h: Reals  # (T + 1, B, H)
-
-
-def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals) -> Trace:
-    """Run the layer over the inputs `u`, from a state of zeros. Its outputs are `h[1:]`."""
-    W, U, b, u = checked("W", W, "D, 4H"), checked("U", U, "H, 4H"), checked("b", b, "4H"), checked("u", u, "T, B, D")
-    (T, B, D), H = u.shape, len(U)
-    if (W.shape, U.shape, b.shape) != ((D, 4 * H), (H, 4 * H), (4 * H,)):
-        raise ValueError(f"expected W (D, 4H), U (H, 4H) and b (4H,) with D = {D}, not {W.shape}, {U.shape}, {b.shape}")
-    gates, tanh_c = np.empty((T, 4, B, H), u.dtype), np.empty((T, B, H), u.dtype)
-    c, h = np.zeros((2, T + 1, B, H), u.dtype)
-    a = (u.reshape(T * B, D) @ W).reshape(T, B, 4 * H)  # what needs no state is one product for all steps
-    a += b
-    for t in range(T):
-        if t > 0:  # h[0] is zero
-            a[t] += h[t] @ U
-        gates[t] = a[t].reshape(B, 4, H).swapaxes(0, 1)
-        _sigmoid_in_place(gates[t, :3])
-        np.tanh(gates[t, 3], out=gates[t, 3])
-        i, f, o, g = gates[t]
-        c[t + 1] = f * c[t] + i * g
-        tanh_c[t] = np.tanh(c[t + 1])
-        h[t + 1] = o * tanh_c[t]
-    return Trace(u, gates, c, tanh_c, h)
+    H = U.shape[1]
+    half = np.repeat(np.array([0.5, 1], u.dtype), [3 * H, H])  # sigmoid(a) = tanh(a / 2) / 2 + 1 / 2
+    from_inputs = u @ W.T  # what needs no state is one product for all steps
+    from_inputs += b
+    h = c = np.zeros((batch_sizes[0], H), u.dtype)
+    hidden_states, steps = [], []
+    for t, a in enumerate(np.split(from_inputs, np.cumsum(batch_sizes)[:-1])):
+        h_previous, c_previous = h[: len(a)], c[: len(a)]
+        if t > 0:  # at first, h is zero
+            a += h_previous @ U.T
+        a *= half
+        np.tanh(a, out=a)  # one call squashes all four gates
+        a *= half
+        a += 1 - half
+        i, f, o, g = a.reshape(-1, 4, H).swapaxes(0, 1).copy()
+        c = f * c_previous + i * g
+        h = o * np.tanh(c)
+        hidden_states.append(h)
+        steps.append((h_previous, c_previous, i, f, o, g, c))
+    return Forward(np.concatenate(hidden_states), Cache(W, U, u, steps))
 
 
-def lstm_backward(W: Reals, U: Reals, trace: Trace, d_outputs: Reals) -> tuple[Reals, Reals, Reals, Reals]:
-    """dW, dU, db and du, given the loss's gradient `d_outputs` (T, B, H) with respect to `h[1:]`."""
-    W, U, d_outputs = np.asarray(W), np.asarray(U), np.asarray(d_outputs, trace.h.dtype)
-    if d_outputs.shape != trace.tanh_c.shape:
-        raise ValueError(f"expected d_outputs of the shape of h[1:], {trace.tanh_c.shape}, not {d_outputs.shape}")
-    T, B, H = d_outputs.shape
-    da = np.empty((T, B, 4, H), d_outputs.dtype)
-    dh, dc = np.zeros((2, B, H), d_outputs.dtype)  # what later steps send back
-    for t in reversed(range(T)):
-        (i, f, o, g), tanh_c = trace.gates[t], trace.tanh_c[t]
-        dh = dh + d_outputs[t]
-        dc = dc + dh * o * (1 - tanh_c**2)  # h' = o tanh(c')
-        da[t, :, 0] = dc * g * i * (1 - i)  # c' = f c + i g, and sigmoid' = s (1 - s)
-        da[t, :, 1] = dc * trace.c[t] * f * (1 - f)
-        da[t, :, 2] = dh * tanh_c * o * (1 - o)
-        da[t, :, 3] = dc * i * (1 - g**2)  # tanh' = 1 - tanh^2
+def lstm_backward(dh: Reals, cache: Cache) -> Gradients:
+    """`dh` has a row for each row of h."""
+    W, U, u, steps = cache
+    H, B = U.shape[1], len(np.atleast_2d(steps[0][0]))
+    if np.shape(dh) != (len(u), H):
+        raise ValueError(f"expected dh of the shape of h, {(len(u), H)}, not {np.shape(dh)}")
+    da, end = np.empty((len(u), 4 * H), u.dtype), len(u)
+    dh_next, dc_next = np.zeros((2, B, H), u.dtype)  # a sequence's rows stay zero until its last step is reached
+    for t in reversed(range(len(steps))):
+        _, c_previous, i, f, o, g, c = np.atleast_2d(*steps[t])
+        n, tanh_c = len(c), np.tanh(c)
+        rows, end = slice(end - n, end), end - n
+        d_tanh_c = (dh[rows] + dh_next[:n]) * o
+        dc = d_tanh_c * (1 - tanh_c**2) + dc_next[:n]
+        dg, dc_next[:n] = dc * i, dc * f
+        da[rows, :H] = dg * g * (1 - i)
+        da[rows, H : 2 * H] = dc_next[:n] * c_previous * (1 - f)
+        da[rows, 2 * H : 3 * H] = d_tanh_c * tanh_c * (1 - o)
+        da[rows, 3 * H :] = dg * (1 - g**2)
         if t > 0:
-            dc = dc * f
-            dh = da[t].reshape(B, 4 * H) @ U.T  # a = u W + h U + b
+            dh_next[:n] = da[rows] @ U
 
-    # Every step shares the weights, so their gradients are sums over steps: one product each.
-    da_rows = da.reshape(T * B, 4 * H)
-    dW = trace.u.reshape(T * B, -1).T @ da_rows
-    dU = trace.h[1:-1].reshape(-1, H).T @ da_rows[B:]
-    return dW, dU, da_rows.sum(axis=0), (da_rows @ W.T).reshape(trace.u.shape)
-
-
-def _sigmoid_in_place(a: Reals) -> None:
-    """sigmoid(a) = (1 + tanh(a / 2)) / 2, a form that cannot overflow."""
-    a *= 0.5
-    np.tanh(a, out=a)
-    a += 1
-    a *= 0.5
+    # The steps share the weights, so their gradients are sums over all rows: one product each.
+    h_previous = np.vstack([step[0] for step in steps])
+    return Gradients(da.T @ u, da[B:].T @ h_previous[B:], da.sum(axis=0), da @ W)

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from minicomm.learning.arrays import Floats
-from minicomm.learning.text.tfidf import fit_tfidf
+from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.tell.clauses import terms
 from minicomm.tennis.tell.features import facts
 from minicomm.tennis.tell.table import THIRDS, PointRow
@@ -29,7 +29,7 @@ ENDINGS = {
 FILLINGS: dict[str, tuple[int, dict[str, dict[str, Any]]]] = {"serve": (0, SERVES), "ending": (-1, ENDINGS)}
 
 
-def complete(rows: Sequence[PointRow]) -> list[PointRow]:
+def complete(rows: Sequence[PointRow], methods: Methods = DEFAULT) -> list[PointRow]:
     """The rows, with each unrecorded serve location and ending that the words make plain."""
     rows = list(rows)
     for fact, (clause, fillings) in FILLINGS.items():
@@ -39,7 +39,7 @@ def complete(rows: Sequence[PointRow]) -> list[PointRow]:
         if not empty or min(map(values.count, fillings)) < MIN_EXAMPLES:
             continue
         bags = [terms(row.clauses[clause]) for row in rows]
-        X = fit_tfidf(bags).transform(bags)
+        X = methods.tfidf_vectors(bags, *methods.fit_tfidf(bags, 1)[:2])
         Y = np.array([[values[i] == name for name in fillings] for i in recorded], dtype=float)
         for i, shares in zip(empty, _ridge_predict(X[recorded], Y, X[empty])):
             if shares.max() >= max(SURE, Y[:, shares.argmax()].mean() + GAIN):

@@ -6,15 +6,16 @@ SVM's C. The commentator is then trained on all the matches, since a small table
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from minicomm.learning.arrays import Floats
-from minicomm.learning.neural.captioner import LOSSES, Captioner, CaptionerFit, Recipe, train_captioner
+from minicomm.learning.neural.captioner import DROPOUT, TEMPERATURES, UNITS, CaptionerFit, train_captioner
 from minicomm.learning.sequence.chain import Chain, ChainProblem
-from minicomm.learning.sequence.ssvm import SSVMFit, train_ssvm
 from minicomm.learning.text.retrieval import true_ranks
+from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.commentator import Commentator
@@ -23,30 +24,31 @@ from minicomm.tennis.tell.embedding import EMBEDDINGS, fit_embedding
 from minicomm.tennis.tell.features import FEATURE_SETS, fit_encoder
 from minicomm.tennis.tell.grounding import fit_grounding
 from minicomm.tennis.tell.table import PointRow
+from minicomm.textbook.ssvm import SSVM
 
-METHODS = ("lstm", "ssvm")
 MIN_POINTS = 10  # fewer leave nothing to validate on
 MAX_POINTS = 5_000  # some 25 matches; their TF-IDF vectors are held as one dense matrix
 MAX_DISTINCT = 5_000  # clauses; decoding holds a table of their pairs
-MAX_CHAIN_WORK = 3e9  # points x distinct clauses^2, the cost of one Viterbi pass
 MAX_CHAIN_DIMENSIONS = 700  # of the embedding; each cutting plane holds its square
 VALIDATION_SHARE = 1 / 6  # the paper validates on one match of six
-C_GRID = [10.0**power for power in range(1, 6)]
-GAP = 0.04  # of the primal; closing it further changes ranks less than another validation match would
-WORTHWHILE = 0.8  # the next C takes three times as long: it is tried only if this one cut the mean rank to this share
+MAX_EPOCHS, MAX_READINGS = 150, 30_000  # of all commentaries together: a large table needs fewer epochs
+C_GRID = (10.0, 30.0, 100.0)  # a larger C takes several times as long, and gains less than one rank
+GAP = 0.1  # of the primal; closing it further changes ranks less than another validation match would
 
 
 @dataclass(frozen=True)
 class Settings:
+    """A commentator's hyperparameters."""
+
     method: str = "lstm"
     embedding: str = "cca"
     loss: str = "euclidean"  # this and the last two are the LSTM's
     features: str = "full"
-    units: int = Recipe.units
-    dropout: float = Recipe.dropout
+    units: int = UNITS
+    dropout: float = DROPOUT
 
     def __post_init__(self) -> None:
-        options = {"method": METHODS, "embedding": EMBEDDINGS, "loss": tuple(LOSSES), "features": FEATURE_SETS}
+        options = {"method": ("lstm", "ssvm"), "embedding": EMBEDDINGS, "loss": TEMPERATURES, "features": FEATURE_SETS}
         for name, choices in options.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is {getattr(self, name)!r}, which is none of {', '.join(choices)}")
@@ -59,58 +61,78 @@ class Training:
     commentator: Commentator
     validation: dict[float, float]  # the LSTM's loss by epoch, or the structured SVM's mean rank by C
     chosen: float  # the epoch or C where that is least
-    fit: CaptionerFit | SSVMFit = field(repr=False)  # the last fit, on all the points
+    fit: CaptionerFit | SSVM = field(repr=False)  # the last fit, on all the points
 
 
 class Corpus:
     """Training points as arrays: the features x, the tokens of each commentary, and the tokens' embeddings Z."""
 
-    def __init__(self, rows: Sequence[PointRow], settings: Settings) -> None:
-        rows = complete(rows)
-        points, commentaries = [row.attributes for row in rows], [row.clauses for row in rows]
-        self.repertoire = tuple(sorted({clause for clauses in commentaries for clause in clauses}))
+    def __init__(self, rows: Sequence[PointRow], settings: Settings, methods: Methods = DEFAULT) -> None:
+        self.rows, self.settings, self.methods = complete(rows, methods), settings, methods
+        points, commentaries = [row.attributes for row in self.rows], [row.clauses for row in rows]
+        self.vocabulary = tuple(sorted({clause for clauses in commentaries for clause in clauses}))
         self.encoder = fit_encoder(points, settings.features)
         self.x = self.encoder.encode(points)
-        self.embedding = fit_embedding(settings.embedding, self.x, commentaries)
-        self.Z = self.embedding.token_matrix(self.repertoire)
-        self.grounding = fit_grounding(rows, self.repertoire, settings.features)
-        token = {clause: number for number, clause in enumerate(self.repertoire, 1)}
+        self.embedding = fit_embedding(settings.embedding, self.x, commentaries, methods)
+        self.Z = self.embedding.embed(["", *self.vocabulary])
+        self.Z[0] = np.arange(self.Z.shape[1]) == 0  # the stop
+        self.constraints = fit_grounding(self.rows, self.vocabulary, settings.features)
+        token = {clause: number for number, clause in enumerate(self.vocabulary, 1)}
         self.tokens = [[token[clause] for clause in clauses] for clauses in commentaries]
-        self.sequences = [self.Z[tokens] for tokens in self.tokens]
-
-    def problem(self) -> ChainProblem:
-        """Rivals keep the clauses' order. Otherwise one could repeat any well-scored clause, and no w would be safe."""
-        return ChainProblem(self.x, self.tokens, self.Z, self.grounding.in_order())
 
     def arrays(self, rows: Sequence[PointRow]) -> tuple[Floats, list[Floats]]:
         """x and the embedded commentaries, for points held out of training."""
         x = self.encoder.encode([row.attributes for row in rows])
         return x, self.embedding.embed_each([row.clauses for row in rows])
 
+    def train_lstm(self, rng: np.random.Generator, epochs: int = 0, held_out: Sequence[PointRow] = ()) -> CaptionerFit:
+        """For so many epochs, or until the loss on the points `held_out` has stopped falling."""
+        options: dict[str, Any] = {name: getattr(self.settings, name) for name in ("loss", "units", "dropout")}
+        options |= {name: getattr(self.methods, name) for name in ("lstm_forward", "lstm_backward", "euclidean_loss")}
+        options["epochs"] = epochs or min(MAX_EPOCHS, MAX_READINGS // len(self.x))
+        sequences, validation = [self.Z[tokens] for tokens in self.tokens], self.arrays(held_out) if held_out else None
+        return train_captioner(self.x, sequences, self.Z, rng, validation=validation, **options)
+
+    def train_ssvm(self, C: float) -> tuple[Chain, SSVM]:
+        """Rivals keep the clauses' order. Otherwise one could repeat any well-scored clause, and no w would be safe."""
+        functions = self.methods.joint_features, self.methods.sequence_loss, self.methods.loss_augmented_viterbi
+        problem = ChainProblem(self.x, self.tokens, self.Z, self.constraints.in_order(), *functions)
+        fit = SSVM(*self.methods.train_ssvm(*problem.arguments, C, GAP)[: len(SSVM._fields)])
+        return problem.chain(fit.w), fit
+
 
 def train_commentator(
-    rows: Sequence[PointRow], settings: Settings | None = None, rng: np.random.Generator | None = None
+    rows: Sequence[PointRow],
+    settings: Settings | None = None,
+    rng: np.random.Generator | None = None,
+    methods: Methods = DEFAULT,
 ) -> Training:
     """Train on points that all have commentaries. The default is an LSTM over CCA embeddings, with seed 0."""
     settings, rng = settings or Settings(), rng or np.random.default_rng(0)
     check_size(rows, settings)
-    corpus = Corpus(rows, settings)
-    model: Captioner | Chain
-    fit: CaptionerFit | SSVMFit
-    if settings.method == "lstm":
-        validation = validate_epochs(rows, settings, rng)
-        chosen = min(validation, key=validation.__getitem__)
-        recipe = replace(_recipe(settings), epochs=int(chosen))
-        fit = train_captioner(corpus.x, corpus.sequences, corpus.Z, rng, recipe)
-        model = fit.captioner
-    else:
-        validation = validate_C(rows, settings)
-        chosen = min(validation, key=validation.__getitem__)
-        problem = corpus.problem()
-        fit = train_ssvm(problem, chosen, GAP)
-        model = problem.chain(fit.w)
-    commentator = Commentator(corpus.repertoire, corpus.encoder, corpus.embedding, corpus.grounding, model)
+    corpus, validation = Corpus(rows, settings, methods), validate(rows, settings, rng, methods)
+    chosen = min(validation, key=validation.__getitem__)
+    model, fit = (
+        corpus.train_ssvm(chosen)
+        if settings.method == "ssvm"
+        else ((lstm := corpus.train_lstm(rng, int(chosen))).captioner, lstm)
+    )
+    commentator = Commentator(corpus.vocabulary, corpus.encoder, corpus.embedding, corpus.constraints, model)
     return Training(commentator, validation, chosen, fit)
+
+
+def validate(
+    rows: Sequence[PointRow], settings: Settings, rng: np.random.Generator, methods: Methods = DEFAULT
+) -> dict[float, float]:
+    """The LSTM's validation loss after each epoch, or the structured SVM's mean rank, both ways, for each C."""
+    training, held_out = split_validation(rows)
+    corpus = Corpus(training, settings, methods)
+    if settings.method == "lstm":
+        return dict(enumerate(corpus.train_lstm(rng, held_out=held_out).validation_losses, 1))
+    affinities = {
+        C: corpus.train_ssvm(C)[0].affinities(*corpus.arrays(held_out)) for C in progress(C_GRID, "values of C")
+    }
+    return {C: float(np.mean([true_ranks(matrix), true_ranks(matrix.T)])) for C, matrix in affinities.items()}
 
 
 def split_validation(rows: Sequence[PointRow]) -> tuple[list[PointRow], list[PointRow]]:
@@ -122,32 +144,6 @@ def split_validation(rows: Sequence[PointRow]) -> tuple[list[PointRow], list[Poi
     return [row for row in rows if row.match != match], [row for row in rows if row.match == match]
 
 
-def validate_epochs(rows: Sequence[PointRow], settings: Settings, rng: np.random.Generator) -> dict[float, float]:
-    """The LSTM's validation loss after each epoch, until it has stopped falling."""
-    training, held_out = split_validation(rows)
-    corpus = Corpus(training, settings)
-    fit = train_captioner(corpus.x, corpus.sequences, corpus.Z, rng, _recipe(settings), corpus.arrays(held_out))
-    return dict(enumerate(fit.validation_losses, 1))
-
-
-def validate_C(rows: Sequence[PointRow], settings: Settings) -> dict[float, float]:
-    """The structured SVM's mean validation rank, searching both ways, for each power of ten while it falls fast."""
-    training, held_out = split_validation(rows)
-    corpus = Corpus(training, settings)
-    problem, ranks = corpus.problem(), dict[float, float]()
-    for C in progress(C_GRID, "values of C"):
-        affinities = problem.chain(train_ssvm(problem, C, GAP).w).affinities(*corpus.arrays(held_out))
-        before = min(ranks.values(), default=np.inf)
-        ranks[C] = float(np.mean([true_ranks(affinities), true_ranks(affinities.T)]))
-        if ranks[C] > WORTHWHILE * before:
-            break
-    return ranks
-
-
-def _recipe(settings: Settings) -> Recipe:
-    return Recipe(settings.loss, settings.units, settings.dropout)
-
-
 def check_size(rows: Sequence[PointRow], settings: Settings) -> None:
     """Refuse a table that is too small to learn from, or too large for the method."""
     if not MIN_POINTS <= len(rows) <= MAX_POINTS:
@@ -155,17 +151,8 @@ def check_size(rows: Sequence[PointRow], settings: Settings) -> None:
     if not all(row.clauses for row in rows):
         raise ValueError("every training point needs a commentary")
     clauses = {clause for row in rows for clause in row.clauses}
-    if len(clauses) > MAX_DISTINCT:
-        raise ValueError(
-            f"training takes {MAX_DISTINCT} distinct clauses, not {len(clauses)}; are the names P1 and P2?"
-        )
-    if settings.method == "ssvm":
-        if len(rows) * len(clauses) ** 2 > MAX_CHAIN_WORK:
-            raise ValueError(f"{len(rows)} points in {len(clauses)} clauses are too many for the structured SVM")
-        widths = {
-            "onehot": len(clauses),
-            "tfidf": len({word for clause in clauses for word in words(clause)}),
-            "cca": 0,
-        }
-        if (width := widths[settings.embedding]) > MAX_CHAIN_DIMENSIONS:
-            raise ValueError(f"the structured SVM takes {MAX_CHAIN_DIMENSIONS} dimensions, not {width}; embed by cca")
+    if (count := len(clauses)) > MAX_DISTINCT:
+        raise ValueError(f"training takes {MAX_DISTINCT} distinct clauses, not {count}; are the names P1 and P2?")
+    width = count if settings.embedding == "onehot" else len(set(words(" ".join(clauses))))
+    if settings.method == "ssvm" and settings.embedding != "cca" and width > MAX_CHAIN_DIMENSIONS:
+        raise ValueError(f"the structured SVM takes {MAX_CHAIN_DIMENSIONS} dimensions, not {width}; embed by cca")

@@ -20,9 +20,8 @@ def test_the_command_prints_every_tensor(minicomm):
 
 
 def test_the_command_catches_swapped_gates(minicomm, monkeypatch):
-    def planted(W, U, trace, upstream):
-        trace.gates[:, [0, 1]] = trace.gates[:, [1, 0]]
-        return lstm_backward(W, U, trace, upstream)
+    def planted(dh, cache):
+        return lstm_backward(dh, cache._replace(steps=[(h, c, f, i, *rest) for h, c, i, f, *rest in cache.steps]))
 
     monkeypatch.setattr(own_gradients, "lstm_backward", planted)
     status, out, _ = minicomm("gradcheck")

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from minicomm.learning.neural.losses import euclidean_loss, likelihood_loss
+from minicomm.learning import euclidean_loss
+from minicomm.learning.neural.captioner import likelihood_loss
 
 
 def test_euclidean_loss_is_equations_3_to_5_with_the_full_jacobian(rng):

@@ -28,7 +28,7 @@ def test_the_corpus_is_large_true_and_mostly_rare(corpus):
 
 
 def test_the_model_holds_the_corpus_clauses_and_no_others(corpus, shipped):
-    assert set(shipped.repertoire) == {clause for row in corpus for clause in row.clauses}
+    assert set(shipped.vocabulary) == {clause for row in corpus for clause in row.clauses}
 
 
 @pytest.mark.slow

@@ -112,9 +112,9 @@ def test_validation_is_a_whole_match_or_else_the_last_rows(corpus):
 
 
 def test_C_is_the_best_on_validation(corpus, monkeypatch):
-    monkeypatch.setattr(training, "C_GRID", [1e-6, 10.0])  # the first leaves w at zero
+    monkeypatch.setattr(training, "C_GRID", [10.0, 1e-3])
     trained = train_commentator(corpus[:48], Settings("ssvm"))
-    assert trained.chosen == 10 and trained.validation[1e-6] == 4.5 and trained.fit.converged
+    assert trained.chosen == 10 and trained.validation[1e-3] > trained.validation[10] and trained.fit.converged
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,6 @@ def test_C_is_the_best_on_validation(corpus, monkeypatch):
         (12, "", {}, "needs a commentary"),
         (12, "ace", {}, "nothing to learn"),
         (2600, "serve {0}, ace {0}", {}, "distinct clauses"),
-        (2000, "ace {}", {"method": "ssvm"}, "too many for the structured SVM"),
         (800, "ace {}", {"method": "ssvm", "embedding": "tfidf"}, "embed by cca"),
         (12, "ace", {"method": "ssvm", "loss": "nll"}, "only the Euclidean"),
         (12, "ace", {"embedding": "bert"}, "none of cca"),

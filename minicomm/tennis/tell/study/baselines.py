@@ -1,13 +1,14 @@
 """Two plain baselines, which pick a whole training commentary and write nothing new."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from minicomm.learning.arrays import Floats
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import split_clauses
-from minicomm.tennis.tell.embedding import correlate, summed_tfidf
+from minicomm.tennis.tell.embedding import correlate
 from minicomm.tennis.tell.table import PointRow
 from minicomm.tennis.tell.training import Corpus, Settings
 
@@ -23,10 +24,8 @@ class NearestNeighbour:
         return self.rows[int(distances.argmin())].clauses
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Floats:
-        return _cosines(self._bags(list(map(self.clauses, points))), self._bags(list(map(split_clauses, commentaries))))
-
-    def _bags(self, commentaries: Sequence[Sequence[str]]) -> Floats:
-        return np.array([z.sum(axis=0) for z in self.corpus.embedding.embed_each(commentaries)])
+        said, given = list(map(self.clauses, points)), list(map(split_clauses, commentaries))
+        return _cosines(self.corpus.embedding.sums(said), self.corpus.embedding.sums(given))
 
 
 class CCAAlone:
@@ -34,21 +33,19 @@ class CCAAlone:
 
     def __init__(self, rows: Sequence[PointRow], features: str) -> None:
         corpus, commentaries = Corpus(rows, Settings(features=features)), [row.clauses for row in rows]
-        self.rows, self.encoder = rows, corpus.encoder
-        self.tfidf, self.cca = correlate(corpus.x, commentaries)
-        self.known = self._project_words(commentaries)
+        tfidf, (A, B, correlations) = correlate(corpus.x, commentaries)
+        self.rows, self.encoder, self.A = rows, corpus.encoder, A * correlations**2
+        self.embedding = replace(tfidf, projection=B * correlations**2)
+        self.known, self.x_mean = self.embedding.sums(commentaries), corpus.x.mean(axis=0)
 
     def clauses(self, attributes: Attributes) -> list[str]:
-        return self.rows[int(_cosines(self._project_points([attributes]), self.known).argmax())].clauses
+        return self.rows[int(self._fits([attributes], self.known).argmax())].clauses
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Floats:
-        return _cosines(self._project_points(points), self._project_words(list(map(split_clauses, commentaries))))
+        return self._fits(points, self.embedding.sums(list(map(split_clauses, commentaries))))
 
-    def _project_points(self, points: Sequence[Attributes]) -> Floats:
-        return self.cca.project_x(self.encoder.encode(points)) * self.cca.correlations**2
-
-    def _project_words(self, commentaries: Sequence[Sequence[str]]) -> Floats:
-        return self.cca.project_y(summed_tfidf(self.tfidf, commentaries)) * self.cca.correlations**2
+    def _fits(self, points: Sequence[Attributes], sums: Floats) -> Floats:
+        return _cosines((self.encoder.encode(points) - self.x_mean) @ self.A, sums - self.known.mean(axis=0))
 
 
 def _cosines(a: Floats, b: Floats) -> Floats:

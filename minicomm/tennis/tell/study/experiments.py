@@ -19,7 +19,7 @@ from minicomm.tennis.tell.features import ending, facts
 from minicomm.tennis.tell.study.baselines import CCAAlone, NearestNeighbour
 from minicomm.tennis.tell.study.mistakes import Sighting
 from minicomm.tennis.tell.table import PointRow
-from minicomm.tennis.tell.training import Corpus, Settings, check_size, train_commentator, validate_epochs
+from minicomm.tennis.tell.training import Corpus, Settings, check_size, train_commentator, validate
 
 MIN_TEST_POINTS = 10  # a median rank among fewer says little
 UNITS, DROPOUTS = (16, 64, 128), (0.0, 0.3, 0.6)  # the grid, round the defaults
@@ -116,7 +116,7 @@ def _without_doubts(commentator: Commentator) -> Commentator:
 
 def _grid(rows: Sequence[PointRow], seeds: int) -> Floats:
     losses = [
-        min(validate_epochs(rows, Settings(units=units, dropout=dropout), np.random.default_rng(seed)).values())
+        min(validate(rows, Settings(units=units, dropout=dropout), np.random.default_rng(seed)).values())
         for units, dropout, seed in progress(list(product(UNITS, DROPOUTS, range(seeds))), "grid")
     ]
     return np.asarray(np.reshape(losses, (len(UNITS), len(DROPOUTS), seeds)).mean(axis=2))

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
-from minicomm.learning.softmax import softmax
 from minicomm.learning.svm.ferns import grow_ferns
 from minicomm.learning.svm.linear import train_classifier
 from minicomm.progress import progress
@@ -85,7 +85,7 @@ def calibrate(scores: Floats, kinds: Kinds, weights: Floats) -> tuple[float, Flo
     from scipy.optimize import minimize  # slow to load, and watching a clip has no use for it
 
     def cost(guess: Floats) -> float:
-        likelihoods = softmax(np.exp(guess[0]) * (scores + guess[1:]))[np.arange(len(kinds)), kinds]
+        likelihoods = softmax(np.exp(guess[0]) * (scores + guess[1:]), axis=1)[np.arange(len(kinds)), kinds]
         return float(guess @ guess / 2 - weights @ np.log(likelihoods + 1e-12)) / float(weights.sum())
 
     best = minimize(cost, np.zeros(1 + scores.shape[1])).x
