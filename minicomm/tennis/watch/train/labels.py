@@ -142,7 +142,7 @@ def _marked(table: tracks.TrackTable, status: int) -> NDArray[np.int64]:
 
 
 def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
-    """The same play through another camera and a worse tracker, at 24 to 32 frames a second."""
+    """The same play through another camera and a worse tracker, at 24 to 32 frames a second, or half that."""
     t, p, n = track.times, track.positions.copy(), len(track.times)
 
     velocity = np.nan_to_num(np.gradient(p, t, axis=0))
@@ -162,5 +162,6 @@ def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
 
     zoom = rng.uniform(0.75, 1.25) * np.array([rng.uniform(0.8, 1.25), 1])
     p = (p - HEIGHT / 2) * zoom + HEIGHT / 2 + rng.normal(0, 40, 2)
-    kept = np.diff(np.floor(t * rng.uniform(24, 32) + rng.random()), prepend=-np.inf) > 0
+    fps = rng.uniform(24, 32) / (2 if rng.random() < 0.2 else 1)
+    kept = np.diff(np.floor(t * fps + rng.random()), prepend=-np.inf) > 0
     return replace(track, times=t[kept], positions=p[kept])
