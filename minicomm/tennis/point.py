@@ -74,6 +74,7 @@ class Shot:
     speed: float | None = None  # km/h as the ball leaves the racket; None where its flight is poorly seen
     depth: float | None = None  # metres from the net at which it lands; None if it is not seen to
     run: float | None = None  # metres that the opponent covers before his reply, or the point's end
+    approach: bool = False  # the hitter follows it in to the net
 
     def played_with(self, hand: Hand | None, assumed: Hand = "right") -> "Shot":
         """The same swing by a player of this hand: a right-hander's forehand is a left-hander's backhand.

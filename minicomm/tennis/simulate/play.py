@@ -18,7 +18,7 @@ from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
 from minicomm.tennis.physics import Surface
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
-from minicomm.tennis.simulate.ball import BallPath
+from minicomm.tennis.simulate.ball import STEP, BallPath
 from minicomm.tennis.simulate.paint import Outfit
 from minicomm.tennis.simulate.player import Player
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
@@ -82,7 +82,8 @@ class Simulation:
             time, serve = swing.time - self.start, swing.stroke == "serve"
             if 0 <= time < self.duration:
                 x, y = self.camera(time).project(player.joints(np.array([swing.time]))["middle"][0]).tolist()
-                shots.append(Shot(time, player.end, swing.stroke, (x, y)))
+                speed = np.linalg.norm(self.path.at(swing.time + STEP) - self.path.at(swing.time)) / STEP
+                shots.append(Shot(time, player.end, swing.stroke, (x, y), speed=3.6 * float(speed)))
             impact = next(impact for impact in self.path.impacts if impact.time > swing.time)
             if impact.on == "ground" and impact.time < until and 0 <= impact.time - self.start < self.duration:
                 landing = self.path.at(impact.time)

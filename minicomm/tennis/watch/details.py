@@ -1,12 +1,13 @@
-"""What a commentator adds to a shot: its direction and its kind. Where the evidence is missing they are None."""
+"""What a commentator adds to a shot: its direction, kind, speed and depth, and where the players run. None if unseen."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from minicomm.tennis.point import Direction, Kind, Shot
+from minicomm.tennis.point import OTHER_END, Direction, Kind, Shot
 from minicomm.tennis.watch.flight import Flight
+from minicomm.tennis.watch.strokes import Tracks
 
 MIDDLE = 1.0  # metres from the court's long axis, within which a player or a ball is on neither side
 MET_AT = 10.0  # metres from the net at which a ball that nobody played would have been met
@@ -14,15 +15,27 @@ UNSURE = 0.7  # metres of error across the court, beyond which a landing gives n
 VOLLEY_DEPTH = 7.5  # metres from the net; further back, a ball that seems not to bounce was taken on the rise
 LOB_HEIGHT = 5.0  # metres; a rally ball peaks at 2 or 3
 DROP_DEPTH, DROP_SPEED = 4.0, 14.0  # metres from the net, and metres a second along the ground
+SPEED_ERROR = 0.1  # of the speed: a deviation beyond which none is given
+CHASE = 1.5  # seconds after a last shot for which the players still run for it
 
 
-def with_details(shots: Sequence[Shot], flights: Sequence[Flight | None]) -> list[Shot]:
-    """The shots, which have positions, with the directions and kinds that their flights show."""
-    replies, arrivals = [*shots[1:], None], [None, *flights]
-    return [
-        replace(shot, direction=_direction(shot, flight, reply), kind=_kind(shot, flight, arrival))
-        for shot, flight, reply, arrival in zip(shots, flights, replies, arrivals)
-    ]
+def with_details(tracks: Tracks, shots: Sequence[Shot], flights: Sequence[Flight | None]) -> list[Shot]:
+    """The shots, which have positions, with what their flights and the players' tracks show."""
+    detailed = []
+    for shot, flight, reply, arrival in zip(shots, flights, [*shots[1:], None], [None, *flights]):
+        span = [shot.time, reply.time if reply else shot.time + CHASE]
+        (_, before), (_, after) = abs(tracks.feet(shot.end, span))
+        measured = replace(
+            shot,
+            direction=_direction(shot, flight, reply),
+            kind=_kind(shot, flight, arrival),
+            speed=3.6 * flight.speed if flight and flight.speed_error < SPEED_ERROR * flight.speed else None,
+            depth=abs(float(flight.impact[1])) if flight and flight.seen and not flight.netted else None,
+            run=float(np.linalg.norm(np.diff(tracks.feet(OTHER_END[shot.end], span), axis=0))),
+            approach=bool(after < VOLLEY_DEPTH and after < before - 1),
+        )
+        detailed.append(measured)
+    return detailed
 
 
 def _direction(shot: Shot, flight: Flight | None, reply: Shot | None) -> Direction | None:

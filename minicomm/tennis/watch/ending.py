@@ -72,7 +72,7 @@ def call_point(tracks: Tracks, camera: Camera, rally: Sequence[Shot], until: flo
         location = min(abs(float(flights[0].impact[0])) / SINGLES, 1.0)
     miss = _miss(tracks, shots[-1], last) if last and ending == "out" else None
     touched_net = bool(flights[0] and location is not None and flights[0].clearance < NET_CORD)
-    played = tuple(with_details(shots, flights))
+    played = tuple(with_details(tracks, shots, flights))
     point = Point(
         played, tuple(bounces), ending, min(decided, until), location, miss, tracks.hands, net_cord=touched_net
     )

@@ -117,6 +117,8 @@ class Flight:
     impact_error: Floats  # (3,)
     clearance: float  # m from the tape up to the ball as it reaches the net; negative in the net
     clearance_error: float
+    speed: float  # m/s as the ball leaves the racket
+    speed_error: float
     residual: float  # px: the median distance of the sightings before the impact from the fit
     seen: int  # sightings after the impact that agree with the rebound; with none, the impact is a forecast
     hit_time: float
@@ -266,8 +268,10 @@ def _costs(track: _Track, guesses: _Guesses) -> Floats:
 
 def _describe(track: _Track, best: _Guesses, net_evidence: float, hit_time: float) -> Flight:
     covariance = np.linalg.inv(_normal_equations(track, best, OUTLIER)[0][0])
-    theta, errors, clearances = best.theta[:, 0], np.sqrt(np.diag(covariance)), best.arcs().clearance()[:, 0, 0]
-    slope, arcs = (clearances[1:] - clearances[0]) / NUDGE, Arcs(best.theta)
+    theta, errors, nudged, arcs = best.theta[:, 0], np.sqrt(np.diag(covariance)), best.arcs(), Arcs(best.theta)
+    derived = np.array([nudged.clearance(), np.linalg.norm(nudged.velocity, axis=0)])[..., 0, 0]  # (2, 14)
+    slopes = (derived[:, 1:] - derived[:, :1]) / NUDGE
+    (clearance, speed), (clearance_error, speed_error) = derived[:, 0], np.sqrt(np.diag(slopes @ covariance @ slopes.T))
     seconds, agrees = float(arcs.seconds[0]), np.hypot(*track.errors(arcs)) < OUTLIER
     before = track.since <= max(seconds, track.since[0])
     return Flight(
@@ -276,8 +280,10 @@ def _describe(track: _Track, best: _Guesses, net_evidence: float, hit_time: floa
         time_error=seconds * float(errors[LOG_SECONDS]),
         impact=theta[IMPACT],
         impact_error=errors[IMPACT],
-        clearance=float(clearances[0]),
-        clearance_error=float(np.sqrt(slope @ covariance @ slope)),
+        clearance=float(clearance),
+        clearance_error=float(clearance_error),
+        speed=float(speed),
+        speed_error=float(speed_error),
         residual=float(np.median(np.abs(track.misses(arcs))[before])),
         seen=int((agrees & ~before).sum()),
         hit_time=hit_time,

@@ -54,7 +54,7 @@ def test_a_swing_that_misses_an_ace_is_no_return(seed):
     serve = truth.point.shots[0]
     swing = Shot(truth.point.bounces[0].time + 0.35, "far" if serve.end == "near" else "near", "forehand", (0, 0))
     point = called(truth, rng, [serve, swing])
-    assert (point.shots, point.ending) == ((replace(serve, kind="serve"),), "in")
+    assert ([shot.time for shot in point.shots], point.ending) == ([serve.time], "in")
 
 
 def test_a_call_is_close_only_near_a_line():
@@ -66,3 +66,21 @@ def test_a_call_is_close_only_near_a_line():
         attributes = replace(called(truth, rng), serve_location=None).attributes
         margins[attributes.close_call].append(abs(max(x - SINGLES, y - BASELINE)))
     assert margins[True] and max(margins[True]) < 0.5 and min(margins[False]) > 0.03
+
+
+def test_speed_depth_run_and_approach_are_those_of_the_play():
+    errors, approaches = [], []
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        truth = simulate_point(rng, shots=5)
+        seen = called(truth, rng).shots
+        for shot, true, reply in zip(seen, truth.point.shots, seen[1:]):
+            own, other = truth.joints([shot.time, reply.time])[:: 1 if shot.end == "near" else -1]
+            assert shot.run == pytest.approx(np.linalg.norm(np.diff(other["hips"][:, :2], axis=0)), abs=0.1)
+            for bounce in truth.point.bounces:
+                if shot.depth and shot.time < bounce.time < reply.time:
+                    assert shot.depth == pytest.approx(abs(bounce.position[1]), abs=0.6)
+            assert not shot.approach or abs(own["hips"][1, 1]) < 8
+            errors.append(abs((shot.speed or 0) / true.speed - 1))
+            approaches.append(shot.approach)
+    assert np.median(errors) < 0.04 and 0 < np.mean(approaches) < 0.5
