@@ -1,4 +1,4 @@
-"""What a commentator adds to a shot: its direction, kind, speed and depth, and where the players run. None if unseen."""
+"""What a commentator adds to a shot: its direction, kind, speed and depth, and where the players run."""
 
 from collections.abc import Sequence
 from dataclasses import replace
