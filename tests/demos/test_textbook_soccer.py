@@ -4,6 +4,7 @@ from minicomm.demos import run_demo
 
 
 @pytest.mark.slow
-def test_the_error_queue_teaches_the_plain_tagger(tmp_path):
+def test_the_real_pipeline_runs_on_the_textbooks_queue_and_svm(tmp_path):
     results = run_demo("textbook-soccer", tmp_path)
-    assert results["of them fetched by an error"] > 100 and results["F1, error queue"] > 0.3
+    assert results["calls of select"] == 24 and results["calls of train_svm"] > 100
+    assert results["events F1 after 24 commentaries"] > 0.2

@@ -19,6 +19,7 @@ from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.metrics import chunk_score
 from minicomm.learning.sequence.tagger import Tagger, Tagging, fit_tagger
+from minicomm.learning.svm.newton import TrainSVM, train_svm
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ def learning_curve(
     strategy: Strategy = by_error_queue,
     budget: int | None = None,
     confidence: Callable[[Tagging], Floats] = lambda tagging: tagging.confidence,
+    train_svm: TrainSVM = train_svm,
     **options: Any,
 ) -> list[CurvePoint]:
     """A point for each batch of `active_learning`, with its `options`. The pool's labels are read only once chosen."""
@@ -65,7 +67,7 @@ def learning_curve(
         nonlocal tagger
         chosen = pool.features.take([correction.choice.sentence for correction in corrections])
         labels = [label for correction in corrections for label in correction.labels]
-        tagger = fit_tagger(chosen, labels, pool.C, start=tagger)
+        tagger = fit_tagger(chosen, labels, pool.C, tagger, train_svm)
         found = np.split(tagger.tag(test.features).labels, test.features.starts[1:])
         score = chunk_score(test.labels, [own.tolist() for own in found])
         changed = sum(len(correction.errors) for correction in corrections)

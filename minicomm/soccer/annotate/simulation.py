@@ -73,6 +73,7 @@ def simulate(
         "add_errors": methods.add_errors,
         "select": methods.select,
         "retrain_at": methods.batch_ends,
+        "train_svm": methods.train_svm,
     }
     for name, strategy, seed in progress(runs, "run"):
         yield Run(name, seed, learning_curve(*task, np.random.default_rng(seed), strategy, budget, **queue))
