@@ -24,6 +24,7 @@ from types import ModuleType
 from typing import Any
 
 from minicomm import textbook, vision
+from minicomm.files.programs import SUFFIXES, compile_program, program_name
 from minicomm.learning.neural import lstm
 from minicomm.learning.sequence import columns
 from minicomm.learning.svm import newton
@@ -158,19 +159,19 @@ def _located(error: BaseException, path: Path) -> MethodError:
 
 
 def method_files(source: str | Path) -> list[Path]:
-    """The Python files that `source` stands for: itself, a folder's, or with the word "textbook" the textbook's."""
+    """The files that `source` stands for: itself, a folder's notebooks and then Python files, or the textbook's."""
     if source == "textbook":
         return [Path(textbook.__file__).with_name(f"{exercise}.py") for exercise in FUNCTIONS]
     path = Path(source)
     path.stat()  # for the system's own word on a missing file
-    return sorted(path.glob("[!.]*.py")) if path.is_dir() else [path]
+    return [file for end in SUFFIXES for file in sorted(path.glob(f"[!.]*{end}"))] if path.is_dir() else [path]
 
 
 def load_methods(*sources: str | Path) -> Methods:
     """Run files, folders or "textbook", and take their functions. A file is known by its name; the later one wins."""
     paths: dict[str, Path] = {}
     for source in sources:
-        known = {path.stem.lower(): path for path in method_files(source) if exercise_of(path)}
+        known = {name: path for path in method_files(source) if (name := exercise_of(path))}
         if not known:
             raise ValueError(f"{source}: expected a file named for its exercise: {'.py, '.join(FUNCTIONS)}.py")
         paths |= known
@@ -184,7 +185,7 @@ def load_methods(*sources: str | Path) -> Methods:
 
 
 def exercise_of(path: Path) -> str | None:
-    return path.stem.lower() if path.stem.lower() in FUNCTIONS and path.suffix.lower() == ".py" else None
+    return name if (name := program_name(path)) in FUNCTIONS else None
 
 
 def _from_file(path: Path, name: str) -> UserFunction:
@@ -202,7 +203,8 @@ def _run(path: Path, source: bytes) -> ModuleType:
     known = set(sys.modules)
     try:
         with redirect_stdout(sys.stderr):
-            exec(compile(source, path, "exec"), vars(module))
+            for code in compile_program(path, FUNCTIONS[str(exercise_of(path))]):
+                exec(code, vars(module))
     except (Exception, SystemExit) as error:
         raise _located(error, path) from error
     finally:  # another folder may have files of the same names

@@ -1,9 +1,20 @@
 """The commands for learning the methods: `demo`, `gradcheck`, `exercise` and `lessons`."""
 
-import textwrap
+import argparse
 from pathlib import Path
 
-from minicomm.cli.common import Commands, Input, Options, add_command, add_group, add_output, print_json
+from minicomm.cli.common import (
+    VISIBLE,
+    Commands,
+    Input,
+    Options,
+    add_command,
+    add_group,
+    add_output,
+    count,
+    positive,
+    print_json,
+)
 
 
 def add_commands(commands: Commands) -> None:
@@ -26,11 +37,17 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder for NAME.py")
 
     parser = add_command(actions, "check", check, "run your file, and say what is wrong with it")
-    parser.add_argument("file", action=Input, metavar="FILE")
+    parser.add_argument("file", action=Input, metavar="FILE", help="a .py file, a workbook, or a folder of them")
+    add_limits(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object for each function")
 
     parser = add_command(commands, "lessons", lessons, "write the course as Jupyter notebooks, one for each lesson")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write to")
+
+
+def add_limits(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seconds", type=positive, default=15, help="the time for each function (default: 15)")
+    parser.add_argument("--memory", type=count, default=2000, metavar="MB", help="for each file (default: 2000)")
 
 
 def demo_files(options: Options) -> list[str]:
@@ -74,7 +91,7 @@ def gradcheck(_: Options) -> int:
 def list_exercises(options: Options) -> int:
     from minicomm.exercises import EXERCISES
 
-    for name, lesson, _, hints in EXERCISES.values():
+    for name, (lesson, _, hints) in EXERCISES.items():
         if options.json:
             print_json({"name": name, "lesson": lesson, "functions": list(hints)})
         else:
@@ -90,18 +107,21 @@ def start(options: Options) -> int:
 
 
 def check(options: Options) -> int:
-    from minicomm.exercises import check_exercise
+    from minicomm.exercises.grading import check_exercise, exercise_files, exercise_in
 
-    results = check_exercise(options.file)
-    for result in results:
-        if options.json:
-            print_json(result._asdict())
-        elif result.passed:
-            print(f"ok      {result.function}")
-        else:
-            place = f"{options.file}:{result.line}" if result.line else options.file
-            print(f"FAILED  {result.function} ({place})\n{textwrap.indent(result.message, ' ' * 8)}")
-    return 0 if all(result.passed for result in results) else 1
+    given, passed = Path(options.file), True
+    if not (paths := exercise_files(given) if given.is_dir() else [given]):
+        raise ValueError(f"{given}: holds no file that is named for an exercise; see `minicomm exercise list`")
+    for path in paths:
+        if given.is_dir() and not options.json:
+            print(str(path).translate(VISIBLE))
+        for result in check_exercise(path, options.seconds, options.memory):
+            passed &= result.passed
+            if options.json:
+                print_json({"exercise": exercise_in(path), **result._asdict()})
+            else:
+                print(str(result).translate(VISIBLE | {10: "\n"}), flush=True)
+    return 0 if passed else 1
 
 
 def lessons(options: Options) -> int:

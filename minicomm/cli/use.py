@@ -26,7 +26,7 @@ def add_use(parser: argparse.ArgumentParser, calls: Collection[str] | Callable[[
 @contextmanager
 def using(options: Options) -> Iterator[None]:
     """Set `options.methods`. Afterwards, say how often each of the user's functions ran, and how long."""
-    from minicomm.methods import DEFAULT, FUNCTIONS, load_methods
+    from minicomm.methods import DEFAULT, FUNCTIONS, exercise_of, load_methods
 
     options.methods = load_methods(*_called_files(options)) if options.use else DEFAULT
     own = options.methods.user_functions()
@@ -41,7 +41,7 @@ def using(options: Options) -> Iterator[None]:
             calls = f"{function.calls:,} call{'s' * (function.calls != 1)}"
             say(f"{function.name} of {function.path}: {calls}, {function.seconds:.2f} s")
         for path in dict.fromkeys(function.path for function in own):
-            for name in set(FUNCTIONS[path.stem.lower()]) - {function.name for function in own}:
+            for name in set(FUNCTIONS[str(exercise_of(path))]) - {function.name for function in own}:
                 say(f"{path}: has no {name}, so minicomm's own stood in its place")
 
 

@@ -1,6 +1,17 @@
 """Exercises: a textbook file with its key functions cut out, and checks that say where your version is wrong."""
 
-from minicomm.exercises.holes import EXERCISES, Exercise, start_exercise
-from minicomm.exercises.runner import Result, check_exercise
+from minicomm.exercises.grading import check_exercise
+from minicomm.exercises.holes import EXERCISES, exercise_source, function_source, given_source, start_exercise
+from minicomm.exercises.runner import CheckFailed, Result, check
 
-__all__ = ["EXERCISES", "Exercise", "Result", "check_exercise", "start_exercise"]
+__all__ = [
+    "EXERCISES",
+    "CheckFailed",
+    "Result",
+    "check",
+    "check_exercise",
+    "exercise_source",
+    "function_source",
+    "given_source",
+    "start_exercise",
+]

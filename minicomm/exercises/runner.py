@@ -1,28 +1,25 @@
-"""Running a learner's file against its checks, in a process of its own, which an endless loop cannot hang."""
+"""Running an exercise's checks on a learner's functions, in this process."""
 
 import _thread
-import importlib
 import inspect
 import io
-import json
-import re
-import subprocess
 import sys
+import textwrap
 import threading
 import traceback
 import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
-from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from minicomm.exercises.expect import Mismatch
-from minicomm.exercises.holes import EXERCISES
-from minicomm.files.text import read_text
+from minicomm.exercises.holes import EXERCISES, exercise_named
+from minicomm.exercises.learner import Learner
 
-SECONDS = 15.0  # for one check; the solutions need under one
+SECONDS = 15.0  # for one function's check; the solutions need about one at most
+PRINTED = 2000  # characters that are kept of what a function prints
 UNWRITTEN = "not written yet"
 
 
@@ -31,86 +28,121 @@ class Result(NamedTuple):
     passed: bool
     message: str = ""
     line: int | None = None  # where it failed, or else where the function starts
+    file: str = ""  # with its cell, in a notebook
+    printed: str = ""  # the end of what the learner's code printed
+
+    def __str__(self) -> str:
+        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        head = f"ok      {self.function}" if self.passed else f"FAILED  {self.function}" + f" ({place})" * bool(place)
+        printed = self.printed and "it printed:\n" + textwrap.indent(self.printed.rstrip(), "  ")
+        return "\n".join([head, *(textwrap.indent(text, " " * 8) for text in (self.message, printed) if text)])
 
 
-def check_exercise(path: str | Path) -> list[Result]:
-    """A result for each function of the file, from its first steps to the whole method. This runs the file's code."""
-    source = read_text(path)
-    job = json.dumps([exercise_in(path, source), source, str(Path(path).resolve())])
-    command = [sys.executable, "-P", "-c", f"import {__name__} as runner; runner.serve()"]
+class CheckFailed(AssertionError):
+    """A function of a notebook is not written yet, or is wrong."""
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in the place of a traceback, which would be of the checker's code."""
+        return str(self).split("\n")
+
+
+def check(name: str, *functions: str) -> None:
+    """Check these functions of the exercise, or all, as the calling notebook has defined them so far."""
+    if unknown := set(functions) - set(checks_of(name)):
+        raise ValueError(f"{name} has no check of {', '.join(unknown)}; it has {', '.join(checks_of(name))}")
+    results = [result._replace(file="") for result in run_checks(name, sys._getframe(1).f_globals, only=functions)]
+    if not all(result.passed for result in results):
+        raise CheckFailed("\n".join(map(str, results)))
+    print(*results, sep="\n")
+
+
+def checks_of(name: str) -> dict[str, Callable[[Any], None]]:
+    """By the function that they check. A function stands after those that it calls."""
+    exercise_named(name)
+    module = import_module(f"minicomm.exercises.checks.{name}")
+    return {
+        key.removeprefix("check_"): value
+        for key, value in vars(module).items()
+        if key.startswith("check_") and value.__module__ == module.__name__
+    }
+
+
+def run_checks(
+    name: str, namespace: dict[str, Any], attempt: Callable[..., Result] | None = None, only: tuple[str, ...] = ()
+) -> list[Result]:
+    """A result for each function to write, and for any other that is wrong, with the first steps first.
+
+    Once a function has failed, the textbook's stands in for it, so that its callers answer only for their own faults.
+    """
+    (_, interface, hints), checks, learner = EXERCISES[name], checks_of(name), Learner(name, namespace)
+    last = max(map(list(checks).index, only), default=len(checks))
+    theirs, results, optional = {key: namespace[key] for key in checks if key in namespace}, {}, set()
     try:
-        done = subprocess.run(command, input=job, capture_output=True, text=True, errors="replace", timeout=4 * SECONDS)
-        return [Result(*result) for result in json.loads(done.stdout.rpartition("\n")[2])]
-    except subprocess.TimeoutExpired:
-        return [Result("the file", False, f"still running after {4 * SECONDS:g} s: is there an endless loop?")]
-    except ValueError:
-        return [Result("the file", False, "Python stopped before the checks ended: did it run out of memory?")]
-
-
-def exercise_in(path: str | Path, source: str) -> str:
-    """The exercise of the file's name, or else the last whose main function it defines."""
-    defined = set(re.findall(r"^def (\w+)", source, re.MULTILINE))
-    names = [name for name, exercise in EXERCISES.items() if exercise.interface[0] in defined]
-    if Path(path).stem in EXERCISES or names:
-        return Path(path).stem if Path(path).stem in EXERCISES else names[-1]
-    raise ValueError(f"{path}: is none of the exercises; give it the name that `minicomm exercise start` gave it")
-
-
-def serve() -> None:
-    print("\n" + json.dumps(run_checks(*json.load(sys.stdin))), end="")
-
-
-def run_checks(name: str, source: str, filename: str, seconds: float = SECONDS) -> list[Result]:
-    """Check `source` as a solution of the exercise, in this process."""
-    checks = vars(importlib.import_module(f"minicomm.exercises.checks.{name}"))
-    textbook, interface = importlib.import_module(f"minicomm.textbook.{name}"), EXERCISES[name].interface
-    module = sys.modules["exercise"] = ModuleType("exercise")
-    if failure := _attempt(lambda: exec(compile(source, filename, "exec"), vars(module)), filename, seconds):
-        return [Result("the file", False, *failure)]
-
-    results = []
-    for function in (
-        key.removeprefix("check_") for key in checks if key.startswith("check_") and key[6:] in vars(textbook)
-    ):
-        theirs = getattr(module, function, None)
-        if function in interface and not callable(theirs):
-            results.append(Result(function, False, "the file does not define it"))
-        elif function in interface or _parameters(theirs) == _parameters(getattr(textbook, function)):
-            failure = _attempt(partial(checks[f"check_{function}"], module), filename, seconds)
-            message, line = failure or ("", None)
-            start = theirs.__code__.co_firstlineno if inspect.isfunction(theirs) else None
-            results.append(Result(function, not failure, message, line or start))
-            if "endless loop" in message:
-                return results
-    if all(result.passed for result in results if result.function in interface):  # a solution may skip a step
-        return [result for result in results if result.message != UNWRITTEN]
-    return results
+        for function, its_check in list(checks.items())[: last + 1]:
+            result = Result(function, False, "it is not defined")
+            if callable(theirs.get(function)):
+                result = (attempt or attempt_here)(function, partial(its_check, learner), namespace)
+            results[function] = result
+            if result.passed:
+                continue
+            renamed = function in theirs and _parameters(theirs[function]) != _parameters(learner.textbook[function])
+            if function not in interface and (renamed or function not in theirs or result.message == UNWRITTEN):
+                optional.add(function)  # another solution may skip this step, or give its name to a step of its own
+            if function in interface or not renamed:
+                namespace[function] = partial(learner.stand_in, function)
+    finally:
+        for function in checks:
+            namespace.pop(function, None)
+        namespace.update(theirs)
+    if not only and all(results[function].passed for function in interface) and not optional & learner.stood_in:
+        results |= {function: Result(function, True, "your solution does without it") for function in optional}
+    shown = only or [key for key in results if key in hints or not (results[key].passed or key in optional)]
+    return [results[function] for function in shown]
 
 
 def _parameters(function: object) -> list[str] | None:
     return list(inspect.signature(function).parameters) if inspect.isfunction(function) else None
 
 
-def _attempt(work: Callable[[], object], filename: str, seconds: float) -> tuple[str, int | None] | None:
-    """None if the work succeeds; else why not, and the learner's line if it failed on one."""
-    timer = threading.Timer(seconds, _thread.interrupt_main)
+class _Tail(io.TextIOBase):
+    """Keeps the end of what is written, since an endless loop may print."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text
+        if len(self.text) > PRINTED:
+            self.text = "...\n" + self.text[-PRINTED // 2 :].split("\n", 1)[-1]
+        return len(text)
+
+
+def attempt_here(
+    function: str, work: Callable[[], object], namespace: dict[str, Any], seconds: float = SECONDS
+) -> Result:
+    """Do the work. Whatever goes wrong in it becomes a plain message, at the learner's line if it happened on one."""
+    code = getattr(namespace.get(function), "__code__", None)
+    own = code and namespace[function].__globals__ is namespace
+    line, file = (code.co_firstlineno, code.co_filename) if code and own else (None, "")
+    timer, printed, message = threading.Timer(seconds, _thread.interrupt_main), _Tail(), ""
     try:
         timer.start()
-        with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings(action="ignore"):  # type: ignore[type-var]
             work()
     except Mismatch as mismatch:
-        return str(mismatch), None
+        message = str(mismatch)
     except SyntaxError as error:
-        return f"a syntax error: {error.msg}", error.lineno
+        message, line, file = f"a syntax error: {error.msg}", error.lineno, error.filename or ""
     except BaseException as error:  # sys.exit and the timer's interruption too
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
-        line = frames[-1].lineno if frames else None
+        frames = [(at.f_code, n) for at, n in traceback.walk_tb(error.__traceback__) if at.f_globals is namespace]
+        where = f"in {frames[-1][0].co_name}" if frames else "its arguments or result are not as its docstring says"
+        line, file = (frames[-1][1], frames[-1][0].co_filename) if frames else (line, file)
+        message = f"{where}: {type(error).__name__}: {error}"[:PRINTED]
         if isinstance(error, NotImplementedError) and frames:
-            return UNWRITTEN if len(frames) == 1 else f"needs {frames[-1].name}, which is {UNWRITTEN}", line
-        if isinstance(error, KeyboardInterrupt):
-            return f"still running after {seconds:g} s: is there an endless loop?", line
-        where = f"in {frames[-1].name}" if frames else "its result is not what the docstring describes"
-        return f"{where}: {type(error).__name__}: {error}", line
+            message = UNWRITTEN if where == f"in {function}" else f"{where}: {UNWRITTEN}"
+        elif isinstance(error, KeyboardInterrupt):
+            if not timer.finished.wait(0.5):  # it was the user's own
+                raise
+            message = f"still running after {seconds:g} s: is there an endless loop?"
     finally:
         timer.cancel()
-    return None
+    return Result(function, not message, message, line, file, printed.text)

@@ -64,8 +64,14 @@ def check_track(module: Any) -> None:
     expect(f"{given}; the first centres", path[:4], found.centres[:4], "x and y are swapped, or a shift's sign", 1.01)
     expect(given, path, found.centres, "a shift past the middle is negative; or the template is not updated", 2.01)
     peaks = np.asarray(found.peaks)
-    steady = len(peaks) == len(path) and peaks[1:].min() > 0.5 and peaks.max() < 1.5
-    require(steady, given, "a peak near 1 in each frame", peaks, "the label must peak at 1; blend, and do not add")
+    steady = len(peaks) == len(path) and peaks[1:4].min() > 0.6 and 0.25 < peaks[1:].min() <= peaks.max() < 1.5
+    require(
+        steady,
+        given,
+        "a high peak in each frame, near 1 at first",
+        peaks,
+        "the label must peak at 1; blend, and do not add",
+    )
     frames[-1] = 0.5 + rng.normal(0, 0.01, frames[-1].shape)
     hidden = module.track(frames[-5:].clip(0, 1), path[-5], np.array([16, 24])).peaks
     require(hidden[-1] < hidden[1] / 2, "a target that vanishes", "a low last peak", np.asarray(hidden), "the label")
