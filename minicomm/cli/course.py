@@ -1,6 +1,8 @@
 """The commands for learning the methods: `demo`, `gradcheck`, `exercise` and `lessons`."""
 
 import argparse
+import os
+from functools import partial
 from pathlib import Path
 
 from minicomm.cli.common import (
@@ -14,6 +16,7 @@ from minicomm.cli.common import (
     count,
     positive,
     print_json,
+    warn,
 )
 
 
@@ -40,6 +43,14 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("file", action=Input, metavar="FILE", help="a .py file, a workbook, or a folder of them")
     add_limits(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON object for each function")
+
+    parser = add_command(actions, "grade", grade, "mark a class's files, with a share of credit for each function")
+    parser.add_argument("submissions", action=Input, metavar="SUBMISSIONS", help="holds a folder for each student")
+    add_output(parser, "--csv", metavar="OUT", help="write a row of marks for each student")
+    add_output(parser, "--gradescope", metavar="OUT", help="write results.json; SUBMISSIONS is then one student's")
+    parser.add_argument("--only", nargs="+", type=str.lower, metavar="NAME", help="the exercises that were set")
+    parser.add_argument("--jobs", type=count, metavar="N", help="students at a time (default: one for each core)")
+    add_limits(parser)
 
     parser = add_command(commands, "lessons", lessons, "write the course as Jupyter notebooks, one for each lesson")
     parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write to")
@@ -107,7 +118,7 @@ def start(options: Options) -> int:
 
 
 def check(options: Options) -> int:
-    from minicomm.exercises.grading import check_exercise, exercise_files, exercise_in
+    from minicomm.exercises.processes import check_exercise, exercise_files, exercise_in
 
     given, passed = Path(options.file), True
     if not (paths := exercise_files(given) if given.is_dir() else [given]):
@@ -122,6 +133,31 @@ def check(options: Options) -> int:
             else:
                 print(str(result).translate(VISIBLE | {10: "\n"}), flush=True)
     return 0 if passed else 1
+
+
+def grade(options: Options) -> int:
+    from concurrent.futures import ThreadPoolExecutor
+
+    from minicomm.exercises import grading, holes
+
+    folder, names = Path(options.submissions), list(dict.fromkeys(options.only or holes.EXERCISES))
+    for name in names:
+        holes.exercise_named(name)
+    files = [path.name for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith(".")]
+    students = [folder] if options.gradescope else grading.students_in(folder)
+    if files and not options.gradescope:
+        warn(f"{folder}: in no student's folder, and so not marked: {', '.join(files)}")
+    marked = {}
+    with ThreadPoolExecutor(options.jobs or os.cpu_count()) as pool:  # each thread only waits for a process
+        work = partial(grading.mark, names=names, seconds=options.seconds, megabytes=options.memory)
+        for student, marks in zip(students, pool.map(work, students)):
+            marked[name := Path(os.path.normpath(student.absolute())).name] = marks
+            print(f"{name.translate(VISIBLE)}: {grading.total(marks):.2f} of {len(names)}", flush=True)
+    if options.csv:
+        grading.write_marks(options.csv, marked)
+    if options.gradescope:
+        grading.write_gradescope(options.gradescope, marks)
+    return 0
 
 
 def lessons(options: Options) -> int:

@@ -1,132 +1,65 @@
-"""Checking learners' files, each in a process of its own with limits on time and memory, and marking them."""
+"""Marking a class: each student's share of each exercise, as a table and for Gradescope."""
 
-import faulthandler
+import csv
 import json
-import os
-import re
-import runpy
-import signal
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, partial
-from importlib import import_module
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
 from minicomm.exercises.holes import EXERCISES
-from minicomm.exercises.runner import SECONDS, Result, attempt_here, checks_of, run_checks
-from minicomm.files.programs import compile_program, program_name
-from minicomm.files.text import read_text
+from minicomm.exercises.processes import MEGABYTES, THE_FILE, check_exercise, exercise_files
+from minicomm.exercises.runner import SECONDS, Result
+from minicomm.files.cells import as_text
+from minicomm.files.programs import program_name
+from minicomm.files.text import write_text, writing_text
 
-MEGABYTES = 2000  # for one process; the solutions need under 200
-THE_FILE = "the file"  # in the place of a function's name, when the file itself does not run
-STOPPED = "Python stopped in it: it ran out of memory or time, or ended the process"
-
-
-def exercise_files(folder: Path) -> list[Path]:
-    """The files that are named for an exercise, at any depth, in the order of the course."""
-    paths = [path for path in sorted(folder.rglob("*")) if "/." not in f"/{path.relative_to(folder).as_posix()}"]
-    return [path for name in EXERCISES for path in paths if program_name(path) == name and path.is_file()]
+Marks = dict[str, list[Result]]  # one student's, by exercise
 
 
-def exercise_in(path: Path) -> str:
-    """The exercise of the file's name, or else the last whose first method it defines."""
-    if (name := program_name(path)) in EXERCISES:
-        return str(name)
-    defined = re.findall(r"\bdef (\w+)", read_text(path).replace("\\n", "\n"))
-    if names := [name for name, exercise in EXERCISES.items() if exercise.interface[0] in defined]:
-        return names[-1]
-    raise ValueError(f"{path}: is none of the exercises; give it the name that `minicomm exercise start` gave it")
+def students_in(submissions: Path) -> list[Path]:
+    folders = [
+        path for path in sorted(submissions.iterdir()) if path.is_dir() and not path.name.startswith((".", "__"))
+    ]
+    if not folders:
+        raise ValueError(f"{submissions}: holds no folder; expected one for each student")
+    return folders
 
 
-def check_exercise(path: str | Path, seconds: float = SECONDS, megabytes: int = MEGABYTES) -> list[Result]:
-    """A result for each function of a file or a notebook, with the first steps first. This runs the file's code."""
-    path, fatal = Path(path), list[str]()
-    path.stat()  # for the system's own word on a missing file
-    name, whole = exercise_in(path), path.absolute()
-    command = [sys.executable, "-P", "-B", "-c", f"import {__name__} as grading; grading.serve()"]
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}  # a plot must not wait for a click
-    while True:  # a function that takes the process down fails, and a new process checks the others
-        with tempfile.TemporaryDirectory() as folder:
-            report = Path(folder, "report")
-            job = json.dumps([name, str(whole), seconds, megabytes, fatal, str(report)])
-            quiet: dict[str, Any] = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
-            subprocess.run([*command, job], env=environment, **quiet)
-            said = json.loads(report.read_bytes() or "null") if report.exists() else None
-        if isinstance(said, list):
-            results = [Result(*result) for result in said]
-            return [each._replace(file=each.file.replace(str(whole), str(path)) or str(path)) for each in results]
-        if said is None or said in fatal:
-            return [Result(THE_FILE, False, STOPPED, file=str(path))]
-        fatal.append(said)
-
-
-def serve() -> None:
-    """The checking process. Its report names the function that is running, until it holds the results."""
-    name, path, seconds, megabytes, fatal, report = json.loads(sys.argv.pop())
-    checks_of(name)  # so that loading SciPy is not on the learner's clock
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # the timer needs it, and a background job ignores it
-    with suppress(ImportError, ValueError):  # Windows has no such limit, and macOS refuses it
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (megabytes << 20, megabytes << 20))
-
-    def attempt(function: str, work: Callable[[], object], namespace: dict[str, Any]) -> Result:
-        if function in fatal:
-            return Result(function, False, STOPPED)
-        Path(report).write_text(json.dumps(function))
-        faulthandler.dump_traceback_later(seconds + 2, exit=True)  # for a loop that cannot be interrupted
-        return attempt_here(function, work, namespace, seconds)
-
-    os.chdir(folder := Path(path).parent)
-    sys.path.append(str(folder))
-    for neighbour in EXERCISES.keys() - {name}:
-        sys.modules[neighbour] = _neighbour(neighbour, folder)
-    Path(report).write_text(json.dumps(check_file(name, Path(path), attempt)))
-    os._exit(0)  # without waiting for any thread of the learner's
-
-
-def _neighbour(name: str, folder: Path) -> ModuleType:
-    """Another exercise, as a file imports it: the textbook's, with any names that the learner's own has besides."""
-    theirs = cache(partial(runpy.run_path, str(folder / f"{name}.py")))
-
-    def find(key: str) -> Any:
-        textbook = import_module(f"minicomm.textbook.{name}")
-        if key == "__all__":
-            return [key for key in vars(textbook) if not key.startswith("_")]
-        own = not key.startswith("__") and not hasattr(textbook, key) and (folder / f"{name}.py").exists()
-        return theirs()[key] if own and key in theirs() else getattr(textbook, key)
-
-    module = ModuleType(name)
-    vars(module).update(__getattr__=find)
-    return module
-
-
-def check_file(name: str, path: Path, attempt: Callable[..., Result] = attempt_here) -> list[Result]:
-    """Run the file and its checks in this process."""
-    module = sys.modules["exercise"] = ModuleType("exercise")
-    module.__file__ = str(path)
-
-    def load() -> None:
-        for code in compile_program(path, checks_of(name)):
-            exec(code, vars(module))
-
-    if not (loaded := attempt(THE_FILE, load, vars(module))).passed:
-        return [loaded]
-    first, *others = run_checks(name, vars(module), attempt)
-    return [first._replace(printed=loaded.printed + first.printed), *others]
-
-
-def mark(paths: list[Path], name: str, seconds: float = SECONDS, megabytes: int = MEGABYTES) -> list[Result]:
-    """A result for each function of one student's exercise. Of several files of its name, the best one counts."""
-    tries = [check_exercise(path, seconds, megabytes) for path in paths if program_name(path) == name]
-    best = max(tries, key=share, default=[Result(THE_FILE, False, f"there is no {name}.py or {name}.ipynb")])
-    return [best[0]._replace(function=key) for key in EXERCISES[name].hints] if best[0].function == THE_FILE else best
+def mark(student: Path, names: Sequence[str], seconds: float = SECONDS, megabytes: int = MEGABYTES) -> Marks:
+    """A result for each function of these exercises. Of a student's several files for one, the best counts."""
+    marks, paths = {}, exercise_files(student)
+    for name in names:
+        tries = [check_exercise(path, seconds, megabytes) for path in paths if program_name(path) == name]
+        best = max(tries, key=share, default=[Result(THE_FILE, False, f"there is no {name}.py or {name}.ipynb")])
+        ran = best[0].function != THE_FILE
+        marks[name] = best if ran else [best[0]._replace(function=function) for function in EXERCISES[name].hints]
+    return marks
 
 
 def share(results: list[Result]) -> float:
-    return sum(result.passed for result in results) / len(results)
+    return round(sum(result.passed for result in results) / len(results), 4)
+
+
+def total(marks: Marks) -> float:
+    return round(sum(map(share, marks.values())), 4)
+
+
+def write_marks(path: Path, students: Mapping[str, Marks]) -> None:
+    with writing_text(path) as file:
+        table = csv.writer(file)
+        table.writerow(["student", *next(iter(students.values())), "total"])
+        table.writerows([as_text(name), *map(share, marks.values()), total(marks)] for name, marks in students.items())
+
+
+def write_gradescope(path: Path, marks: Marks) -> None:
+    """An exercise is worth one point, as in the table, and its functions share it."""
+    tests = [
+        {
+            "name": f"{name}.{result.function}",
+            "score": result.passed / len(results),
+            "max_score": 1 / len(results),
+            "output": str(result),
+        }
+        for name, results in marks.items()
+        for result in results
+    ]
+    write_text(path, json.dumps({"tests": tests}, indent=1) + "\n")

@@ -71,8 +71,8 @@ class Learner:
             module, name = frame.f_globals.get("__name__") or "", frame.f_code.co_name
             if module.partition(".")[0] in PEERS or (name in self.own and module.startswith("minicomm.")):
                 self.borrowed.append(f"{module}.{name}")
-        elif event == "c_call" and "cv2" in sys.modules and vars(sys.modules["cv2"]).get(called.__name__) is called:
-            self.borrowed.append(f"cv2.{called.__name__}")  # OpenCV's functions name no module
+        elif event == "c_call" and getattr(sys.modules.get("cv2"), name := called.__name__, None) is called:
+            self.borrowed.append(f"cv2.{name}")  # OpenCV's functions name no module
 
 
 @contextmanager

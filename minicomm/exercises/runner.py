@@ -32,7 +32,7 @@ class Result(NamedTuple):
     printed: str = ""  # the end of what the learner's code printed
 
     def __str__(self) -> str:
-        place = ", ".join(filter(None, [self.file, self.line and f"line {self.line}"]))
+        place = ", ".join(filter(None, [self.file, f"line {self.line}" if self.line else ""]))
         head = f"ok      {self.function}" if self.passed else f"FAILED  {self.function}" + f" ({place})" * bool(place)
         printed = self.printed and "it printed:\n" + textwrap.indent(self.printed.rstrip(), "  ")
         return "\n".join([head, *(textwrap.indent(text, " " * 8) for text in (self.message, printed) if text)])
@@ -126,7 +126,7 @@ def attempt_here(
     timer, printed, message = threading.Timer(seconds, _thread.interrupt_main), _Tail(), ""
     try:
         timer.start()
-        with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings(action="ignore"):  # type: ignore[type-var]
+        with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings(action="ignore"):
             work()
     except Mismatch as mismatch:
         message = str(mismatch)

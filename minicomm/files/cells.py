@@ -50,6 +50,16 @@ def parse_count(cell: str, least: int = 0) -> int:
     return int(number)
 
 
+def as_text(cell: str) -> str:
+    """A user's text as a cell to write. What a spreadsheet would take for a formula gets an apostrophe.
+
+    >>> as_text("=1+1"), as_text("Ada\\tKing")
+    ("'=1+1", 'Ada King')
+    """
+    cell = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", cell)
+    return "'" * cell.lstrip().startswith(tuple("=+-@")) + cell
+
+
 def parse_flag(cell: str) -> bool:
     """Yes or no."""
     if cell.lower() in ("1", "1.0", "1,0", "yes", "y", "true"):

@@ -16,7 +16,7 @@ from minicomm.exercises import (
     function_source,
     given_source,
 )
-from minicomm.exercises.grading import check_file
+from minicomm.exercises.processes import check_file
 from minicomm.exercises.runner import attempt_here, checks_of
 from minicomm.methods import DEFAULTS, FUNCTIONS
 
