@@ -1,16 +1,21 @@
+# Zensical's settings. `python docs/build_site.py` builds the site with them.
 site_name: minicomm
-strict: true
-validation: {anchors: warn, unrecognized_links: warn}
-exclude_docs: "*.py"
-not_in_nav: source/
-hooks: [docs/site_hooks.py]
-theme: {name: material, font: false, features: [navigation.sections, navigation.footer, content.code.copy]}
-plugins: [search, mkdocstrings]
+use_directory_urls: false  # so that the pages also open from a disk
+theme: {font: false, features: [navigation.sections, navigation.footer, content.code.copy]}
+extra_css: [site.css]
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options: {show_root_heading: true, show_if_no_docstring: true, show_source: false, docstring_style: null, filters: ["!^_"]}
 markdown_extensions:
+  - md_in_html
+  - tables
+  - toc: {permalink: true}
   - pymdownx.arithmatex: {generic: true}
-  - pymdownx.superfences:
-      custom_fences: [{name: mermaid, class: mermaid, format: !!python/name:pymdownx.superfences.fence_code_format }]
-extra_javascript: [https://cdn.jsdelivr.net/npm/mathjax@3/es5/tex-mml-chtml.js]
+  - pymdownx.superfences
 nav:
   - README.md
   - Seeing: [methods/hough.md, methods/homography.md, methods/ransac.md, methods/kcf.md]
@@ -18,6 +23,6 @@ nav:
                methods/lstm.md, methods/embedding_loss.md, methods/gradcheck.md]
   - Watching a real clip: [methods/mosaic.md, methods/court.md, methods/players.md, methods/association.md,
                            methods/events.md, methods/hog3d.md, methods/strokes.md, methods/flight.md, methods/points.md]
-  - Guides: [exercises.md, clips.md, match.md, commentary.md, simulator.md, soccer.md, sheet.md, annotate.md, guidelines.md, inputs.md]
+  - Guides: [exercises.md, teaching.md, clips.md, match.md, commentary.md, simulator.md, soccer.md, sheet.md, annotate.md, guidelines.md, inputs.md]
   - Results: [papers.md, accuracy.md, study.md, benchmarks.md]
   - Reference: [glossary.md, bibliography.md, api.md, developing.md]
