@@ -2,9 +2,9 @@
 
     python data_samples/tennis/write_points.py
 
-A phrase says only what the attributes support, so none tells a direction, a spin, a pace or a score. In each list the
-earlier phrases are the likelier, which leaves most clauses rare, as in real commentary. In a phrase, {P} is the last
-hitter, {s} a stroke, {to} the serve's direction, and [a|b] a choice.
+A phrase says only what the attributes support, so none tells a direction, a spin or a score. In each list the
+earlier phrases are the likelier, which leaves most clauses rare, as in real commentary. In a phrase, {P} is a player,
+{s} a stroke, {to} the serve's direction, {big} and {at} its speed, {n} the count of shots, and [a|b] a choice.
 """
 
 import csv
@@ -14,27 +14,36 @@ from pathlib import Path
 
 import numpy as np
 
+from minicomm.tennis.point import FAST
+from minicomm.tennis.tell.features import BIG_SERVE
+
 MATCHES = 6
 # A match holds each combination of these once, so that no word goes with a length or an ending by luck. Faults, close
 # calls and part-seen points are thus commoner than in play. "+" marks a close call, and "" an unrecorded ending.
 SERVE_SEEN = (True, True, False)
-SHOTS = ((1, 1), (2, 2), (3, 3), (4, 4), (4, 5), (6, 9), (10, 24))  # least and most
-ENDINGS = ("in", "in", "in", "in+", "out", "out", "out+", "net", "net", "unfinished", "unfinished", "")
+SHOTS = ((1, 1), (2, 2), (3, 3), (4, 4), (4, 5), (6, 9), (10, 15), (10, 40))  # least and most
+ENDINGS = ("in", "in", "in", "in+", "out", "out", "out+", "net", "net", "unfinished", "unknown", "")
 
-UNRECORDED = [{}, {"first_stroke": ""}, {"last_stroke": ""}, {"shots": "", "last_hitter": ""}]
+UNRECORDED = [
+    {},
+    {"first_stroke": ""},
+    {"last_stroke": ""},
+    {"first_stroke": "", "last_stroke": ""},
+    {"shots": "", "last_hitter": ""},
+]
 
 DIRECTIONS = [
     ["down the T", "to the T", "near the centre line"],
     ["into the body", "at the body", "to the middle of the box"],
-    ["out wide", "wide", "towards the sideline"],
+    ["out wide", "towards the sideline"],
 ]
 SERVES = [
-    "P1 serves {to}",
-    "P1 [sends|places|puts|lands|hits|plays|delivers] [the|a|this] serve {to}",
-    "P1 [starts|opens|begins|starts the point|opens the point] with a serve {to}",
-    "[P1's serve|the serve|this serve|the serve from P1] [goes|lands|comes|is placed|is sent] {to}",
+    "P1 serves {big} {to} {at}",
+    "P1 [sends|hits|delivers] a {big} serve {to} {at}",
+    "P1 [starts|opens] with a {big} serve {to} {at}",
+    "P1's {big} serve is [aimed|placed] {to} {at}",
 ]
-PLAIN_SERVES = ["P1 [serves|puts the serve in play]", "the point [starts|opens|begins] with P1's serve"]
+PLAIN_SERVES = ["P1 serves {big} {at}", "the point [starts|opens] with P1's {big} serve {at}"]
 RETURNS = [
     "P2 [returns|answers|replies|gets it back|sends it back|responds|puts it back] with [a|the] {s}",
     "P2 [plays|hits|makes|strikes|sends back|finds|comes up with] [a|the] {s} return",
@@ -52,18 +61,22 @@ RALLIES = [
     "[the rally|the exchange] [builds|develops|continues|takes shape]",
     "[they|the players|the two] [trade|swap|exchange] several [shots|strokes]",
 ]
-LONG_RALLIES = [
-    "a [long|lengthy|drawn-out|prolonged] [rally|exchange] [follows|develops|unfolds]",
-    "the [rally|exchange] [goes on and on|runs to ten shots or more]",
-]
+LONG_RALLIES = ["the [rally|exchange] [runs|stretches] to {n} shots", "a long rally of {n} shots [follows|unfolds]"]
+LONG_PARTS = ["the [rally|exchange] [lasts|takes] at least {n} shots"]
+TURNS = {
+    "run": ["{P} [turns the point|takes charge] with a {s} that stretches the opponent"],
+    "pace": ["{P} [turns the point|takes charge] with a fast {s}"],
+    "depth": ["{P} [turns the point|takes charge] with a deep {s}"],
+}
+APPROACHES = ["{P} [comes|moves] forward to the net", "{P} approaches the net"]
+ERRORS = {0: "[an unforced error as|it is an unforced error as]", 1: "[under pressure|a forced error as]"}
 
 SERVE_ENDINGS = {
     "in": [
-        "P1 [serves|hits|delivers|sends|finds] an ace {to}",
-        "[an ace|it is an ace|that is an ace] {to} [from|by|for] P1",
-        "P1's serve {to} [is|goes for] an ace",
+        "P1 [serves|hits|delivers] an ace {to} {at}",
+        "P1's {big} serve {to} {at} [is|goes for] an ace",
     ],
-    "in+": ["P1 [serves|hits|delivers] an ace {to} close to the line", "P1's serve {to} is just in for an ace"],
+    "in+": ["P1 [serves|hits] an ace {to} {at} close to the line", "P1's serve {to} {at} is just in for an ace"],
     "out": ["P1's serve [is|lands|goes|falls] out", "P1 [sends|puts|hits] the serve out", "a fault as P1 serves out"],
     "out+": ["P1's serve [is|lands|looks|falls] just out", "P1 [sends|puts|hits] the serve just out"],
     "net": ["P1 serves into the net", "P1's serve [finds|hits|goes into] the net", "a fault as P1 nets the serve"],
@@ -114,27 +127,32 @@ RALLY_ENDINGS = {
         ENDS + " {P} [puts|hits|sends] a {s} into the net",
     ],
 }
-BARE_ENDINGS = {  # for a point whose last hitter or last stroke was not recorded
+SIDELESS_ENDINGS = {  # for a last stroke that is unknown
+    "in": ["{P} [hits|finds] a winner"],
+    "in+": ["{P} [hits|finds] a winner close to the line"],
+    "out": ["{P} [sends|hits] the ball out"],
+    "out+": ["{P} [sends|hits] the ball just out"],
+    "net": ["{P} [puts|hits] the ball into the net"],
+}
+BARE_ENDINGS = {  # for a last hitter who is unknown
     "in": ["a winner [ends|settles] it"],
     "in+": ["a winner close to the line [ends|settles] it"],
     "out": ["in the end the ball [goes|lands] out"],
     "out+": ["in the end the ball [goes|lands] just out"],
     "net": ["in the end the ball [finds|hits] the net"],
-    "": ["and so the point is decided"],
 }
-UNRECORDED_ENDINGS = ["the last shot is {P}'s {s}", "{P}'s {s} is the [last|final] shot"]
-UNRECORDED_SERVE_ENDINGS = ["P1's serve is the only shot", "nothing follows P1's serve"]
+UNSEEN_ENDINGS = ["the last shot seen is {P}'s {s}", "{P}'s {s} is the last shot seen"]
+UNSEEN = ["[no more|nothing more] is seen"]
 STILL_IN_PLAY = [
     "the ball is still in play after {P}'s {s}",
     "the clip [stops|ends] after {P}'s {s} with the ball in play",
-    "{P} [plays|hits] a {s} and the clip [stops|ends] there",
 ]
 STOPS = ["the clip [stops|ends] with the ball in play", "the ball is still in play when the clip [stops|ends]"]
 
 
 def draw_point(rng: np.random.Generator, serve_seen: bool, length: tuple[int, int], outcome: str, lead_in: int) -> dict:
     """The attributes of one point of this kind."""
-    shots, finished = int(rng.integers(*length, endpoint=True)), outcome != "unfinished"
+    shots, finished = int(rng.integers(*length, endpoint=True)), outcome not in ("unfinished", "unknown")
     ending = outcome if finished else ""
     strokes = [str(rng.choice(["forehand", "backhand"])) for _ in range(shots)]
     if serve_seen:
@@ -150,29 +168,61 @@ def draw_point(rng: np.random.Generator, serve_seen: bool, length: tuple[int, in
         "last_hitter": ("P2", "P1")[shots % 2] if serve_seen else str(rng.choice(["P1", "P2"])),
         "serve_seen": int(serve_seen),
         "finished": int(finished),
+        "in_play": int(outcome == "unfinished"),
         "close_call": int("+" in ending),
     }
 
 
-def outline(point: dict) -> list[list[str]]:
-    """The lists that the commentary's clauses come from, in order."""
-    shots, served, finished = point["shots"] or 3, point["serve_seen"], point["finished"]
-    ending = ("net" if point["net"] else point["last_bounce"]) + "+" * point["close_call"]
-    if served and finished and shots == 1:
-        return [SERVE_ENDINGS.get(ending, UNRECORDED_SERVE_ENDINGS)]
-    parts = [JOININGS if not served else PLAIN_SERVES if point["serve_location"] == "" else SERVES]
-    if served and finished and shots == 2:
-        return [*parts, RETURN_ENDINGS.get(ending, UNRECORDED_ENDINGS)]
-    if served and shots >= 2:
-        parts.append(RETURNS if point["first_stroke"] else PLAIN_RETURNS)
-    if shots >= 4:  # a rally that is seen only in part may not be called short
-        few = SHORT_RALLIES if served and finished else FEW_SHOTS
-        parts.append(LONG_RALLIES if shots >= 10 else RALLIES if shots >= 6 else few)
-    if finished and not (point["last_hitter"] and point["last_stroke"]):
-        return [*parts, BARE_ENDINGS[ending]]
-    if finished:
-        return [*parts, RALLY_ENDINGS.get(ending, UNRECORDED_ENDINGS)]
-    return [*parts, STOPS if served and shots <= 2 else STILL_IN_PLAY]
+def draw_story(rng: np.random.Generator, point: dict) -> dict:
+    """What was measured of the point's speeds and pressure. It is more than a clip usually yields."""
+
+    def maybe(chance: float, *values: object) -> object:
+        return values[rng.integers(len(values))] if rng.random() < chance else ""
+
+    shots, served, ending = point["shots"] or 0, point["serve_seen"], ending_of(point)
+    error, rally = ending.startswith(("out", "net")), shots >= 2 + served
+    turn = maybe(0.6 * (bool(ending) and shots >= 5 - error), *TURNS)
+    return {
+        "serve_speed": maybe(0.6 * served, *range(130, 225)),
+        "last_speed": maybe(0.8 * (shots > served), *range(70, 170)),
+        "approach": maybe(0.3 * rally, "P1", "P2"),
+        "turn": turn,
+        "turn_stroke": maybe(0.85 * bool(turn), "forehand", "backhand"),
+        "forced": (1 if turn else maybe(0.6, 0, 0, 1)) if error and rally else "",
+    }
+
+
+def ending_of(point: dict) -> str:
+    return ("net" if point["net"] else point["last_bounce"]) + "+" * point["close_call"]
+
+
+def outline(point: dict) -> list[tuple[list[str], str, str]]:
+    """For each clause in order: the list that it comes from, its player and its stroke."""
+    shots, served, ending = point["shots"] or 3, point["serve_seen"], ending_of(point)
+    hitter, stroke, whole = point["last_hitter"], point["last_stroke"], served and point["finished"]
+    if whole and ending and shots == 1:
+        return [(SERVE_ENDINGS[ending], "", "")]
+    parts = [(JOININGS if not served else PLAIN_SERVES if point["serve_location"] == "" else SERVES, "", "")]
+    if served and shots >= 2 and not (ending and shots == 2):
+        parts.append((RETURNS if point["first_stroke"] else PLAIN_RETURNS, "", point["first_stroke"]))
+    if shots >= 4:  # a rally that is seen only in part may not be called short, nor given an exact count
+        few, many = (SHORT_RALLIES, LONG_RALLIES) if whole else (FEW_SHOTS, LONG_PARTS)
+        parts.append((many if shots >= 10 else RALLIES if shots >= 6 else few, "", ""))
+    if point["turn"]:
+        winner = hitter if ending.startswith("in") else {"P1": "P2", "P2": "P1"}[hitter]
+        parts.append((TURNS[point["turn"]], winner, point["turn_stroke"] or "shot"))
+    if point["approach"]:
+        parts.append((APPROACHES, point["approach"], ""))
+
+    if not ending:
+        told, bare = (STILL_IN_PLAY, STOPS) if point["in_play"] else (UNSEEN_ENDINGS, UNSEEN)
+        return [*parts, (told if hitter and stroke and shots > 2 * served else bare, hitter, stroke)]
+    lists = RETURN_ENDINGS if served and shots == 2 else RALLY_ENDINGS
+    phrases = (BARE_ENDINGS if not hitter else lists if stroke else SIDELESS_ENDINGS)[ending]
+    if point["forced"] != "":
+        phrases = [f"{ERRORS[point['forced']]} {phrases[0]}"]
+    fast = ending.startswith("in") and (point["last_speed"] or 0) >= FAST
+    return [*parts, (phrases, hitter, "powerful " * fast + stroke)]
 
 
 def pick(options: list[str], rng: np.random.Generator) -> str:
@@ -182,13 +232,12 @@ def pick(options: list[str], rng: np.random.Generator) -> str:
 
 
 def commentate(point: dict, rng: np.random.Generator) -> str:
-    clauses = []
-    for phrases in outline(point):
+    location, speed, clauses = point["serve_location"], point["serve_speed"], []
+    serve = {"at": speed and f"at {speed} km/h", "big": "big" * ((speed or 0) >= BIG_SERVE)}
+    for phrases, player, stroke in outline(point):
         phrase = re.sub(r"\[(.*?)\]", lambda choice: pick(choice[1].split("|"), rng), pick(phrases, rng))
-        location = point["serve_location"]
         direction = "" if location == "" else pick(DIRECTIONS[int(3 * location)], rng)
-        stroke = point["first_stroke" if phrases is RETURNS else "last_stroke"]
-        clauses.append(" ".join(phrase.format(P=point["last_hitter"], s=stroke, to=direction).split()))
+        clauses.append(" ".join(phrase.format(P=player, s=stroke, to=direction, n=point["shots"], **serve).split()))
     sentence = ", ".join(clauses)
     return f"{sentence[0].upper()}{sentence[1:]}."
 
@@ -201,8 +250,11 @@ def write_points(path: Path) -> None:
             point = draw_point(
                 rng, *kinds[kind], lead_in=15 * match
             )  # tables differ in when they start to count frames
-            if point["serve_seen"] and point["finished"] and point["shots"] >= 3:
-                point |= UNRECORDED[rng.choice(len(UNRECORDED), p=[0.83, 0.05, 0.02, 0.1])]
+            if point["shots"] >= 3 or not point["serve_seen"]:
+                point |= UNRECORDED[rng.choice(len(UNRECORDED), p=[0.72, 0.06, 0.08, 0.06, 0.08])]
+            elif point["shots"] == 2 and rng.random() < 0.15:
+                point |= UNRECORDED[3]
+            point |= draw_story(rng, point)
             rows.append({"match": f"S{match + 1}", **point, "commentary": commentate(point, rng)})
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, list(rows[0]), lineterminator="\n")

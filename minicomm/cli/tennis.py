@@ -2,7 +2,7 @@
 
 import argparse
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +28,7 @@ from minicomm.cli.use import add_use
 
 if TYPE_CHECKING:
     from minicomm.tennis import Commentary
+    from minicomm.tennis.tell import Commentator
     from minicomm.tennis.watch import Refusal
 
 COURT_METHODS = ("hough", "homography", "ransac")
@@ -83,7 +84,7 @@ def add_commands(commands: Commands) -> None:
         ("--method", ("lstm", "ssvm"), "an LSTM or a structured SVM"),
         ("--embedding", ("cca", "tfidf", "onehot"), "how a clause becomes a vector"),
         ("--loss", ("euclidean", "nll"), "the LSTM's loss: between embeddings, or the likelihood"),
-        ("--features", ("full", "paper"), "the paper's six attributes, or also the shots and the last hitter"),
+        ("--features", ("full", "paper"), "the paper's six attributes, or all of a table's"),
     ):
         parser.add_argument(option, choices=choices, default=choices[0], help=f"{meaning} (default: {choices[0]})")
     parser.add_argument("--seed", type=seed, default=0, metavar="N", help="the LSTM's randomness (default: 0)")
@@ -125,10 +126,18 @@ def add_commentator(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--grounding", type=str.lower, choices=("table", "none"), default="table", help=about)
 
 
+def commentator(options: Options) -> "Commentator":
+    from minicomm.tennis.tell import load_commentator
+
+    return replace(load_commentator(options.model), constrained=options.grounding != "none")
+
+
 def called_by_commentate(options: Options) -> list[str]:
+    from minicomm.learning.sequence.chain import Chain
     from minicomm.tennis.commentary import is_table
 
-    return ["lstm"] + [*COURT_METHODS, "kcf"] * (not all(map(is_table, options.inputs)))
+    decoder = "viterbi" if isinstance(commentator(options).model, Chain) else "lstm"
+    return [decoder] + [*COURT_METHODS, "kcf"] * (not all(map(is_table, options.inputs)))
 
 
 def called_by_train(options: Options) -> list[str]:
@@ -148,12 +157,11 @@ def simulated_files(options: Options) -> list[str]:
 def commentate(options: Options) -> int:
     from minicomm import tennis
     from minicomm.tennis.summary import Summary
-    from minicomm.tennis.tell import load_commentator
     from minicomm.tennis.watch import Refusal, load_vision_model
 
     check_outputs(options)
     settings = tennis.Options(
-        commentator=load_commentator(options.model),
+        commentator=commentator(options),
         vision=load_vision_model(options.vision_model),
         players=options.players and tuple(options.players),
         near_hand=options.near_hand,
@@ -161,7 +169,6 @@ def commentate(options: Options) -> int:
         seed=options.sample,
         folder_fps=options.fps,
         score=options.score,
-        grounded=options.grounding != "none",
         methods=options.methods,
     )
     status, kept, summaries = 0, [], defaultdict[str, Summary](Summary)
@@ -314,14 +321,11 @@ def evaluate(options: Options) -> int:
     import numpy as np
 
     from minicomm.files.atomic import replacing
-    from minicomm.tennis.tell import evaluate_commentator, load_commentator, read_points
-    from minicomm.tennis.tell.evaluation import Ungrounded
+    from minicomm.tennis.tell import evaluate_commentator, read_points
 
-    rows, commentator = read_points(options.points, commentaries=True), load_commentator(options.model)
+    rows, model = read_points(options.points, commentaries=True), commentator(options)
     with naming(options.points):
-        scores = asdict(
-            evaluate_commentator(Ungrounded(commentator) if options.grounding == "none" else commentator, rows)
-        )
+        scores = asdict(evaluate_commentator(model, rows))
     affinities = scores.pop("affinities")
     if options.affinities:
         with replacing(options.affinities) as scratch, scratch.open("wb") as file:

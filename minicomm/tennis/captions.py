@@ -20,7 +20,9 @@ def _captioned(clauses: list[str], scene: Scene) -> Scene:
     point, end = scene.point, float(scene.times[-1])
     shots = [shot.time for shot in point.shots]
     landing = next((bounce.time for bounce in point.bounces if bounce.time > shots[-1]), point.decided)
-    starts = [shots[min(k, len(shots) - 1)] for k in range(len(clauses) - 1)]
+    # The serve and the return have the first two clauses. The others sum up the rally, and come with its last shots.
+    skipped = max(len(shots) - len(clauses), 0)
+    starts = [shots[min(k + skipped * (k >= 2), len(shots) - 1)] for k in range(len(clauses) - 1)]
     starts.append(shots[-1] if point.ending == "unfinished" else min(landing, end - LEAST))
     for k in range(1, len(starts)):
         starts[k] = max(starts[k], starts[k - 1] + LEAST)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Literal, get_args
 
 End = Literal["near", "far"]
@@ -12,11 +13,15 @@ Ending = Literal["in", "out", "net", "unfinished", "unknown"]  # unfinished: sti
 Direction = Literal["cross-court", "down-the-line", "middle", "inside-out", "inside-in"]
 Kind = Literal["serve", "groundstroke", "volley", "lob", "drop", "smash"]
 Miss = Literal["long", "wide"]
+Player = Literal["P1", "P2"]
+Pressure = Literal["run", "pace", "depth"]  # how a shot puts the opponent in trouble
 
 OTHER_END: dict[End, End] = {"near": "far", "far": "near"}
 TABLE_FPS = 25  # the attribute `frames` counts at the paper's rate, whatever the clip's
 LEFT_HANDED = -1.7  # log odds before any evidence: about one professional in seven
 RAN_AROUND = 1.5  # metres into his backhand half, from where a player's forehand is inside-out or inside-in
+LONG_RUN, FAST, DEEP = 5.0, 130.0, 10.4  # metres run, km/h, metres from the net: a shot presses from any of these
+SHORT_RUN = 3.0  # metres: a player who ran less to a shot that does not press had time to play it
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class Attributes:
     net: bool | None = None
     frames: int | None = None
     shots: int | None = None  # the serve included
-    last_hitter: Literal["P1", "P2"] | None = None  # P1 is the server, or the near player if no serve is seen
+    last_hitter: Player | None = None  # P1 is the server, or the near player if no serve is seen
     serve_seen: bool = True
     finished: bool = True
     close_call: bool = False  # the last bounce is too near a line to be sure of the call
@@ -43,6 +48,12 @@ class Attributes:
     miss: Miss | None = None  # where the last shot went, if it was out
     faults: int = 0  # serves that were missed: 1 before a second serve, 2 in a double fault
     in_play: bool = False  # the ball is seen in play as the clip ends; if neither this nor `finished`, nothing is known
+    serve_speed: float | None = None  # km/h
+    last_speed: float | None = None  # km/h, unless the last shot is the serve
+    approach: Player | None = None  # the last to come to the net
+    turn: Pressure | None = None  # how the point's winner began the pressure that he kept up to its end
+    turn_stroke: Side | None = None  # and with which stroke
+    forced: bool | None = None  # whether a rally's last shot, an error, answered a shot that pressed
 
     def __post_init__(self) -> None:
         sides = get_args(Side)
@@ -50,7 +61,10 @@ class Attributes:
             "first_stroke": sides,
             "last_stroke": sides,
             "last_bounce": ("in", "out"),
-            "last_hitter": ("P1", "P2"),
+            "last_hitter": get_args(Player),
+            "approach": get_args(Player),
+            "turn": get_args(Pressure),
+            "turn_stroke": sides,
             "direction": get_args(Direction),
             "kind": get_args(Kind),
             "miss": get_args(Miss),
@@ -75,6 +89,12 @@ class Shot:
     depth: float | None = None  # metres from the net at which it lands; None if it is not seen to
     run: float | None = None  # metres that the opponent covers before his reply, or the point's end
     approach: bool = False  # the hitter follows it in to the net
+
+    @property
+    def pressure(self) -> Pressure | None:
+        """How it presses the opponent, if it is measured to."""
+        measures = (self.run, LONG_RUN), (self.speed, FAST), (self.depth, DEEP)
+        return next((name for name, (own, least) in zip(get_args(Pressure), measures) if (own or 0) >= least), None)
 
     def played_with(self, hand: Hand | None, assumed: Hand = "right") -> "Shot":
         """The same swing by a player of this hand: a right-hander's forehand is a left-hander's backhand.
@@ -138,12 +158,33 @@ class Point:
         return self.shots[-1].stroke == "serve" and self.ending in ("out", "net")
 
     @property
+    def turning_shot(self) -> Shot | None:
+        """The first of the winner's unbroken series of pressing shots, after the return and before the last shot."""
+        if self.ending not in ("in", "out", "net"):
+            return None
+        own = self.shots[2:][-3 if self.ending == "in" else -2 :: -2]
+        return next(reversed(list(takewhile(lambda shot: shot.pressure, own))), None)
+
+    @property
+    def forced(self) -> bool | None:
+        """Whether the error that ends a rally was forced. None where the measurements do not settle it."""
+        if self.ending not in ("out", "net") or len(self.shots) < 2 or (before := self.shots[-2]).stroke == "serve":
+            return None
+        if before.pressure:
+            return True
+        return False if before.speed and before.depth and before.run is not None and before.run < SHORT_RUN else None
+
+    def player(self, shot: Shot) -> Player:
+        return "P1" if shot.end == self.first_end else "P2"
+
+    @property
     def attributes(self) -> Attributes:
         first, last = self.shots[0], self.shots[-1]
         serve_seen, finished = first.stroke == "serve", self.ending not in ("unfinished", "unknown")
         unreturned: Side | None = "none" if finished else None
         sides = [unreturned if shot.stroke == "serve" else _SIDES.get(shot.stroke) for shot in self.shots]
         landing = next((bounce for bounce in self.bounces if bounce.time > last.time), None)
+        turn = self.turning_shot
         return Attributes(
             first_stroke=(sides[1] if len(sides) > 1 else unreturned) if serve_seen else None,
             last_stroke=sides[-1],
@@ -152,7 +193,7 @@ class Point:
             net=self.ending == "net" if finished else None,
             frames=round((self.decided - first.time) * TABLE_FPS),
             shots=len(self.shots),
-            last_hitter="P1" if last.end == self.first_end else "P2",
+            last_hitter=self.player(last),
             serve_seen=serve_seen,
             finished=finished,
             close_call=self.ending in ("in", "out") and landing is not None and landing.close,
@@ -160,6 +201,12 @@ class Point:
             kind=last.kind,
             miss=self.miss,
             in_play=self.ending == "unfinished",
+            serve_speed=first.speed if serve_seen else None,
+            last_speed=None if last.stroke == "serve" else last.speed,
+            approach=next((self.player(shot) for shot in reversed(self.shots) if shot.approach), None),
+            turn=turn and turn.pressure,
+            turn_stroke=turn and _SIDES.get(turn.stroke),
+            forced=self.forced,
         )
 
 

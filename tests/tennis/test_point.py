@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from minicomm.tennis import Attributes, Bounce, Point, Shot
@@ -58,3 +60,36 @@ def test_an_unknown_hand_leaves_only_what_both_hands_agree_on():
     assert [shot.stroke for shot in point.shots] == [None, "backhand", "overhead", None]
     assert (point.shots[0].direction, point.shots[-1].direction) == (None, "cross-court")
     assert point.hands == {"near": None} and point.attributes.last_stroke is None
+
+
+def measured(*measures):
+    """A rally from the far player's serve, with these measures of the shots after it."""
+    played = shots("serve", *(("forehand", "backhand", "backhand")[k % 3] for k in range(len(measures))))
+    return (replace(played[0], speed=201), *(replace(shot, **own) for shot, own in zip(played[1:], measures)))
+
+
+def test_the_turning_shot_begins_the_winners_unbroken_pressure():
+    rally = measured({"run": 6}, {"run": 7}, {}, {}, {}, {"depth": 11}, {"speed": 150}, {"run": 5.5}, {})
+    error = Point(rally, (), "net", 11).attributes  # by P2, after P1's shots 6 and 8
+    assert (error.turn, error.turn_stroke, error.forced, error.serve_speed) == ("depth", "backhand", True, 201)
+    winner = Point(rally, (), "in", 11).attributes  # by P2, after his shot 7
+    assert (winner.turn, winner.turn_stroke, winner.forced) == ("pace", "forehand", None)
+    assert Point(rally, (), "unknown", 11).attributes.turn is None
+    assert Point(rally[:3], (), "out", 4).attributes.turn is None  # the return has its own clause
+
+
+@pytest.mark.parametrize(
+    ("before", "forced"),
+    [
+        ({"run": 1, "speed": 100, "depth": 8}, False),
+        ({"run": 4, "speed": 100, "depth": 8}, None),
+        ({"run": 1, "depth": 8}, None),
+        ({"speed": 140}, True),
+    ],
+)
+def test_an_error_is_unforced_only_if_the_shot_before_was_measured_to_be_easy(before, forced):
+    assert Point(measured({}, before, {}), (), "out", 5).attributes.forced is forced
+
+
+def test_the_last_player_to_come_in_is_named():
+    assert Point(measured({"approach": True}, {"approach": True}, {}), (), "in", 5).attributes.approach == "P1"

@@ -20,7 +20,7 @@ STROKE = "forehand|backhand"
 DIRECTIONS = {"T": r"\bt\b|centre line", "body": r"body|middle of the box", "wide": r"\bwide\b|sideline"}
 ENDINGS = {  # the first that matches counts: a winner may be hit "at the net" or "out wide"
     "in": r"\b(winner|ace)\b",
-    "net": r"\bnet(s|ted)?\b(?!.*\b(long|wide|out|outside)\b)",
+    "net": r"(?<!forward to the )(?<!approaches the )\bnet(s|ted)?\b(?!.*\b(long|wide|out|outside)\b)",
     "out": r"\b(out|outside|long(?! rally| exchange)|wide|miss\w*|over-?cook\w*)\b"
     r"|(in|inside|within) (the |a )?(court|rally)|in the play",
 }
@@ -34,7 +34,8 @@ def disagreements(point: Attributes, clauses: Sequence[str]) -> list[str]:
     only_serve = point.serve_seen and point.first_stroke == "none"
     direction = _first_match(DIRECTIONS, clauses[0]) if point.serve_seen else None
     returned = re.search(rf"({STROKE}) (?:[\w-]+ )?return", text) or re.search(rf"({STROKE}).*,", text)
-    stroke = re.search(STROKE, last)
+    stops_at_return = "return" in last and (point.shots or 0) > 2 and ending(point) is None
+    stroke = None if stops_at_return else re.search(STROKE, last)
     hitters = re.findall(r"\bp[12]\b", last[: stroke.start()]) if stroke else []
     wrong = {
         "serve": _differ(direction, serve_third(point.serve_location)),
@@ -54,11 +55,13 @@ def _ending_agrees(point: Attributes, last: str, only_serve: bool) -> bool:
     if "serve" in last and "return" not in last:
         last = re.sub(r"(out[ -])?wide", "", last)  # said of a serve, this is a direction
     true, stated = ending(point), _first_match(ENDINGS, last)
+    if not point.finished:
+        return stated is None
     if true is None:
         return True
     if stated is None and re.search(NOT_RETURNED, last):
         return true == "in" if only_serve else true in ("out", "net")
-    return (stated or "unfinished") == true
+    return stated == true
 
 
 def _first_match(patterns: Mapping[str, str], clause: str) -> str | None:

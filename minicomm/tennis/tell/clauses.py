@@ -19,6 +19,8 @@ from minicomm.tennis.point import Attributes
 PLAYER = re.compile(r"\b[Pp]([12])\b")
 KEEPS_CAPITAL = re.compile(r".[A-Z0-9]")  # "P1" and "ACE", but not "Ace"
 BY_END = ("the near player", "the far player")
+SLOTS = ("shots", "serve_speed")  # the attributes that a clause may give in figures
+LEAST_FIGURE = 10  # a smaller number is too likely to be something else, such as a count of games
 
 
 def split_clauses(commentary: str) -> list[str]:
@@ -28,6 +30,25 @@ def split_clauses(commentary: str) -> list[str]:
     if clauses and not KEEPS_CAPITAL.match(clauses[0]):
         clauses[0] = clauses[0][0].lower() + clauses[0][1:]
     return clauses
+
+
+def delexicalise(clause: str, point: Attributes) -> str:
+    """The clause with a slot for each figure that is one of the point's attributes, so that it can serve another point.
+
+    >>> delexicalise("a rally of 23 shots at 15-0", Attributes(shots=23))
+    'a rally of {shots} shots at 15-0'
+    """
+    for slot in SLOTS:
+        if (figure := round(getattr(point, slot) or 0)) >= LEAST_FIGURE:
+            clause = re.sub(rf"(?<![\w.:-]){figure}(?![.:-]?\d)", f"{{{slot}}}", clause)
+    return clause
+
+
+def fill_slots(clause: str, point: Attributes) -> str:
+    """The clause with the point's own figures; a question mark stands for one that is unknown."""
+    for slot in SLOTS:
+        clause = clause.replace(f"{{{slot}}}", str(round(getattr(point, slot) or 0) or "?"))
+    return clause
 
 
 def words(clause: str) -> list[str]:

@@ -1,6 +1,5 @@
 """A trained commentator: it tells a point in clauses that it has learned, and says how well any commentary fits one."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -9,24 +8,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.files.archive import open_archive, save_archive
+from minicomm.files.archive import Arrays, Header, open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.neural.captioner import Captioner
 from minicomm.learning.sequence.chain import Chain
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.point import Attributes
-from minicomm.tennis.tell.clauses import split_clauses
-from minicomm.tennis.tell.details import detail_doubts, with_details, with_faults, without_direction
-from minicomm.tennis.tell.doubts import CLOSING
+from minicomm.tennis.tell.clauses import SLOTS, fill_slots, split_clauses
+from minicomm.tennis.tell.constraints import CLOSING, Constraints
+from minicomm.tennis.tell.details import detail_penalties, with_details, with_faults, without_direction
 from minicomm.tennis.tell.embedding import Embedding
 from minicomm.tennis.tell.features import Encoder
-from minicomm.tennis.tell.grounding import Grounding
+from minicomm.tennis.tell.penalties import NEVER
 from minicomm.textbook.embedding_loss import Weights
 from minicomm.textbook.joint_features import STOP
 
 KIND, VERSION = "commentator", 2
-MAX_FREE_CLAUSES = 6  # in a commentary without grounding; real ones have one to five
-GROUNDING_ARRAYS = [field.name for field in fields(Grounding) if field.name != "pairs"]
+MAX_FREE_CLAUSES = 6  # in a commentary without constraints; real ones have one to five
+NOTHING_FITS = "the ball is played"  # said where no clause of the table is true
+GUESS_IN_1 = 2.0  # the penalty that format 1 gave a plain guess, and the least for a plain contradiction
+CONSTRAINT_ARRAYS = [field.name for field in fields(Constraints) if field.name != "pairs"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,44 +35,41 @@ class Commentator:
     vocabulary: tuple[str, ...]  # the training clauses; clause i is token i + 1
     encoder: Encoder
     embedding: Embedding
-    grounding: Grounding
+    constraints: Constraints
     model: Captioner | Chain
+    constrained: bool = True  # if not, the model alone chooses, as in the paper, and any clause may follow any other
 
     def clauses(
-        self,
-        attributes: Attributes,
-        rng: np.random.Generator | None = None,
-        grounded: bool = True,
-        methods: Methods = DEFAULT,
+        self, attributes: Attributes, rng: np.random.Generator | None = None, methods: Methods = DEFAULT
     ) -> list[str]:
-        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording.
-
-        Without `grounded` the model alone chooses them, as in the paper, and any clause may follow any other.
-        """
-        x, feature_set = self.encoder.encode([attributes])[0], self.encoder.feature_set
+        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording."""
+        x, full = self.encoder.encode([attributes])[0], self.encoder.feature_set == "full"
         model = (
             replace(self.model, viterbi=methods.viterbi)
             if isinstance(self.model, Chain)
             else replace(self.model, lstm_forward=methods.lstm_forward)
         )
-        if not grounded:
+        if not self.constrained:
             allowed = np.ones((len(self.vocabulary) + 1,) * 2, bool)
             allowed[STOP, STOP] = False
-            return [self.vocabulary[token - 1] for token in model.generate(x, allowed, MAX_FREE_CLAUSES, rng)]
-        full = feature_set == "full"
-        details = detail_doubts(self.vocabulary, self.grounding.places == CLOSING, attributes) if full else 0
-        steps = len(np.unique(self.grounding.places))  # no allowed path is longer
-        tokens = model.generate(x, self.grounding.allowed(attributes, feature_set, details), steps, rng)
-        if self.grounding.contradicting(attributes, feature_set)[np.subtract(tokens, 1)].any():
-            warnings.warn("the model has no fitting clause for a point, so its words may be wrong", stacklevel=2)
-        said = [self.vocabulary[token - 1] for token in tokens]
+            tokens = model.generate(x, allowed, MAX_FREE_CLAUSES, rng)
+            return [fill_slots(self.vocabulary[token - 1], attributes) for token in tokens]
+
+        closing, unknown = self.constraints.places == CLOSING, [slot for slot in SLOTS if not getattr(attributes, slot)]
+        more = np.where([any(f"{{{slot}}}" in clause for slot in unknown) for clause in self.vocabulary], np.inf, 0)
+        more += detail_penalties(self.vocabulary, closing, attributes) if full else 0
+        allowed = self.constraints.allowed(attributes, self.encoder.feature_set, more)
+        if not allowed[STOP].any():
+            return with_faults([NOTHING_FITS], attributes)
+        chosen = np.subtract(model.generate(x, allowed, len(set(self.constraints.places)), rng), 1)
+        said = [fill_slots(self.vocabulary[i], attributes) for i in chosen]
         if full:
-            last = self.grounding.places[np.subtract(tokens, 1)] == CLOSING
+            last = closing[chosen]
             said = [with_details(one, attributes) if ends else without_direction(one) for one, ends in zip(said, last)]
         return with_faults(said, attributes)
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
-        """Entry i, j is how well commentary j fits point i; higher is better. The grounding has no part in it."""
+        """Entry i, j is how well commentary j fits point i; higher is better. The constraints have no part in it."""
         sequences = self.embedding.embed_each([split_clauses(commentary) for commentary in commentaries])
         return self.model.affinities(self.encoder.encode(points), sequences)
 
@@ -82,10 +80,10 @@ class Commentator:
             "features": self.encoder.feature_set,
             "embedding": embedding.kind,
             "vocabulary": embedding.vocabulary,
-            "pairs": self.grounding.pairs,
+            "pairs": self.constraints.pairs,
         }
         arrays: dict[str, Any] = {"mean": self.encoder.mean, "idf": embedding.idf, "Z": model.Z}
-        arrays |= {name: getattr(self.grounding, name) for name in GROUNDING_ARRAYS}
+        arrays |= {name: getattr(self.constraints, name) for name in CONSTRAINT_ARRAYS}
         if embedding.projection is not None:
             arrays["projection"] = embedding.projection
         if isinstance(model, Captioner):
@@ -101,18 +99,31 @@ def load_commentator(path: str | Path | None = None) -> Commentator:
     """A commentator that `save` wrote, or the one that comes with minicomm."""
     path = path or sample_path("models/commentator.npz")
     with open_archive(path, KIND, VERSION, with_nan=["mean"]) as (header, arrays):
-        if header["version"] == 1:  # its LSTM multiplied rows by its matrices, where today's multiplies columns
-            header["clauses"] = header["repertoire"]
-            arrays |= {name: arrays[name].T for name in Weights._fields if header["method"] == "lstm"}
+        if header["version"] == 1:
+            _migrate_from_1(header, arrays)
         model: Captioner | Chain
         if header["method"] == "lstm":
             model = Captioner(Weights(*(arrays[name] for name in Weights._fields)), arrays["Z"], header["loss"])
         else:
             model = Chain(arrays["Wx"], arrays["Wz"], arrays["Z"], arrays["centre"])
-        return Commentator(
+        commentator = Commentator(
             tuple(header["clauses"]),
             Encoder(header["features"], arrays["mean"]),
             Embedding(header["embedding"], tuple(header["vocabulary"]), arrays["idf"], arrays.get("projection")),
-            Grounding(tuple(map(tuple, header["pairs"])), *(arrays[name] for name in GROUNDING_ARRAYS)),
+            Constraints(tuple(map(tuple, header["pairs"])), *(arrays[name] for name in CONSTRAINT_ARRAYS)),
             model,
         )
+        # Parts that do not fit each other are found here, where they are reported as damage.
+        commentator.constraints.penalty(Attributes(), header["features"]) + np.zeros(len(commentator.vocabulary))
+        commentator.affinities([Attributes()], commentator.vocabulary[len(model.Z) - 2 :])
+        return commentator
+
+
+def _migrate_from_1(header: Header, arrays: Arrays) -> None:
+    """Its LSTM multiplied rows by its matrices, and its tables did not tell a ball in play from an unseen ending."""
+    header["clauses"] = header["repertoire"]
+    arrays |= {name: arrays[name].T for name in Weights._fields if header["method"] == "lstm"}
+    places, needs_ending = arrays["places"], arrays["needs_ending"]
+    arrays |= {"penalties": np.where(arrays["doubts"] < GUESS_IN_1, arrays["doubts"], NEVER)}
+    arrays |= {"earliest": np.where(arrays["opens"], 0, places.clip(1))}
+    arrays["needs"] = np.column_stack([arrays["needs_serve"], needs_ending, (places == CLOSING) & ~needs_ending])

@@ -40,7 +40,7 @@ NOUNS = {"volley": "volley", "lob": "lob", "drop": "drop shot", "smash": "smash"
 STROKE = re.compile(r"(?:\b(a|an) )?\b(forehand|backhand)\b( return\b| (?:shot|drive|stroke)\b)?")
 OUT = re.compile(r"\b(?:out(?: of (?:the )?court)?|outside(?: the (?:court|lines?))?)$")
 DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(?=(\w?))", re.IGNORECASE)
-WRONG, LEFT_OUT = 10.0, 0.05  # amounts of doubt, on the scale of doubts.py
+WRONG, LEFT_OUT = np.inf, 0.05  # penalties, on the scale of penalties.py
 REWORDED = 0.02  # only breaks ties: at 0.5, a false clause of the table's wins over a true one that is reworded
 
 
@@ -68,17 +68,17 @@ def _corrected(clause: str, known: dict[str, str]) -> str:
     return clause if stated(clause).get("direction") == known.get("direction") else without_direction(clause)
 
 
-def detail_doubts(repertoire: Sequence[str], closing: Flags, attributes: Attributes) -> Floats:
-    """(N,): the doubt of each clause. Only the last shot's details are known, so no earlier clause may name any."""
+def detail_penalties(vocabulary: Sequence[str], closing: Flags, attributes: Attributes) -> Floats:
+    """(N,): the penalty of each clause. Only the last shot's details are known, so no earlier clause may name any."""
     known = _known(attributes)
-    return np.array([_doubt(clause, known, last) for clause, last in zip(repertoire, closing)])
+    return np.array([_penalty(clause, known, last) for clause, last in zip(vocabulary, closing)])
 
 
-def _doubt(clause: str, known: dict[str, str], closes: bool) -> float:
+def _penalty(clause: str, known: dict[str, str], closes: bool) -> float:
     corrected = _corrected(clause, known if closes else {})
     said, rewording = stated(corrected), REWORDED * (corrected != clause)
     if not closes:
-        return rewording + WRONG * len(said)
+        return WRONG if said else rewording
     return rewording + (LEFT_OUT * (len(known) - len(said)) if said.items() <= known.items() else WRONG)
 
 

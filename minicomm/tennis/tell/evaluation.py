@@ -1,6 +1,5 @@
 """Scoring a commentator on points that it has not seen (Yan, Mikolajczyk and Kittler 2016, Section V)."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -12,7 +11,6 @@ from minicomm.learning.text.retrieval import Retrieval, chance_retrieval, score_
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.agreement import disagreements
-from minicomm.tennis.tell.commentator import Commentator
 from minicomm.tennis.tell.table import PointRow
 
 MAX_POINTS = 2_000  # every commentary is scored against every point: this many take an LSTM a few minutes
@@ -25,19 +23,6 @@ class Teller(Protocol):
     def clauses(self, attributes: Attributes, /) -> list[str]: ...
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]: ...
-
-
-@dataclass(frozen=True)
-class Ungrounded:
-    """A commentator as the paper has it, whose model alone chooses the clauses."""
-
-    commentator: Commentator
-
-    def clauses(self, attributes: Attributes, /) -> list[str]:
-        return self.commentator.clauses(attributes, grounded=False)
-
-    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
-        return self.commentator.affinities(points, commentaries)
 
 
 @dataclass(frozen=True)
@@ -63,7 +48,7 @@ def evaluate_commentator(
     points, commentaries = detected or [row.attributes for row in rows], [row.commentary for row in rows]
     blocks = [points[start : start + BLOCK] for start in range(0, len(points), BLOCK)]
     affinities = np.vstack([commentator.affinities(block, commentaries) for block in progress(blocks, "ranking")])
-    said = [_tell(commentator, point) for point in points]
+    said = [commentator.clauses(point) for point in points]
     return Evaluation(
         affinities,
         score_retrieval(affinities),
@@ -75,14 +60,5 @@ def evaluate_commentator(
     )
 
 
-def _tell(commentator: Teller, point: Attributes) -> list[str]:
-    """No clauses, which agree with nothing, if the commentator has no words for the point."""
-    try:
-        with warnings.catch_warnings(action="ignore"):  # words that may be wrong are what is being counted
-            return commentator.clauses(point)
-    except ValueError:
-        return []
-
-
 def _agreement(rows: Sequence[PointRow], said: Sequence[list[str]]) -> float:
-    return float(np.mean([bool(own) and not disagreements(row.attributes, own) for row, own in zip(rows, said)]))
+    return float(np.mean([not disagreements(row.attributes, own) for row, own in zip(rows, said)]))

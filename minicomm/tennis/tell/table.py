@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
 
 from minicomm.files.cells import parse_count, parse_flag, parse_number
 from minicomm.files.tables import Row, read_table
 from minicomm.files.text import quote
-from minicomm.tennis.point import Attributes, Direction, Kind, Miss, Side
-from minicomm.tennis.tell.clauses import split_clauses
+from minicomm.tennis.point import Attributes, Direction, Kind, Miss, Player, Pressure, Side
+from minicomm.tennis.tell.clauses import delexicalise, split_clauses
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ STROKES: dict[str, Side] = {
     "overhead": "forehand",
 }
 BOUNCES: dict[str, Literal["in", "out"]] = {"in": "in", "out": "out"}
-HITTERS: dict[str, Literal["P1", "P2"]] = {"p1": "P1", "p2": "P2"}
+PLAYERS: dict[str, Player] = {"p1": "P1", "p2": "P2"}
 THIRDS = {"t": 1 / 6, "body": 1 / 2, "wide": 5 / 6}  # the middle of each third of the service box
 
 
@@ -37,9 +37,9 @@ class PointRow:
     commentary: str = ""
     number: int = 0  # the row in its file, as a spreadsheet counts
 
-    @property
+    @cached_property
     def clauses(self) -> list[str]:
-        return split_clauses(self.commentary)
+        return [delexicalise(clause, self.attributes) for clause in split_clauses(self.commentary)]
 
 
 def read_points(path: str | Path, commentaries: bool = False) -> list[PointRow]:
@@ -67,6 +67,8 @@ def contradiction(point: Attributes) -> str | None:
     strokes = {point.first_stroke, point.last_stroke} - {None}
     if point.miss and (point.net or point.last_bounce == "in"):
         return f"the last shot misses {point.miss}, but does not land out"
+    if point.in_play and point.finished:
+        return "in_play is 1, so finished must be 0"
     if not point.serve_seen:
         return None
     if "none" in strokes and len(strokes) > 1:
@@ -93,13 +95,20 @@ def _attributes(row: Row) -> Attributes:
         net=row.read("net", parse_flag),
         frames=row.read("frames", parse_count),
         shots=row.read("shots", partial(parse_count, least=1)),
-        last_hitter=row.read("last_hitter", _one_of(HITTERS)),
+        last_hitter=row.read("last_hitter", _one_of(PLAYERS)),
         serve_seen=row.read("serve_seen", parse_flag) is not False,
         finished=row.read("finished", parse_flag) is not False,
         close_call=row.read("close_call", parse_flag) is True,
         direction=row.read("direction", _detail(get_args(Direction))),
         kind=row.read("kind", _detail(get_args(Kind))),
         miss=row.read("miss", _detail(get_args(Miss))),
+        in_play=row.read("in_play", parse_flag) is True,
+        serve_speed=row.read("serve_speed", _parse_speed),
+        last_speed=row.read("last_speed", _parse_speed),
+        approach=row.read("approach", _one_of(PLAYERS)),
+        turn=row.read("turn", _detail(get_args(Pressure))),
+        turn_stroke=row.read("turn_stroke", _one_of(STROKES)),
+        forced=row.read("forced", parse_flag),
     )
 
 
@@ -115,6 +124,12 @@ def _one_of(choices: Mapping[str, T]) -> Callable[[str], T]:
 def _detail(values: tuple[T, ...]) -> Callable[[str], T]:
     """With a hyphen, a space or neither: "cross court", "Crosscourt"."""
     return _one_of({str(value).replace("-", gap): value for gap in ("-", " ", "_", "") for value in values})
+
+
+def _parse_speed(cell: str) -> float:
+    if not 10 <= (speed := parse_number(cell)) <= 300:
+        raise ValueError(f"{quote(cell)} is not a speed from 10 to 300 km/h")
+    return speed
 
 
 def _parse_location(cell: str) -> float:

@@ -20,9 +20,9 @@ from minicomm.progress import progress
 from minicomm.tennis.tell.clauses import words
 from minicomm.tennis.tell.commentator import Commentator
 from minicomm.tennis.tell.completion import complete
+from minicomm.tennis.tell.constraints import fit_constraints
 from minicomm.tennis.tell.embedding import EMBEDDINGS, fit_embedding
 from minicomm.tennis.tell.features import FEATURE_SETS, fit_encoder
-from minicomm.tennis.tell.grounding import fit_grounding
 from minicomm.tennis.tell.table import PointRow
 from minicomm.textbook.ssvm import SSVM
 
@@ -76,7 +76,7 @@ class Corpus:
         self.embedding = fit_embedding(settings.embedding, self.x, commentaries, methods)
         self.Z = self.embedding.embed(["", *self.vocabulary])
         self.Z[0] = np.arange(self.Z.shape[1]) == 0  # the stop
-        self.constraints = fit_grounding(self.rows, self.vocabulary, settings.features)
+        self.constraints = fit_constraints(self.rows, self.vocabulary, settings.features)
         token = {clause: number for number, clause in enumerate(self.vocabulary, 1)}
         self.tokens = [[token[clause] for clause in clauses] for clauses in commentaries]
 

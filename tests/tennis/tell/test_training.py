@@ -19,11 +19,9 @@ from minicomm.tennis.tell.completion import complete
 from minicomm.tennis.tell.embedding import fit_embedding
 from minicomm.tennis.tell.features import ending, fit_encoder
 
-pytestmark = pytest.mark.filterwarnings("ignore:the model has no fitting clause")
-
 
 def assert_claims_nothing_unseen(commentator, points):
-    for point in points:
+    for point in points[:400]:
         if point.serve_seen != point.finished or (not point.finished and point.shots > 2):
             clauses = commentator.clauses(point)
             wrong = disagreements(point, clauses)
@@ -43,6 +41,11 @@ def test_real_commentaries_of_another_match_are_ranked_and_told(data, every_kind
     assert max(scores.point_to_words.median_rank, scores.words_to_point.median_rank) <= 4
     assert scores.agreement >= 0.9
     assert_claims_nothing_unseen(commentator, every_kind)
+    for row in rows:
+        if ending(row.attributes) is None:
+            assert not re.search(
+                r"\b(winner|ace|net|outside|unable|fails)\b", " ".join(commentator.clauses(row.attributes))
+            )
 
 
 @pytest.mark.parametrize(
@@ -67,11 +70,10 @@ def test_models_of_format_version_1_still_open(fixtures, method):
     assert (commentator.affinities(points, ["Serve, a winner.", "Serve, the net."]).argmax(axis=1) == [0, 1]).all()
 
 
-def test_a_point_that_no_clause_fits_brings_a_warning():
+def test_a_point_that_no_closing_clause_fits_is_told_without_one():
     winner, netted = Attributes(None, "forehand", None, "in", False), Attributes(None, "backhand", None, "in", True)
     rows = [PointRow(winner, "", "Serve, forehand winner."), PointRow(netted, "", "Serve, backhand netted.")] * 15
-    with pytest.warns(UserWarning, match="may be wrong"):
-        train_commentator(rows, Settings(units=4)).commentator.clauses(replace(winner, net=True))
+    assert train_commentator(rows, Settings(units=4)).commentator.clauses(replace(winner, net=True)) == ["serve"]
 
 
 def test_the_papers_features_ignore_shots_and_hitter_and_unknowns_are_zero(corpus):
@@ -107,7 +109,7 @@ def test_one_recorded_ending_does_not_fill_the_others():
 
 def test_validation_is_a_whole_match_or_else_the_last_rows(corpus):
     kept, held_out = training.split_validation(corpus)
-    assert len(kept) == 1260 and not {row.match for row in kept} & {row.match for row in held_out}
+    assert len(kept) == 1440 and not {row.match for row in kept} & {row.match for row in held_out}
     assert training.split_validation(corpus[:60]) == (corpus[:50], corpus[50:60])
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from minicomm.learning.arrays import Floats
 from minicomm.learning.text.retrieval import Retrieval
 from minicomm.progress import progress
-from minicomm.tennis.tell.commentator import Commentator
 from minicomm.tennis.tell.evaluation import Teller, evaluate_commentator
 from minicomm.tennis.tell.features import ending, facts
 from minicomm.tennis.tell.study.baselines import CCAAlone, NearestNeighbour
@@ -104,14 +103,10 @@ def _tellers(rows: Sequence[PointRow], seed: int, curves: dict[str, list[float]]
                 curves.setdefault(name, list(training.validation.values()))
             yield name, training.commentator
             if name == DEFAULT:
-                yield f"{name}, no doubts", _without_doubts(training.commentator)
+                yield f"{name}, unconstrained", replace(training.commentator, constrained=False)
     if seed == 0:
         yield "Nearest neighbour", NearestNeighbour(rows, "paper")
         yield "CCA alone", CCAAlone(rows, "paper")
-
-
-def _without_doubts(commentator: Commentator) -> Commentator:
-    return replace(commentator, grounding=replace(commentator.grounding, doubts=0 * commentator.grounding.doubts))
 
 
 def _grid(rows: Sequence[PointRow], seeds: int) -> Floats:

@@ -1,6 +1,6 @@
-"""What the grounding adds to each commentator, and what wrong attributes cost: two tables of docs/study.md.
+"""What constrained decoding adds to each commentator, and what wrong attributes cost: two tables of docs/study.md.
 
-python benchmarks/grounding.py POINTS.csv
+python benchmarks/constraints.py POINTS.csv
 """
 
 import sys
@@ -11,7 +11,6 @@ import numpy as np
 
 from minicomm.learning.neural.captioner import Weights
 from minicomm.tennis.tell import evaluate_commentator, read_points, train_commentator
-from minicomm.tennis.tell.evaluation import Ungrounded
 from minicomm.tennis.tell.study.experiments import DEFAULT, VARIANTS, split_matches
 from minicomm.tennis.tell.study.mistakes import OPPOSITES
 
@@ -36,7 +35,9 @@ if __name__ == "__main__":
         models = {name: train_commentator(training, options).commentator for name, options in VARIANTS.items()}
         models["Random weights, all attributes"] = with_random_weights(models[DEFAULT], rng)
         for name, model in models.items():
-            agreement[name].append([evaluate_commentator(one, test).agreement for one in (Ungrounded(model), model)])
+            agreement[name].append(
+                [evaluate_commentator(one, test).agreement for one in (replace(model, constrained=False), model)]
+            )
         for rate in ERROR_RATES:
             scores = evaluate_commentator(
                 models[DEFAULT], test, [misdetected(row.attributes, rate, rng) for row in test]

@@ -6,8 +6,8 @@ import pytest
 
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import PointRow
-from minicomm.tennis.tell.doubts import CLOSING, GUESS
-from minicomm.tennis.tell.grounding import Grounding, fit_grounding
+from minicomm.tennis.tell.constraints import CLOSING, Constraints, fit_constraints
+from minicomm.tennis.tell.penalties import NEVER
 
 WINNER = Attributes("forehand", "backhand", 0.1, "in", False, 150, 5, "P1")
 NETTED = replace(WINNER, net=True)
@@ -18,28 +18,30 @@ def paths(allowed, token=0):
         yield from ([(following, *rest) for rest in paths(allowed, following)] if following else [()])
 
 
-@pytest.mark.parametrize("finished", [True, False])
-@pytest.mark.parametrize("seed", range(10))
-def test_the_allowed_paths_are_exactly_the_least_doubtful(seed, finished):
+@pytest.mark.parametrize("seed", range(20))
+def test_the_allowed_paths_are_those_of_the_least_penalty_in_each_place(seed):
     rng = np.random.default_rng(seed)
-    places, doubts, never = np.array([0, 0, 1, 1, 2, CLOSING, CLOSING]), rng.integers(3, size=7), np.zeros(7, bool)
+    places, penalties = np.array([0, 0, 1, 1, 2, CLOSING, CLOSING]), rng.choice([0, 0.25, 0.5, NEVER], size=7)
+    penalties[0] = 0.25
     opens, closes = (places == 0) | (rng.random(7) < 0.2), (places == CLOSING) | (rng.random(7) < 0.2)
-    pair = "finished", "yes" if finished else "no"
-    grounding = Grounding((pair,), doubts[:, None] * 1.0, places, opens, closes, never, never)
-    costs = {
-        tuple(c + 1 for c in path): doubts[list(path)].sum()
-        + (0 if closes[path[-1]] else np.inf if finished else GUESS)
+    constraints = Constraints(
+        (("finished", "yes"),), penalties[:, None], places, 1 - opens, closes, np.zeros((7, 3), bool)
+    )
+    fitting = [c for c in range(7) if penalties[c] == penalties[places == places[c]].min() < NEVER]
+    expected = {
+        tuple(c + 1 for c in path)
         for length in range(1, 5)
-        for path in combinations(range(7), length)
-        if opens[path[0]] and all(places[a] < places[b] for a, b in pairwise(path))
+        for path in combinations(fitting, length)
+        if all(places[a] < places[b] for a, b in pairwise(path))
+        and opens[path[0]]
+        and (closes[path[-1]] or CLOSING not in places[fitting])
     }
-    least = {path for path, cost in costs.items() if cost == min(costs.values())}
-    assert set(paths(grounding.allowed(Attributes(finished=finished), "full"))) == least
+    assert set(paths(constraints.allowed(Attributes(), "full"))) == expected
 
 
 def told(rows, point):
     clauses = sorted({clause for row in rows for clause in row.clauses})
-    allowed = fit_grounding(rows, clauses, "full").allowed(point, "full")
+    allowed = fit_constraints(rows, clauses, "full").allowed(point, "full")
     return {", ".join(clauses[token - 1] for token in path) for path in paths(allowed)}
 
 
@@ -67,5 +69,16 @@ def test_a_table_of_whole_points_teaches_what_to_leave_out(italian):
     assert told(italian, replace(cut, shots=2)) == {"servizio", "servizio, risposta"}
     assert told(italian, replace(cut, serve_seen=False)) == {"scambio"}
     assert told(italian, replace(WINNER, serve_seen=False)) == {"vincente", "scambio, vincente"}
-    with pytest.raises(ValueError, match="knows no clause"):
-        told(italian, replace(cut, serve_seen=False, shots=1))
+    assert not told(italian, replace(cut, serve_seen=False, shots=1))
+
+
+def test_an_ending_that_the_table_does_not_record_is_not_told(italian):
+    """Its own rows without an ending do tell one, as those of a real table do."""
+    unrecorded = replace(WINNER, last_bounce=None, net=None)
+    rows = italian + [PointRow(unrecorded, "", "Servizio, risposta, scambio, fuori di poco.")] * 40
+    assert {text.split(", ")[-1] for text in told(rows, unrecorded)} == {"servizio", "risposta", "scambio"}
+
+
+def test_a_commentary_stops_short_of_a_contradiction(italian):
+    rows = [*italian[:40], *[PointRow(replace(NETTED, last_stroke="forehand"), "", "Servizio, dritto in rete.")] * 40]
+    assert told(rows, NETTED) == {"servizio"}
