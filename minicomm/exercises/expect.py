@@ -1,5 +1,6 @@
 """How a check words a failure: the input, the expected value, the learner's, and the likely cause."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,6 +16,11 @@ def show(value: Any) -> str:
     return " ".join((text or (f"{value:.6g}" if isinstance(value, float) else str(value))).split())
 
 
+def takes(function: Any, *names: str) -> bool:
+    """Whether it has these arguments. A solution may leave an optional one out, but must honour one that it has."""
+    return set(names) <= set(inspect.signature(function).parameters)
+
+
 def require(holds: Any, given: str, expected: Any, got: Any, cause: str) -> None:
     if not holds:
         raise Mismatch(f"given {given}\nexpected {show(expected)}\ngot {show(got)}\nlikely cause: {cause}")
@@ -26,6 +32,7 @@ def expect(
     """Numbers must agree to `tolerance`. `slips` names known mistakes, each with the result that it would give."""
     expected, got = np.asarray(expected), np.asarray(got)
     require(got.shape == expected.shape, given, f"the shape {expected.shape}", f"the shape {got.shape}", cause)
+    require(not np.iscomplexobj(got), given, "real numbers", got, "an inverse Fourier transform is complex: take .real")
 
     def gave(value: Any) -> bool:
         return np.shape(value) == got.shape and np.allclose(got, value, rtol=0, atol=tolerance)

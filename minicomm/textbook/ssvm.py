@@ -53,6 +53,8 @@ def solve_dual(G: np.ndarray, b: np.ndarray, alpha: np.ndarray, accuracy: float)
 
     Each step moves weight from the lowest plane that has some to the highest, which keeps the sum (Platt's SMO).
     """
+    if alpha.dtype.kind != "f":
+        raise ValueError("expected alpha as floats: an array of integers would cut each step off")
     alpha, gram = alpha.copy(), G @ G.T
     while True:
         heights = b - gram @ alpha  # of each plane at w; also the dual's gradient

@@ -63,7 +63,7 @@ def test_a_method_and_its_twin_pass_the_same_check(name, function, tuned):
     ("name", "right", "wrong", "function", "words"),
     [
         ("lstm", "dc * c_previous * f", "-dc * c_previous * f", "lstm_backward", "f (forget)"),
-        ("lstm", "dc_next = dc * f", "dc_next = dc", "lstm_backward", "dc_next"),
+        ("lstm", "dc_next = dc * f", "dc_next = dc", "lstm_backward", "sends back"),
         ("lstm", "a_i, a_f, a_o, a_g =", "a_i, a_f, a_g, a_o =", "lstm_forward", "order ifgo"),
         ("kcf", "np.conj(fft2(x)) * fft2(z)", "fft2(x) * np.conj(fft2(z))", "gaussian_correlation", "conjugated"),
         ("viterbi", "[:, None] + pairwise", "[:, None] + pairwise.T", "fill_trellis", "from i to j"),

@@ -9,9 +9,8 @@ from minicomm.exercises.expect import expect, require, show
 
 
 def check_covariance(module: Any) -> None:
-    X, Y = np.array([[1.0, 2.0], [2.0, 0.0], [6.0, 1.0]]), np.array([[4.0], [0.0], [5.0]])
-    got = np.asarray(module.covariance(X, Y))
-    expected = np.array([[3.5], [2.0]])
+    X, Y = np.array([[1.0, 2.0], [2.0, 0.0], [6.0, 1.0]]), np.array([[4.0, 1.0, 9.0], [0.0, 0.0, 6.0], [5.0, 2.0, 6.0]])
+    expected, got = np.cov(X, Y, rowvar=False)[:2, 2:], np.asarray(module.covariance(X, Y))
     if not (got.shape == expected.shape and np.allclose(got, expected * 2 / 3)):  # dividing by n is right too
         expect(f"X = {show(X)}, Y = {show(Y)}", expected, got, "subtract each column's mean, and divide by n - 1")
 

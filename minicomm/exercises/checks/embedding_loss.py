@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from minicomm.exercises.checks.lstm import by_hand
 from minicomm.exercises.expect import Mismatch, expect, require
 from minicomm.learning.neural.gradcheck import check_gradients
 
@@ -16,21 +17,31 @@ def check_euclidean_loss(module: Any) -> None:
     loss, gradient = module.euclidean_loss(scores, z, Z)
     slips = {"the squared distance is halved": 530 / 64}
     expect(given, 265 / 64, loss, "the loss compares p Z with z", slips=slips)
+    got = module.euclidean_loss(scores + 1000, z, Z)[0]
+    expect(f"{given}, with 1000 added", 265 / 64, got, "exp overflows: use `softmax`, or subtract the highest score")
     check = check_gradients(lambda: module.euclidean_loss(scores, z, Z)[0], {"scores": scores}, {"scores": gradient})
     if check.bugs:
         raise Mismatch(f"given {given}\nthe gradient of {check}\nlikely cause: dscores = p (dp - p . dp)")
 
 
-def random_model(module: Any) -> Any:
-    rng = np.random.default_rng(0)
+def random_model(module: Any, seed: int = 0) -> Any:
+    rng = np.random.default_rng(seed)
     return module.Weights(*(rng.normal(size=size) for size in ((2, 3), (2, 2), (8, 2), (8, 2), 8, (3, 2), 3)))
+
+
+def predicted(model: Any, x: np.ndarray, tokens: list[int]) -> np.ndarray:
+    """p for the token that follows these."""
+    h = by_hand(model.W, model.U, model.b, np.array([model.Wx @ x, [0, 0], *(model.Wz @ Z[k] for k in tokens)]))
+    odds = np.exp(model.Wp @ h[-1] + model.bp)
+    return np.asarray(odds / odds.sum())
 
 
 def check_loss_and_gradients(module: Any) -> None:
     model, x, given = random_model(module), np.array([0.5, -1.0, 2.0]), "random weights, and the tokens [2, 1]"
-    blind = model._replace(Wp=0 * model.Wp, bp=0 * model.bp)  # p is uniform, so e = [1, 1]
-    loss = module.loss_and_gradients(blind, x, [2, 1], Z)[0]
-    expect(f"{given}, with Wp = 0; the loss", 2 + 1 + 1, loss, "sum over both tokens and the stop, token 0")
+    losses = [np.sum((predicted(model, x, [2, 1][:t]) @ Z - Z[k]) ** 2) / 2 for t, k in enumerate([2, 1, 0])]
+    slips = {"the stop, token 0, is predicted too": sum(losses[:2]), "it is a sum, not a mean": np.mean(losses)}
+    loss = module.loss_and_gradients(model, x, [2, 1], Z)[0]
+    expect(f"{given}; the loss", sum(losses), loss, "h[1], not h[0], predicts the first token", slips=slips)
     gradients = module.loss_and_gradients(model, x, [2, 1], Z)[1]
     tensors = model._asdict()
     check = check_gradients(
@@ -41,16 +52,15 @@ def check_loss_and_gradients(module: Any) -> None:
 
 
 def check_generate(module: Any) -> None:
-    """With every gate open and no weights, the hidden state is positive, and Wp alone sets the scores."""
-    model = module.Weights(*(0 * weights for weights in random_model(module)))._replace(b=np.full(8, 20.0))
-    x, line = np.zeros(3), np.array([[-9.0, 0.0], [-1.0, 0.0], [2.0, 0.0]])
-    for scores, tokens, cause in (
-        ([0, 0, 9], [2, 2, 2], "stop at `longest` tokens"),
-        ([9, 0, 0], [], "stop at token 0, and leave it out"),
-        ([8.5, 0, 9], [1, 1, 1], "take the token nearest to the expected embedding, which need not be the likeliest"),
-    ):
-        got = module.generate(model._replace(Wp=np.column_stack([scores, scores])), x, line, 3)
-        require(list(got) == tokens, f"scores near {scores}, Z = [-9, -1, 2], longest = 3", tokens, got, cause)
+    for seed in range(30):
+        model, x, tokens = random_model(module, seed), np.array([0.5, -1.0, 2.0]), list[int]()
+        model = model._replace(Wp=4 * model.Wp)
+        while len(tokens) < 3 and (k := np.linalg.norm(Z - predicted(model, x, tokens) @ Z, axis=1).argmin()):
+            tokens.append(int(k))
+        got = list(module.generate(model, x, Z, 3))
+        cause = "score the last h, with bp; take the token nearest to p Z, which need not be the likeliest"
+        cause = "stop at token 0, and leave it out; or stop at `longest`" if 0 in got or len(got) > 3 else cause
+        require(got == tokens, "random weights, Z = [[0, 0], [2, 0], [1, 3]], longest = 3", tokens, got, cause)
 
 
 def check_train_captioner(module: Any) -> None:

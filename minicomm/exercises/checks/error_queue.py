@@ -16,7 +16,7 @@ def check_add_errors(module: Any) -> None:
 
 
 def check_select(module: Any) -> None:
-    pool, rng = [["gone", "high"], ["high"], ["low", "x"], ["x"], ["low"]], np.random.default_rng(0)
+    pool, rng = [["gone", "high"], ["high", "bygones"], ["low", "x"], ["x"], ["low"]], np.random.default_rng(0)
     queue = {"high": 0.9, "gone": 0.1, "low": 0.4}
     given = f"the queue {queue}, and the sentences 1, 2, 3 of {pool}"
     got = tuple(module.select(queue, pool, [1, 2, 3], rng))

@@ -29,21 +29,21 @@ def check_normalising_transform(module: Any) -> None:
 
 
 def check_dlt(module: Any) -> None:
-    for count in 5, 4:
-        found = np.asarray(module.dlt(POINTS[:count], project(H, POINTS[:count])))
-        cause = "a sign or a place in A's rows; or h is not V's last column, as with full_matrices=False and 4 pairs"
-        expect(f"the points {show(POINTS[:count])} and their images; H / H[2, 2]", H, found / found[2, 2], cause)
+    for points, cause in (
+        (POINTS, "a sign or a place in A's rows; or h is not the last row of Vt"),
+        (POINTS[:4], "four pairs give eight rows, so with full_matrices=False the ninth vector is missing"),
+        (POINTS[[0, 0, 0, 1, 2, 3]], "every pair gives two rows of A, not only the first four"),
+    ):
+        found = np.asarray(module.dlt(points, project(H, points)))
+        expect(f"the points {show(points)} and their images; H / H[2, 2]", H, found / found[2, 2], cause)
 
 
 def check_fit_homography(module: Any) -> None:
-    for count in 5, 4:
-        found = np.asarray(module.fit_homography(POINTS[:count], project(H, POINTS[:count])))
-        given, slips = (
-            f"the points {show(POINTS[:count])} and their images",
-            {"from target to source": np.linalg.inv(H)},
-        )
-        slips = {name: slip / slip[2, 2] for name, slip in slips.items()}
-        expect(f"{given}; H / H[2, 2]", H, found / found[2, 2], "H = inv(T_target) H_normalised T_source", slips=slips)
+    slips = {"it maps the target to the source": np.linalg.inv(H) / np.linalg.inv(H)[2, 2]}
+    for points in POINTS, POINTS[:4]:
+        found, given = np.asarray(module.fit_homography(points, project(H, points))), f"the points {show(points)}"
+        cause = "H = inv(T_target) @ H_normalised @ T_source"
+        expect(f"{given} and their images; H / H[2, 2]", H, found / found[2, 2], cause, slips=slips)
     rng = np.random.default_rng(0)
     source = rng.uniform(0, 10, (30, 2))
     target = 100 * project(H, source) + 1e5

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.expect import expect, require
 
 
 def check_vote(module: Any) -> None:
     for x, y in (3, 4), (5, 0):
-        accumulator = np.asarray(module.vote(np.array([[x, y], [x, y]]), 6))
-        given = f"the point [{x}, {y}] twice, and R = 6"
+        accumulator = np.asarray(module.vote(np.tile([1.0 * x, y], (300, 1)), 6))
+        given = f"the point [{x}, {y}] 300 times, and R = 6"
         expect(given, (180, 13), accumulator.shape, "a row for each of the THETAS, a column for each rho from -R to R")
-        expect(f"{given}; each row's sum", np.full(180, 2), accumulator.sum(axis=1), "a point adds 1 to every row")
+        expect(f"{given}; each row's sum", np.full(180, 300), accumulator.sum(axis=1), "each point adds 1 to each row")
         rho = np.real((x + 1j * y) * np.exp(-1j * np.radians(np.arange(180))))  # the point, turned back by theta
         slips = {"rho is cut off, not rounded": rho.astype(int), "rho is rounded down": np.floor(rho)}
         cause = "x goes with the cosine, and the column is R + rho"
@@ -20,8 +20,10 @@ def check_vote(module: Any) -> None:
 
 
 def check_distances(module: Any) -> None:
-    got = module.distances(np.array([[3, 4], [0, 0], [7, 1], [6, 8]]), 5, np.arctan2(4, 3))
-    expect("[3, 4], [0, 0], [7, 1], [6, 8] and the line 0.6 x + 0.8 y = 5", [0, 5, 0, 5], got, "a distance has no sign")
+    for rho, distances in (5, [0, 5, 0, 5]), (-5, [10, 5, 10, 15]):
+        got = module.distances(np.array([[3, 4], [0, 0], [7, 1], [6, 8]]), rho, np.arctan2(4, 3))
+        given = f"[3, 4], [0, 0], [7, 1], [6, 8] and the line 0.6 x + 0.8 y = {rho}"
+        expect(given, distances, got, "theta is in radians; rho has a sign, and a distance has none")
 
 
 def check_hough_lines(module: Any) -> None:
@@ -36,12 +38,11 @@ def check_hough_lines(module: Any) -> None:
         ),
     }
     for name, (lines, mask) in drawn.items():
-        found, given = module.hough_lines(mask, len(lines)), f"a mask of 60 by 90 with {name}"
-        rho, theta = np.asarray(found.rho, dtype=float), np.degrees(found.theta)
-        got = np.column_stack([rho, theta, found.votes])
-        require(((theta >= 0) & (theta < 180)).all(), given, "theta in [0, pi)", np.asarray(found.theta), "radians?")
+        rho, theta, votes, accumulator = module.hough_lines(mask, len(lines))[:4]
+        given, got = f"a mask of 60 by 90 with {name}", np.column_stack([rho, np.degrees(theta), votes])
+        require(0 <= np.min(theta) <= np.max(theta) < np.pi, given, "theta in [0, pi)", theta, "it is in radians")
         cause = "a side peak repeats a line, or x and y are swapped, or the order is not by votes"
         expect(f"{given}; rho, degrees and votes", lines, got, cause, 2.01)
-        expect(f"{given}; the accumulator's highest cell", got[0, 2], np.max(found.accumulator), "votes were lost", 0)
-    one = module.hough_lines((y == 20) | (x == 70), 1)
-    require(len(one.rho) == 1, "two lines, and count = 1", "one line", show(np.asarray(one.rho)), "count is not kept")
+        expect(f"{given}; the accumulator's highest cell", got[0, 2], np.max(accumulator), "votes were lost", 0)
+    rho = module.hough_lines((y == 20) | (x == 70), 1)[0]
+    require(len(rho) == 1, "two lines, and count = 1", "one line", rho, "count is not kept")

@@ -41,8 +41,8 @@ def check_lstm_forward(module: Any) -> None:
 def check_lstm_backward(module: Any) -> None:
     """One step has no recurrence, and two have it once. So the shortest that fails tells which line is wrong."""
     for steps, cause in (
-        (1, "the line of that gate's da, or the one that adds to that gradient"),
-        (2, "one step alone is right, so look at the forget gate, dU, and what a step sends back: dh_next and dc_next"),
+        (1, "that gate's da, the line that adds to that gradient, or what lstm_forward keeps in its cache"),
+        (2, "one step is right, so look at the forget gate, dU, and the gradients of h and c that a step sends back"),
         (T, "two steps are right, so something is overwritten that should add up"),
     ):
         if report := _report(module, steps):

@@ -1,11 +1,12 @@
 """The structured SVM, on three classes: few enough to hand every constraint to SciPy's solver."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.expect import expect, require, show, takes
 
 INPUTS = np.array([[1.0, 0.2], [0.8, -0.5], [-0.6, 0.9], [0.1, 1.0], [-1.0, -0.7], [0.5, 0.4]])
 OUTPUTS = [0, 0, 1, 1, 2, 2]
@@ -55,16 +56,21 @@ def check_solve_dual(module: Any) -> None:
 
 
 def check_train_ssvm(module: Any) -> None:
-    for C in 0.5, 20.0:
+    train = partial(module.train_ssvm, list(INPUTS), OUTPUTS, phi, loss, most_violated)
+    for C in 0.5, 20:
         slack_covers = {"type": "ineq", "fun": lambda v: (v[6:, None] - violations(v[:6])).ravel()}
         arguments: dict[str, Any] = {"constraints": slack_covers, "tol": 1e-11}
         best = minimize(_primal, np.zeros(12), args=(C,), **arguments)
-        fit = module.train_ssvm(list(INPUTS), OUTPUTS, phi, loss, most_violated, C, 1e-6)
-        given, w = f"{GIVEN}, C = {C}, tolerance = 1e-6", np.asarray(fit.w)
+        (w, objective, converged), given = train(C, 1e-6)[:3], f"{GIVEN}, C = {C}, tolerance = 1e-6"
         expect(f"{given}; w", best.x[:6], w, "it stops too soon, or C is not the sum of the alphas", 0.02)
-        primal = w @ w / 2 + C * violations(w).max(axis=1).mean()
-        expect(f"{given}; the objective", primal, fit.objective, "it is w . w / 2 + C mean(slack)", 1e-3 * primal)
-        require(fit.converged, given, "converged = True", fit.converged, "the gap is primal - dual")
+        primal = np.dot(w, w) / 2 + C * violations(w).max(axis=1).mean()
+        expect(f"{given}; the objective", primal, objective, "it is w . w / 2 + C mean(slack)", 1e-3 * primal)
+        require(converged, given, "converged = True", converged, "the gap is primal - dual")
+    if takes(module.train_ssvm, "iterations"):
+        given, cause = f"{GIVEN}, C = 20, and 2 iterations", "say so when the iterations run out"
+        require(not train(20, 1e-6, iterations=2)[2], given, "converged = False", True, cause)
+        given, cause = f"{GIVEN}, C = 0.001, tolerance = 0.01", "the tolerance is a share of the objective"
+        require(np.any(train(0.001, 0.01)[0]), given, "a step", "w = 0", cause)
 
 
 def _primal(v: np.ndarray, C: float) -> float:

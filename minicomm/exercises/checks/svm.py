@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from minicomm.exercises.expect import expect, require, show
 
@@ -12,6 +13,11 @@ def check_primal(module: Any) -> None:
     slips = {"a hinge loss is never below 0": 2.125 + 3 * 0.5, "w . w is halved": 4.25 + 3 * 4}
     given = f"w = {show(w)}, X = {show(X)}, y = {show(y)}, C = 3"
     expect(given, 2.125 + 3 * (0 + 0.5 + 3.5), module.primal(w, X, y, 3), "sum the hinge losses", slips=slips)
+    try:
+        got = module.primal(w, sparse.csr_array(X), y, 3)
+    except (TypeError, ValueError):
+        got = np.nan
+    expect(f"{given}, with X as a sparse matrix", 14.125, got, "X @ w serves both kinds; np.dot and loops do not")
 
 
 def check_dual(module: Any) -> None:
@@ -30,13 +36,14 @@ def check_best_alpha(module: Any) -> None:
 
 def check_train_svm(module: Any) -> None:
     rng = np.random.default_rng(0)
-    for n, C in (6, 10.0), (20, 0.3), (30, 2.0):
+    for n, C, kind in (6, 10, np.array), (20, 0.3, np.array), (30, 2.0, np.array), (12, 1, sparse.csr_array):
         y = np.resize([1, -1], n)
         X = (rng.normal(size=(n, 2)) + np.outer(y, [1.0, 0.5]) + [1.0, 2.0]).round(1)
-        w, b, alpha = (np.asarray(part) for part in module.train_svm(X, y, C)[:3])
+        w, b, alpha = (np.asarray(part) for part in module.train_svm(kind(X), y, C)[:3])
         given = f"X = {show(X)}, y = {show(y)}, C = {C}"
         boxed = alpha.shape == (n,) and alpha.min() >= -1e-9 and alpha.max() <= C + 1e-9
         require(boxed, given, "an alpha in [0, C] for each point", alpha, "alpha is not clipped")
+        require(alpha.dtype.kind == "f", given, "floats as alpha", alpha, "an array of integers cuts each step off")
         expect(f"{given}; w, from your alpha", (alpha * y) @ X, w, "w is not kept at sum(alpha y x)", 1e-4)
         expect(f"{given}; b, from your alpha", alpha @ y, b, "b is the weight of a feature that is always 1", 1e-4)
         margins = y * (X @ w + b)

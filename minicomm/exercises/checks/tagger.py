@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require
+from minicomm.exercises.expect import expect, require, takes
+from minicomm.textbook.svm import train_svm
 
 
 def check_features(module: Any) -> None:
@@ -24,8 +25,14 @@ def check_features(module: Any) -> None:
         history = [k for k in window if k < t]
         require(read == history, f"{given}; the labels that count", history, read, "only the two before t are known")
         require(not differs(list("ABCDEFG"), labels[:t]), given, "the same in capitals", "other names", "lower case")
-    swapped = set(module.features(list("abedcfg"), 3, labels[:3])) != set(module.features(words, 3, labels[:3]))
-    require(swapped, "c d e, and e d c", "other names", "the same", "a name must hold its offset")
+    for other, t, before, same, cause in (
+        ("abedcfg", 3, "ABC", False, "a word's name must hold its offset"),
+        ("abcdefg", 3, "ACB", False, "a label's name must hold its offset"),
+        ("xabcdefg", 4, "XABC", True, "a name holds the offset from t, not the position in the sentence"),
+    ):
+        got = set(module.features(list(other), t, list(before))) == set(module.features(words, 3, labels[:3]))
+        given = f"abcdefg at t = 3 after the labels ABC, and {other} at t = {t} after {before}; equal names?"
+        require(got == same, given, same, got, cause)
 
 
 def check_one_hot(module: Any) -> None:
@@ -42,31 +49,40 @@ def check_tag_with_confidence(module: Any) -> None:
         given = f"the word {word!r}, the biases log 2 and 0 for A and B, and a weight of log 6 for B on 'up'"
         require(list(labels) == [label], given, [label], labels, "the scores are W x + b, and the highest wins")
         expect(f"{given}; the confidence", [confidence], confidences, "it is the highest share of the softmax")
+    after_a, after_b = (set(module.features(["x", "x"], 1, [label])) for label in "AB")
+    labels = module.tag_with_confidence(model._replace(columns={min(after_a - after_b): 0}), ["x"] * 4)[0]
+    given, cause = "the same weight for B after an A", "give `features` the labels that you have chosen"
+    require(list(labels) == list("ABAB"), given, list("ABAB"), labels, cause)
 
 
 def check_train_tagger(module: Any) -> None:
-    sentences = [list(words) for words in product("ab", repeat=4)]
-    for rule, cause, labels in (
-        (
-            "its word in capitals",
-            "one class against the rest is +1 against -1",
-            [[*map(str.upper, s)] for s in sentences],
-        ),
-        ("the word after it", "the window must reach to the right", [[*s[1:], "end"] for s in sentences]),
-        ("the word before it", "the window must reach to the left", [["start", *s[:-1]] for s in sentences]),
+    biases = []
+
+    def svm(X: Any, y: np.ndarray, C: float) -> Any:
+        require(set(y) == {-1, 1}, "two labels; the y of train_svm", "-1 and 1", y, "the rest are -1, not 0")
+        require(C < 0.1, "C = 0.001; the C of train_svm", 0.001, C, "pass C on")
+        biases.append((fit := train_svm(X, y, C)).b)
+        return fit
+
+    if takes(module.train_tagger, "train_svm"):
+        model = module.train_tagger([list("abc")], [list("AAB")], 0.001, train_svm=svm)
+        require(biases, "another train_svm", "a call of it", "none", "call the argument, so that it may be your own")
+        expect("two labels; b", sorted(biases), sorted(getattr(model, "b", biases)), "keep each SVM's bias")
+    short, long = [list(words) for words in product("ab", repeat=4)], [[first, *"x" * 8] for first in "abab"]
+    for sentences, rule, cause, labels in (
+        (short, "its word", "one class against the rest is +1 against -1", short),
+        (short, "the word after it", "the window must reach to the right", [[*s[1:], "end"] for s in short]),
+        (short, "the word before it", "the window must reach to the left", [["start", *s[:-1]] for s in short]),
+        (long, "the first word", "the previous labels are features: the true ones", [[s[0]] * 9 for s in long]),
     ):
-        model = module.train_tagger(sentences[1:], labels[1:], 1.0)
+        model = module.train_tagger(sentences[1:], labels[1:], 10.0)
         for words, truth in zip(sentences, labels):
             got = list(module.tag(model, words))
             require(got == truth, f"sentences where a token's label is {rule}; then {words}", truth, got, cause)
 
 
 def check_tag(module: Any) -> None:
-    sentences = [[first, *"x" * 8] for first in "ab"]
-    model = module.train_tagger(sentences * 3, [["A"] * 9, ["B"] * 9] * 3, 10.0)
-    for first in "ab":
-        got, cause = list(module.tag(model, [first, *"x" * 11])), "feed each label back as a feature of the next token"
-        require(
-            got == [first.upper()] * 12, f"labels that copy the first; then {first} x x ...", first.upper(), got, cause
-        )
-    require(list(module.tag(model, [])) == [], "no words", [], "some labels", "one label for each word")
+    model = module.train_tagger([["a"], ["b"]], [["A"], ["B"]], 10.0)
+    for words, truth in (["b"], ["B"]), ([], []):
+        got = list(module.tag(model, words))
+        require(got == truth, f"a model of a as A and b as B; then {words}", truth, got, "one label for each word")

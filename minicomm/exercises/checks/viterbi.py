@@ -15,8 +15,10 @@ def score(unary: np.ndarray, transitions: np.ndarray, path: Sequence[int]) -> fl
 
 def chains() -> Iterator[tuple[np.ndarray, np.ndarray, str]]:
     rng = np.random.default_rng(0)
-    for L, N in ((1, 2), (2, 2), (3, 2), (2, 3), (4, 3), (5, 3)) * 4:
+    for hard, (L, N) in product((0, 0, 0, 1), ((1, 2), (2, 2), (3, 2), (2, 3), (4, 3), (5, 3))):
         unary, transitions = rng.uniform(-5, 5, (L, N)).round(2), rng.uniform(-5, 5, (N, N)).round(2)
+        if hard:  # very low scores, and a forbidden pair
+            unary, transitions[0, 1] = unary - 2000, -np.inf
         yield unary, transitions, f"unary = {show(unary)}, pairwise = {show(transitions)}"
 
 
@@ -35,7 +37,7 @@ def check_viterbi(module: Any) -> None:
         L, N = unary.shape
         best, path = max((score(unary, transitions, y), y) for y in product(range(N), repeat=L))
         labels, value = module.viterbi(unary, transitions)[:2]
-        right = len(labels) == L and np.isclose(score(unary, transitions, labels), best)
+        right = len(labels) == L and abs(score(unary, transitions, labels) - best) < 1e-6
         cause = "the path is reversed" if tuple(labels)[::-1] == path else "follow the back-pointers from the last row"
         require(right, given, f"the labels {list(path)}", np.asarray(labels), cause)
         expect(f"{given}; the score", best, value, "it is the highest cell of the trellis's last row")
