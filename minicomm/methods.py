@@ -16,6 +16,7 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stdout
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from functools import cache, partial
 from importlib import import_module
@@ -30,6 +31,7 @@ from minicomm.learning.sequence import columns
 from minicomm.learning.svm import newton
 
 Function = Callable[..., Any]
+_IN_USER_CODE = ContextVar("in_user_code", default=False)
 
 
 def _method(exercise: str, twin: Function | None = None) -> Any:
@@ -128,7 +130,7 @@ class UserFunction:
     seconds: float = 0.0
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        started = time.perf_counter()
+        started, outer = time.perf_counter(), _IN_USER_CODE.set(True)
         try:
             with redirect_stdout(sys.stderr) if self.path else nullcontext():  # its prints are not results
                 return self.__wrapped__(*arguments, **keywords)
@@ -136,8 +138,13 @@ class UserFunction:
             raise
         except (Exception, SystemExit) as error:
             code = getattr(self.__wrapped__, "__code__", None)
-            raise _located(error, self.path or Path(code.co_filename if code else self.name)) from error
+            path = self.path or Path(code.co_filename if code else self.name)
+            located = vars(error).setdefault("located", _located(error, path))
+            if outer.old_value is True:  # the user's RANSAC may mean to catch the error of their homography
+                raise
+            raise located from error
         finally:
+            _IN_USER_CODE.reset(outer)
             self.calls += 1
             self.seconds += time.perf_counter() - started
 

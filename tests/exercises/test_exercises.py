@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from minicomm import load_methods
+from minicomm import Methods, load_methods
 from minicomm.exercises import (
     EXERCISES,
     CheckFailed,
@@ -173,6 +173,16 @@ def test_a_file_calls_the_neighbour_beside_it_but_is_checked_with_a_correct_one(
     square = [[0, 0], [0, 1], [1, 1], [1, 0]]
     with pytest.raises(RuntimeError, match=r"homography\.py, line \d+, in fit_homography"):
         load_methods(tmp_path / "ransac.py").ransac_homography(square, square, 1)
+
+
+def test_a_function_may_catch_the_error_of_its_neighbour():
+    def ransac(source, target, threshold, rng, fit_homography=None):
+        with pytest.raises(ZeroDivisionError):
+            fit_homography(source, target)
+        fit_homography(source, target)
+
+    with pytest.raises(RuntimeError, match="in <lambda>: ZeroDivisionError"):
+        Methods(ransac_homography=ransac, fit_homography=lambda source, target: 1 / 0).ransac_homography(0, 0, 0, 0)
 
 
 def test_from_the_command_line(minicomm, tmp_path):

@@ -9,9 +9,9 @@ from minicomm.exercises.expect import expect, require, show
 
 
 def check_covariance(module: Any) -> None:
-    X, Y = np.array([[1.0, 2.0], [2.0, 0.0], [6.0, 1.0]]), np.array([[4.0, 1.0, 9.0], [0.0, 0.0, 6.0], [5.0, 2.0, 6.0]])
+    X, Y = np.split(np.random.default_rng(0).integers(10, size=(4, 5)).astype(float), [2], axis=1)
     expected, got = np.cov(X, Y, rowvar=False)[:2, 2:], np.asarray(module.covariance(X, Y))
-    if not (got.shape == expected.shape and np.allclose(got, expected * 2 / 3)):  # dividing by n is right too
+    if not (got.shape == expected.shape and np.allclose(got, expected * 3 / 4)):  # dividing by n is right too
         expect(f"X = {show(X)}, Y = {show(Y)}", expected, got, "subtract each column's mean, and divide by n - 1")
 
 

@@ -65,6 +65,7 @@ def check_train_ssvm(module: Any) -> None:
         expect(f"{given}; w", best.x[:6], w, "it stops too soon, or C is not the sum of the alphas", 0.02)
         primal = np.dot(w, w) / 2 + C * violations(w).max(axis=1).mean()
         expect(f"{given}; the objective", primal, objective, "it is w . w / 2 + C mean(slack)", 1e-3 * primal)
+        expect(f"{given}; the objective", best.fun, primal, "it stops too soon: see the dual", 1e-4 * primal)
         require(converged, given, "converged = True", converged, "the gap is primal - dual")
     if takes(module.train_ssvm, "iterations"):
         given, cause = f"{GIVEN}, C = 20, and 2 iterations", "say so when the iterations run out"
