@@ -19,8 +19,10 @@ markdown_extensions:
 nav:
   - README.md
   - Seeing: [methods/hough.md, methods/homography.md, methods/ransac.md, methods/kcf.md]
-  - Learning: [methods/svm.md, methods/tagger.md, methods/active.md, methods/cca.md, methods/viterbi.md, methods/ssvm.md,
-               methods/lstm.md, methods/embedding_loss.md, methods/gradcheck.md]
+  - Reading: [methods/svm.md, methods/tagger.md, methods/active.md]
+  - Writing: [methods/tfidf.md, methods/cca.md, methods/viterbi.md, methods/joint_features.md, methods/ssvm.md,
+              methods/gradcheck.md, methods/lstm.md, methods/embedding_loss.md]
+  - Capstones: [methods/capstone_soccer.md, methods/capstone_tennis.md]
   - Watching a real clip: [methods/mosaic.md, methods/court.md, methods/players.md, methods/association.md,
                            methods/events.md, methods/hog3d.md, methods/strokes.md, methods/flight.md, methods/points.md]
   - Guides: [exercises.md, teaching.md, clips.md, match.md, commentary.md, simulator.md, soccer.md, sheet.md, annotate.md, guidelines.md, inputs.md]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from minicomm.cli import build_parser
+from minicomm.exercises.notebooks import PAGE_ONLY
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data_samples/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -27,8 +28,9 @@ def test_snippets_run(page, tmp_path, monkeypatch, minicomm):
     (tmp_path / "data_samples").symlink_to(ROOT / "data_samples")
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "docs"}
-    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if language == "python":
+    text = page.read_text(encoding="utf-8")
+    for language, code in BLOCK.findall(text):
+        if language == "python" and code not in text.rpartition(PAGE_ONLY)[0]:  # a lesson's cells run in its notebook
             exec(compile(code, page.name, "exec"), namespace)
         for line in code.replace("\\\n", " ").split("\n"):
             if language == "console" and line.startswith("$ minicomm "):

@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "learning": {"textbook"},
     "files": set(),
     "textbook": set(),
-    "exercises": BASE,
+    "exercises": BASE | {"__version__"},
     "tennis": BASE,
     "soccer": BASE,
     "figures": BASE | {"tennis", "soccer"},

@@ -52,8 +52,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--jobs", type=count, metavar="N", help="students at a time (default: one for each core)")
     add_limits(parser)
 
-    parser = add_command(commands, "lessons", lessons, "write the course as Jupyter notebooks, one for each lesson")
-    parser.add_argument("--out", required=True, metavar="DIR", help="the folder to write to")
+    parser = add_command(commands, "lessons", lessons, "write the course as Jupyter workbooks, one for each lesson")
+    add_output(parser, "--out", files=lesson_files, required=True, metavar="DIR", help="the folder to write to")
+    parser.add_argument("--solutions", action="store_true", help="write them solved")
 
 
 def add_limits(parser: argparse.ArgumentParser) -> None:
@@ -160,9 +161,15 @@ def grade(options: Options) -> int:
     return 0
 
 
+def lesson_files(_: Options) -> list[str]:
+    from minicomm.exercises.notebooks import LESSONS
+
+    return [f"{name}.ipynb" for name in LESSONS]
+
+
 def lessons(options: Options) -> int:
     from minicomm.exercises.notebooks import write_notebooks
 
-    for path in write_notebooks(options.out):
+    for path in write_notebooks(options.out, options.solutions):
         print(path)
     return 0
