@@ -49,7 +49,7 @@ def add_commands(commands: Commands) -> None:
     add_output(parser, "--csv", metavar="OUT", help="write a row of marks for each student")
     add_output(parser, "--gradescope", metavar="OUT", help="write results.json; SUBMISSIONS is then one student's")
     parser.add_argument("--only", nargs="+", type=str.lower, metavar="NAME", help="the exercises that were set")
-    parser.add_argument("--jobs", type=count, metavar="N", help="students at a time (default: one for each core)")
+    parser.add_argument("--jobs", type=count, metavar="N", help="students at a time (default: the cores, up to 4)")
     add_limits(parser)
 
     parser = add_command(commands, "lessons", lessons, "write the course as Jupyter workbooks, one for each lesson")
@@ -149,7 +149,7 @@ def grade(options: Options) -> int:
     if files and not options.gradescope:
         warn(f"{folder}: in no student's folder, and so not marked: {', '.join(files)}")
     marked = {}
-    with ThreadPoolExecutor(options.jobs or os.cpu_count()) as pool:  # each thread only waits for a process
+    with ThreadPoolExecutor(options.jobs or min(os.cpu_count() or 1, 4)) as pool:  # each thread only waits for a process
         work = partial(grading.mark, names=names, seconds=options.seconds, megabytes=options.memory)
         for student, marks in zip(students, pool.map(work, students)):
             marked[name := Path(os.path.normpath(student.absolute())).name] = marks

@@ -9,7 +9,7 @@ from minicomm.exercises.expect import expect, require, show
 
 
 def check_covariance(module: Any) -> None:
-    X, Y = np.split(np.random.default_rng(0).integers(10, size=(4, 5)).astype(float), [2], axis=1)
+    X, Y = np.split(np.random.default_rng(1).integers(10, size=(4, 5)).astype(float), [2], axis=1)
     expected, got = np.cov(X, Y, rowvar=False)[:2, 2:], np.asarray(module.covariance(X, Y))
     if not (got.shape == expected.shape and np.allclose(got, expected * 3 / 4)):  # dividing by n is right too
         expect(f"X = {show(X)}, Y = {show(Y)}", expected, got, "subtract each column's mean, and divide by n - 1")
