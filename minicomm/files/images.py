@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import imageio.v3 as iio
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,6 +16,8 @@ def check_size(path: str | Path, width: int, height: int) -> None:
 
 def read_image(path: str | Path) -> NDArray[np.uint8]:
     """The picture, upright, with shape (height, width, 3). Transparency is dropped."""
+    import imageio.v3 as iio  # here, since a clip needs none of it
+
     with Path(path).open("rb") as file:  # an open file, since imageio would fetch a name that looks like a URL
         try:
             with iio.imopen(file, "r", plugin="pillow") as reader:

@@ -204,8 +204,8 @@ class Point:
             serve_speed=first.speed if serve_seen else None,
             last_speed=None if last.stroke == "serve" else last.speed,
             approach=next((self.player(shot) for shot in reversed(self.shots) if shot.approach), None),
-            turn=turn and turn.pressure,
-            turn_stroke=turn and _SIDES.get(turn.stroke),
+            turn=turn.pressure if turn else None,
+            turn_stroke=_SIDES.get(turn.stroke) if turn else None,
             forced=self.forced,
         )
 

@@ -89,7 +89,7 @@ def _map(commentaries: Sequence[Commentary], name: str, serves: bool) -> str:
 def _article(number: int, told: Commentary) -> str:
     if not told.scene:
         return ""
-    point, marks = told.scene.point, []
+    point, marks = told.scene.point, list[str]()
     for count, (shot, outcome, place) in enumerate(_landings(point), 1):
         x, y = shot.position or (0, 0)
         if outcome:
@@ -97,7 +97,7 @@ def _article(number: int, told: Commentary) -> str:
             marks = [path, *marks, _mark(outcome, place)]
         marks += [f'<circle class="hitter" cx="{x:.2f}" cy="{-y:.2f}" r=".65"/>']
         marks += [f'<text x="{x:.2f}" y="{0.3 - y:.2f}">{count}</text>']
-    for end, y in ("far", -17.8), ("near", 18.4):
+    for end, y in zip(OTHER_END, (18.4, -17.8)):
         marks += [f'<text class="name" y="{y}">{escape(told.names[end])}</text>']
 
     first, serve = point.first_end, point.shots[0]

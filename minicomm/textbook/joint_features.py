@@ -26,7 +26,7 @@ from itertools import zip_longest
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from minicomm.textbook.viterbi import viterbi
 
@@ -75,6 +75,6 @@ def loss_augmented_viterbi(
     """The y of at most `longest` tokens with the highest loss(y_true, y) + w . phi(x, y). y_true is no longer."""
     unary, pairwise = chain_scores(w, x, Z, allowed, longest)
     padded = [*y_true] + [STOP] * (len(unary) - len(y_true))
-    losses = cdist(Z[padded], Z)  # [j, k]: the loss of token k at position j
+    losses = scipy.spatial.distance.cdist(Z[padded], Z)  # [j, k]: the loss of token k at position j
     labels, *_ = viterbi(unary + losses, pairwise)
     return [token for token in labels if token != STOP]

@@ -1,4 +1,4 @@
-"""Four plain operations on 8-bit pictures, written out by hand because every frame of a video goes through them.
+"""Five plain operations on 8-bit pictures, written out by hand because every frame of a video goes through them.
 
 Each gives exactly what the library call in its docstring gives, so a reader may skip this file. `python -m
 benchmarks.fast_pixels` times them beside those calls.
@@ -29,10 +29,17 @@ def double(image: Pixels) -> Pixels:
 
 def dilate(image: Pixels) -> Pixels:
     """The brightest of each 3 by 3 pixels, as `scipy.ndimage.maximum_filter(image, 3)`."""
-    padded = np.pad(image, 1)
-    rows = np.maximum(np.maximum(padded[:-2], padded[2:]), padded[1:-1])
-    dilated: Pixels = np.maximum(np.maximum(rows[:, :-2], rows[:, 2:]), rows[:, 1:-1])
-    return dilated
+    for earlier, later in (np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:]):
+        source, image = image, image.copy()
+        np.maximum(source[later], source[earlier], out=image[later])
+        np.maximum(image[earlier], source[later], out=image[earlier])
+    return image
+
+
+def squares(image: Pixels, side: int) -> Pixels:
+    """Every square of the picture, by its top left corner, as `sliding_window_view(image, (side, side))`."""
+    image, (height, width) = np.ascontiguousarray(image), image.shape
+    return np.ndarray((height - side + 1, width - side + 1, side, side), image.dtype, image, strides=image.strides * 2)
 
 
 def lower_median(images: Sequence[Pixels]) -> Pixels:

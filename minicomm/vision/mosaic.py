@@ -17,10 +17,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from minicomm.vision.arrays import Flags, Floats, Pixels, grey_levels
-from minicomm.vision.fast_pixels import lower_median
+from minicomm.vision.fast_pixels import lower_median, squares
 from minicomm.vision.homography import transform
 
 TILE = 8  # pixels: under a zoom of 10%, a tile that is moved whole is out by 0.4 pixels at its edges
@@ -44,11 +43,12 @@ def warp(image: Pixels, to_image: Floats, shape: tuple[int, ...], tile: int = TI
     """
     rows, columns = math.ceil(shape[0] / tile), math.ceil(shape[1] / tile)
     middle = (tile - 1) / 2
-    centres = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=2) * tile + middle
-    x, y = np.rint(transform(to_image, centres) - middle).astype(int).transpose(2, 0, 1)
+    across, down, (a, b, c) = np.arange(columns) * tile + middle, np.arange(rows) * tile + middle, to_image.T[..., None]
+    u, v, w = (a * across + c)[:, None] + (b * down)[:, :, None]  # the tiles' centres, through the homography
+    x, y = np.rint(u / w - middle).astype(int), np.rint(v / w - middle).astype(int)
     x_within, y_within = x.clip(0, image.shape[1] - tile), y.clip(0, image.shape[0] - tile)
-    tiles = sliding_window_view(image, (tile, tile))[y_within, x_within]
-    warped = tiles.transpose(0, 2, 1, 3).reshape(rows * tile, columns * tile)
+    tiles = squares(image, tile)[y_within, x_within]
+    warped = tiles.view(f"V{tile}").transpose(0, 2, 1, 3).reshape(rows * tile, columns).view(np.uint8)  # row by row
     return warped[: shape[0], : shape[1]], (x == x_within) & (y == y_within)
 
 

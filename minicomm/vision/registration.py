@@ -20,11 +20,10 @@ people and on fixed captions disagree with the camera's homography, and RANSAC l
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from minicomm.textbook.ransac import Consensus
 from minicomm.vision.arrays import Floats, Pixels, Seed, Singles, grey_levels
-from minicomm.vision.fast_pixels import halve
+from minicomm.vision.fast_pixels import halve, squares
 from minicomm.vision.homography import transform
 from minicomm.vision.ransac import ransac_homography
 
@@ -112,7 +111,7 @@ def patches(image: Pixels, centres: Floats) -> Singles:
     corners = (centres - PATCH // 2).clip(0, np.array(image.shape[::-1]) - PATCH - 1)
     x, y = corners.astype(int).T
     fx, fy = (corners % 1).astype(np.float32).T[:, :, None, None]
-    cut = sliding_window_view(image, (PATCH + 1, PATCH + 1))[y, x].astype(np.float32)
+    cut = squares(image, PATCH + 1)[y, x].astype(np.float32)
     cut = cut[:, :-1] + fy * (cut[:, 1:] - cut[:, :-1])
     cut = (cut[:, :, :-1] + fx * (cut[:, :, 1:] - cut[:, :, :-1])).reshape(len(centres), PATCH**2)
     centred: Singles = cut - cut.mean(axis=1, keepdims=True)

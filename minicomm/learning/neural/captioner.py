@@ -209,7 +209,7 @@ def train_captioner(
     if len(x) != len(sequences) or not len(x):
         raise ValueError(f"expected one finite row of x for each of the {len(sequences)} sequences, and at least one")
     model = Captioner(initial_weights(x.shape[1], units, Z, rng), Z, loss, **functions)
-    adam, means = Adam(model.weights, LEARNING_RATE), []
+    adam, means = Adam(model.weights, LEARNING_RATE), list[Reals]()
     training_losses, validation_losses = list[float](), list[float]()
     for epoch in range(1, epochs + 1):
         training_losses.append(0.0)

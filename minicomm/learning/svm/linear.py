@@ -21,7 +21,8 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import optimize, sparse
+import scipy
+from scipy import sparse
 from scipy.special import logsumexp, softmax
 
 from minicomm.learning.arrays import Flags, Floats, Matrix
@@ -138,7 +139,7 @@ def fit_inverse_temperature(scores: Floats, truth: Flags) -> float:
     def loss(log_a: float) -> float:
         return float(logsumexp(np.exp(log_a) * scores, axis=1).sum() - np.exp(log_a) * wanted)
 
-    return float(np.exp(optimize.minimize_scalar(loss, bounds=np.log([0.01, 100]), options={"xatol": 0.003}).x))
+    return float(np.exp(scipy.optimize.minimize_scalar(loss, bounds=np.log([0.01, 100]), options={"xatol": 0.003}).x))
 
 
 def _class_weights(classes: NDArray[Any], counts: NDArray[Any], wanted: str | Mapping[Any, float] | None) -> Floats:

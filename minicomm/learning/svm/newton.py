@@ -26,7 +26,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import optimize, sparse
+import scipy
+from scipy import sparse
 
 from minicomm.learning.arrays import Floats, Matrix
 from minicomm.textbook.svm import SVM
@@ -163,7 +164,7 @@ def _line_search(gradient: Floats, direction: Floats, slack: Floats, fall: Float
     def slope(s: float) -> float:
         return float(first_slope + s * length - (np.clip(2 * c * (slack - s * fall), 0, C) - alpha) @ fall)
 
-    return optimize.brentq(slope, 0, 2, rtol=0.01) if slope(2) > 0 else 2
+    return scipy.optimize.brentq(slope, 0, 2, rtol=0.01) if slope(2) > 0 else 2
 
 
 def checked_features(X: Matrix) -> Matrix:

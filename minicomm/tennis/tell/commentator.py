@@ -16,7 +16,7 @@ from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import SLOTS, fill_slots, split_clauses
 from minicomm.tennis.tell.constraints import CLOSING, Constraints
-from minicomm.tennis.tell.details import detail_penalties, with_details, with_faults, without_direction
+from minicomm.tennis.tell.details import detail_penalty, with_details, with_faults, without_direction
 from minicomm.tennis.tell.embedding import Embedding
 from minicomm.tennis.tell.features import Encoder
 from minicomm.tennis.tell.penalties import NEVER
@@ -56,9 +56,13 @@ class Commentator:
             return [fill_slots(self.vocabulary[token - 1], attributes) for token in tokens]
 
         closing, unknown = self.constraints.places == CLOSING, [slot for slot in SLOTS if not getattr(attributes, slot)]
-        more = np.where([any(f"{{{slot}}}" in clause for slot in unknown) for clause in self.vocabulary], np.inf, 0)
-        more += detail_penalties(self.vocabulary, closing, attributes) if full else 0
-        allowed = self.constraints.allowed(attributes, self.encoder.feature_set, more)
+        penalty = self.constraints.penalty(attributes, self.encoder.feature_set)
+        for i in np.flatnonzero(np.isfinite(penalty)):
+            if any(f"{{{slot}}}" in self.vocabulary[i] for slot in unknown):
+                penalty[i] = np.inf
+            elif full:
+                penalty[i] += detail_penalty(self.vocabulary[i], closing[i], attributes)
+        allowed = self.constraints.allowed(attributes, penalty)
         if not allowed[STOP].any():
             return with_faults([NOTHING_FITS], attributes)
         chosen = np.subtract(model.generate(x, allowed, len(set(self.constraints.places)), rng), 1)

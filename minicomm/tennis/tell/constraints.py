@@ -63,12 +63,13 @@ class Constraints:
             barred |= (self.earliest >= point.shots) & (self.places != CLOSING)
         return np.where(barred, np.inf, penalties)
 
-    def allowed(self, point: Attributes, feature_set: str, more: Floats | float = 0) -> Flags:
+    def allowed(self, point: Attributes, penalty: Floats) -> Flags:
         """(N + 1, N + 1): whether token b may follow token a in this point's commentary."""
-        penalty, least = self.penalty(point, feature_set) + more, np.full(CLOSING + 1, np.inf)
+        least = np.full(CLOSING + 1, np.inf)
         np.minimum.at(least, self.places, penalty)
         fits = np.isfinite(penalty) & (penalty <= least[self.places])
-        allowed, opens = self.in_order() & np.append(True, fits), fits & (self.earliest == 0)
+        allowed, opens = self.in_order(), fits & (self.earliest == 0)
+        allowed[:, 1:] &= fits
         allowed[STOP, 1:] = opens if opens.any() and point.serve_seen else fits
         allowed[1:, STOP] |= np.isinf(least[CLOSING])
         return allowed

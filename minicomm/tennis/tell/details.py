@@ -14,13 +14,10 @@ wrong or unknown direction is taken out of one that does otherwise. What the cho
 'P2 hits a forehand winner'
 """
 
+import math
 import re
-from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
-
-from minicomm.learning.arrays import Flags, Floats
 from minicomm.tennis.point import Attributes
 
 SAID = {  # how each value is recognised
@@ -40,7 +37,7 @@ NOUNS = {"volley": "volley", "lob": "lob", "drop": "drop shot", "smash": "smash"
 STROKE = re.compile(r"(?:\b(a|an) )?\b(forehand|backhand)\b( return\b| (?:shot|drive|stroke)\b)?")
 OUT = re.compile(r"\b(?:out(?: of (?:the )?court)?|outside(?: the (?:court|lines?))?)$")
 DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(?=(\w?))", re.IGNORECASE)
-WRONG, LEFT_OUT = np.inf, 0.05  # penalties, on the scale of penalties.py
+WRONG, LEFT_OUT = math.inf, 0.05  # penalties, on the scale of penalties.py
 REWORDED = 0.02  # only breaks ties: at 0.5, a false clause of the table's wins over a true one that is reworded
 
 
@@ -68,13 +65,9 @@ def _corrected(clause: str, known: dict[str, str]) -> str:
     return clause if stated(clause).get("direction") == known.get("direction") else without_direction(clause)
 
 
-def detail_penalties(vocabulary: Sequence[str], closing: Flags, attributes: Attributes) -> Floats:
-    """(N,): the penalty of each clause. Only the last shot's details are known, so no earlier clause may name any."""
+def detail_penalty(clause: str, closes: bool, attributes: Attributes) -> float:
+    """Only the last shot's details are known, so no earlier clause may name any."""
     known = _known(attributes)
-    return np.array([_penalty(clause, known, last) for clause, last in zip(vocabulary, closing)])
-
-
-def _penalty(clause: str, known: dict[str, str], closes: bool) -> float:
     corrected = _corrected(clause, known if closes else {})
     said, rewording = stated(corrected), REWORDED * (corrected != clause)
     if not closes:

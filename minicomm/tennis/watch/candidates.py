@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from minicomm.files.archive import Arrays
@@ -13,7 +12,7 @@ from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.watch.background import View
 from minicomm.tennis.watch.players.tracking import Players
 from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
-from minicomm.vision.fast_pixels import dilate, double, halve
+from minicomm.vision.fast_pixels import dilate, double, halve, squares
 from minicomm.vision.homography import at_half_size, transform
 from minicomm.vision.mosaic import warp
 
@@ -97,7 +96,7 @@ def _peaks(change: Pixels) -> tuple[Indices, Indices, Floats]:
     best = np.argsort((3 + near) / cells[row, column], kind="stable")[:MOST]
     row, column = row[best], column[best]
     wide = (_cut(cells, column, row, 10) >= 2 * MIN_CONTRAST).mean(axis=(1, 2))
-    within = sliding_window_view(change, (CELL, CELL))[row * CELL, column * CELL].reshape(-1, CELL**2).argmax(axis=1)
+    within = squares(change, CELL)[row * CELL, column * CELL].reshape(-1, CELL**2).argmax(axis=1)
     return column * CELL + within % CELL, row * CELL + within // CELL, np.log([1 + near[best], 0.01 + wide]).T
 
 
@@ -105,8 +104,7 @@ def _cut(image: Pixels, x: Indices, y: Indices, radius: int) -> Pixels:
     """The squares round the points, each moved as far as it must be to lie within the picture."""
     side = 2 * radius + 1
     top, left = (y - radius).clip(0, image.shape[0] - side), (x - radius).clip(0, image.shape[1] - side)
-    squares: Pixels = sliding_window_view(image, (side, side))[top, left]
-    return squares
+    return np.asarray(squares(image, side)[top, left])
 
 
 def _in_frame(view: View, t: int) -> tuple[Floats, Floats, Floats]:

@@ -25,7 +25,7 @@ from minicomm.tennis.watch.ending import call_point
 from minicomm.tennis.watch.events import find_events
 from minicomm.tennis.watch.hands import left_evidence
 from minicomm.tennis.watch.model import VisionModel
-from minicomm.tennis.watch.players.tracking import follow_players
+from minicomm.tennis.watch.players.tracking import Players, follow_players
 from minicomm.tennis.watch.refusal import MIN_FPS, Log
 from minicomm.tennis.watch.scenes import Watched, as_shown
 from minicomm.tennis.watch.segmentation import rallies_in_play, segment, span_of
@@ -53,7 +53,8 @@ def search_pixels(video: Video, methods: Methods, log: Log) -> Iterator[tuple[De
     frames = progress(video.frames(size, fps, log.damage.append), video.path.name, round(video.duration * fps))
     if fps < MIN_FPS:  # it will be refused, so one view is enough to show what can be found
         frames = itertools.islice(frames, round(LONGEST * MIN_FPS))
-    take, players = None, None
+    take: int | None = None
+    players: Players | None = None
     for view in find_views(frames, fps, methods):  # 1: the mosaic and its background
         try:
             court = find_court(view.background.rgb(), methods)  # 2: the court

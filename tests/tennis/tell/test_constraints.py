@@ -36,12 +36,13 @@ def test_the_allowed_paths_are_those_of_the_least_penalty_in_each_place(seed):
         and opens[path[0]]
         and (closes[path[-1]] or CLOSING not in places[fitting])
     }
-    assert set(paths(constraints.allowed(Attributes(), "full"))) == expected
+    assert set(paths(constraints.allowed(Attributes(), constraints.penalty(Attributes(), "full")))) == expected
 
 
 def told(rows, point):
     clauses = sorted({clause for row in rows for clause in row.clauses})
-    allowed = fit_constraints(rows, clauses, "full").allowed(point, "full")
+    constraints = fit_constraints(rows, clauses, "full")
+    allowed = constraints.allowed(point, constraints.penalty(point, "full"))
     return {", ".join(clauses[token - 1] for token in path) for path in paths(allowed)}
 
 
