@@ -28,9 +28,9 @@ def use_one_thread():
 
 
 def seconds(work):
-    started = time.perf_counter()
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def compare(name, case):

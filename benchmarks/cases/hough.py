@@ -9,7 +9,7 @@ from minicomm.tennis.geometry import LINES
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.court.detection import court_evidence, find_court
 from minicomm.textbook.hough import THETAS
-from minicomm.vision import hough_lines
+from minicomm.vision import hough_lines, line_pixels
 
 from . import Case
 
@@ -27,7 +27,9 @@ def picture_of_court(data):
 
 
 def ours(mask):
-    rho, theta, *_ = hough_lines(mask, COUNT)
+    """As the court finder does it: the pixels' directions first, and then their votes."""
+    white = line_pixels(mask)
+    rho, theta, *_ = hough_lines(white.mask, COUNT, normals=white.normals)
     return theta, rho
 
 

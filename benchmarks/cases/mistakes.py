@@ -80,13 +80,8 @@ MISTAKES = {
         ("samples_needed(best.mean(), p)", "samples_needed(1 - best.mean(), p)"),
         ("samples_needed(best.mean(), p)", "samples_needed(best.mean(), 0.99)"),
         ("inliers.sum() > best.sum()", "True"),
-        (
-            "best = inliers",
-            "best, H = inliers, fit_homography(source[sample], target[sample])",
-            "refit(source, target, best, threshold, fit_homography)",
-            "Consensus(H, best)",
-        ),
-        ("refit(source, target, best, threshold, fit_homography)", "Consensus(fit_homography(source, target), best)"),
+        ("refit(source, target, best_H, threshold, fit_homography)", "Consensus(best_H, best)"),
+        ("refit(source, target, best_H, threshold, fit_homography)", "Consensus(fit_homography(source, target), best)"),
     ],
     "kcf.gaussian_correlation": [
         ("ifft2(products_f).real", "ifft2(products_f)"),

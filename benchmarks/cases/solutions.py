@@ -145,17 +145,17 @@ def samples_needed(w, p):
     return max(1, int(np.ceil(np.log(1 - p) / np.log(max(1 - w**4, 1e-12)))))
 def ransac_homography(source, target, threshold, rng=None, p=0.999, max_samples=10_000, fit_homography=fit_homography):
     samples = np.random.default_rng(rng).integers(len(source), size=(max_samples, 4))
-    best, needed = np.zeros(len(source), bool), max_samples
+    best, best_H, needed = np.zeros(len(source), bool), None, max_samples
     for drawn, sample in enumerate(samples, 1):
         try:
-            inliers = find_inliers(fit_homography(source[sample], target[sample]), source, target, threshold)
+            inliers = find_inliers(H := fit_homography(source[sample], target[sample]), source, target, threshold)
         except ValueError:
             continue
         if inliers.sum() > best.sum():
-            best, needed = inliers, samples_needed(inliers.mean(), p)
+            best, best_H, needed = inliers, H, samples_needed(inliers.mean(), p)
         if drawn >= needed:
             break
-    return refit(source, target, best, threshold, fit_homography)
+    return refit(source, target, best_H, threshold, fit_homography)
 """,
     "kcf": """
 def gaussian_correlation(x, z, sigma):

@@ -68,10 +68,7 @@ def fit_line(points: np.ndarray) -> tuple[float, float]:
 def on_line(points: np.ndarray, rho: float, theta: float, band: float) -> np.ndarray:
     """Which points belong to a cell's line. A long line strays from its cell's, so it is fitted to find its ends."""
     near = distances(points, rho, theta) <= band
-    for _ in range(2):
-        if near.any():
-            near |= distances(points, *fit_line(points[near])) <= band
-    return near
+    return near | (distances(points, *fit_line(points[near])) <= band) if near.any() else near
 
 
 def as_lines(peaks: list[tuple[int, int]], accumulator: np.ndarray) -> Lines:

@@ -66,7 +66,9 @@ def gaussian_label(rows: int, columns: int) -> np.ndarray:
 
 def as_box(centre: ArrayLike, size: ArrayLike) -> np.ndarray:
     """The centre and the size as two rows of floats."""
-    if not (np.shape(centre) == np.shape(size) == (2,) and np.isfinite(np.append(centre, size)).all() and np.min(size) >= 1):
+    if not (
+        np.shape(centre) == np.shape(size) == (2,) and np.isfinite(np.append(centre, size)).all() and np.min(size) >= 1
+    ):
         raise ValueError(f"expected a centre [x, y] and a size [width, height] in pixels, not {centre!r} and {size!r}")
     return np.array([centre, size], dtype=float)
 

@@ -53,15 +53,17 @@ def is_degenerate(points: np.ndarray) -> bool:
     return bool(min(areas) <= FLAT * np.ptp(points, axis=0).max() ** 2)
 
 
-def refit(source: np.ndarray, target: np.ndarray, inliers: np.ndarray, threshold: float, fit: Fit) -> Consensus:
-    """Four noisy pairs give a rough model, which misses some inliers. So fit to them all, while that finds more."""
-    if not inliers.any():
+def refit(source: np.ndarray, target: np.ndarray, H: np.ndarray | None, threshold: float, fit: Fit) -> Consensus:
+    """Four noisy pairs give a rough H, which misses some inliers. So fit to them all, while that finds more."""
+    if H is None:
         raise ValueError("no homography fits any sample: the points are repeated or collinear")
+    rough = Consensus(H, find_inliers(H, source, target, threshold))
     while True:
-        H = fit(source[inliers], target[inliers])
-        before, inliers = inliers, find_inliers(H, source, target, threshold)
-        if inliers.sum() <= before.sum():
-            return Consensus(H, inliers)
+        H = fit(source[rough.inliers], target[rough.inliers])
+        fine = Consensus(H, find_inliers(H, source, target, threshold))
+        if fine.inliers.sum() <= rough.inliers.sum():  # on points that are nearly a line, the fit can lose most of them
+            return fine if fine.inliers.sum() > 0.8 * rough.inliers.sum() else rough
+        rough = fine
 
 
 def ransac_homography(
@@ -77,14 +79,15 @@ def ransac_homography(
     if not (threshold > 0 and 0 < p < 1):
         raise ValueError(f"expected a threshold above 0 and a probability p in (0, 1), not {threshold} and {p}")
     (source, target), rng = as_pairs(source, target), np.random.default_rng(rng)
-    best = np.zeros(len(source), dtype=bool)
+    best, best_H = np.zeros(len(source), dtype=bool), None
     for drawn in range(max_samples):
         if best.any() and drawn >= samples_needed(best.mean(), p):  # w is unknown, so use the best share so far
             break
         sample = rng.choice(len(source), 4, replace=False)
         if is_degenerate(source[sample]) or is_degenerate(target[sample]):
             continue
-        inliers = find_inliers(fit_homography(source[sample], target[sample]), source, target, threshold)
+        H = fit_homography(source[sample], target[sample])
+        inliers = find_inliers(H, source, target, threshold)
         if inliers.sum() > best.sum():
-            best = inliers
-    return refit(source, target, best, threshold, fit_homography)
+            best, best_H = inliers, H
+    return refit(source, target, best_H, threshold, fit_homography)

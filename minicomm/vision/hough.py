@@ -1,6 +1,9 @@
-"""The Hough transform of `textbook/hough.py`, with the same votes and lines, cast by matrix products.
+"""The Hough transform of `textbook/hough.py`, with all the votes cast at once, and fewer of them.
 
-    N  pixels      P  (N, 3)  rows (x, y, 1)      rho = P (cos, sin, 0), for many angles at once
+A pixel whose own direction is known need vote only for lines that run nearly that way (O'Gorman and Clowes 1976).
+Without `normals`, the votes and the lines are exactly the textbook's.
+
+    N  pixels      A  angles at which each votes      cells  (N, A)  its votes, as places in the flattened accumulator
 
 >>> mask = np.zeros((100, 200), dtype=bool)
 >>> mask[20, 10:190] = mask[40:90, 150] = True
@@ -12,37 +15,43 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.textbook.homography import homogeneous
 from minicomm.textbook.hough import COSINES, SINES, THETAS, Lines, as_lines, distances, on_line, true_pixels
 from minicomm.vision.arrays import Floats, Indices
 
-ROUNDER = 2.0**52  # a float this large has no fraction, so adding it rounds, and leaves the integer in the low bits
-BLOCK = 30_000  # votes that are cast at once: they and their rows of the accumulator stay in the processor's cache
+SPREAD = 8  # degrees on each side of a pixel's own normal, which is out by that much at a stair step
+BLOCK = 30_000  # votes that are cast at once: they stay in the processor's cache
 STRAY = 0.02  # of R, the farthest that a line strays from its cell's: about one degree's worth
 
 
-def hough_lines(mask: ArrayLike, count: int, band: float = 2.0) -> Lines:
-    """The `count` strongest distinct lines among the true pixels of `mask`, or fewer if its pixels run out."""
-    points, R = true_pixels(mask)
-    accumulator = np.zeros((len(THETAS), 2 * R + 1), dtype=np.int32)
-    starts = np.arange(len(THETAS)) * (2 * R + 1) + R  # where rho = 0 is in each row of the flattened accumulator
-    sinusoids = np.column_stack([COSINES, SINES, starts])
-    P, step = homogeneous(points).T.copy(), max(BLOCK // (len(points) + 1), 1)
-    for t in range(0, len(THETAS), step):
-        np.add.at(accumulator.ravel(), _cells(sinusoids[t : t + step], P), np.int32(1))
+def hough_lines(mask: ArrayLike, count: int, band: float = 2.0, normals: Floats | None = None) -> Lines:
+    """The `count` strongest distinct lines among the true pixels of `mask`, or fewer if its pixels run out.
 
-    remaining, free = accumulator.ravel().copy(), np.ones(len(points), dtype=bool)
+    `normals` (N,) is the theta of the line through each true pixel, row by row, as `line_pixels` estimates it.
+    """
+    points, R = true_pixels(mask)
+    own = np.zeros(len(points), np.intp) if normals is None else np.rint(np.degrees(normals)).astype(np.intp) % 180
+    rows = np.arange(180)[None] if normals is None else (np.arange(180)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % 180
+    table = np.array([COSINES[rows], SINES[rows], rows * (2 * R + 1) + R])  # for each own angle: (3, 180, A)
+    xs, ys = points.T
+
+    def vote(pixels: Indices, weight: int) -> None:
+        for first in range(0, len(pixels), BLOCK // rows.shape[1]):
+            block = pixels[first : first + BLOCK // rows.shape[1]]
+            cosines, sines, starts = table.take(own[block], axis=1) if normals is not None else table
+            cells = np.rint(xs[block, None] * cosines + ys[block, None] * sines + starts).astype(np.intp)
+            np.add.at(remaining, cells.ravel(), np.int32(weight))
+
+    remaining, free = np.zeros(180 * (2 * R + 1), np.int32), np.ones(len(points), dtype=bool)
+    vote(np.arange(len(points)), 1)
+    accumulator = remaining.reshape(180, -1).copy()
+    tops = accumulator.max(axis=1)  # votes are only taken back, so no cell of a row will pass its last known top
     peaks: list[tuple[int, int]] = []
     while len(peaks) < count and np.count_nonzero(free) > 1:
-        t, r = divmod(int(remaining.argmax()), 2 * R + 1)
+        while (row := remaining.reshape(180, -1)[t := int(tops.argmax())])[r := int(row.argmax())] < tops[t]:
+            tops[t] = row[r]
         peaks.append((t, r))
         nearby = np.flatnonzero(free & (distances(points, r - R, THETAS[t]) <= band + STRAY * R))
-        claimed = nearby[on_line(points[nearby], r - R, THETAS[t], band)]
-        np.subtract.at(remaining, _cells(sinusoids, P[:, claimed]), np.int32(1))
+        claimed = nearby[on_line(points.T.take(nearby, axis=1).T, r - R, THETAS[t], band)]
+        vote(claimed, -1)
         free[claimed] = False
     return as_lines(peaks, accumulator)
-
-
-def _cells(sinusoids: Floats, P: Floats) -> Indices:
-    """Where in the flattened accumulator each pixel votes, at each of these angles."""
-    return np.rint(sinusoids @ P).astype(np.intp).ravel()

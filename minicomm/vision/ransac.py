@@ -1,6 +1,8 @@
 """The RANSAC of `textbook/ransac.py`, with its samples solved in closed form and tested in batches.
 
-    N  pairs                   P, Q  (N, 3)     source and target points (x, y, 1), each set moved to lie round 0
+Each new leader is at once fitted to its inliers (Chum, Matas and Kittler 2003), so the search can stop sooner.
+
+    N  pairs                   P, Q  (N, 3)     source and target points (x, y, 1), each set normalised
     B  samples in a batch      A     (2, N, 9)  the DLT's equations: A h is each pair's error in u and v, times its w
 
 >>> rng = np.random.default_rng(0)
@@ -21,7 +23,7 @@ from minicomm.textbook.homography import as_pairs, fit_homography, homogeneous
 from minicomm.textbook.ransac import FLAT, Consensus, Fit, is_degenerate, refit, samples_needed
 from minicomm.vision.arrays import Flags, Floats, Seed
 
-FIRST_BATCH = 24  # samples: enough by itself when 71% of the pairs are right
+FIRST_BATCH = 32  # samples: enough by itself when two thirds of the pairs are right
 MAX_BATCH = 128  # samples: more would only overflow the processor's cache
 
 
@@ -38,24 +40,36 @@ def ransac_homography(
     if not (threshold > 0 and 0 < p < 1):
         raise ValueError(f"expected a threshold above 0 and a probability p in (0, 1), not {threshold} and {p}")
     (source, target), rng = as_pairs(source, target), np.random.default_rng(rng)
-    P, Q = (homogeneous(points - np.sort(points, axis=0)[len(points) // 2]) for points in (source, target))
+    T_source, T_target = _centring(source), _centring(target)
+    P, Q = homogeneous(source) @ T_source.T, homogeneous(target) @ T_target.T
     A = np.zeros((2, len(P), 9))
     A[0, :, 0:3], A[0, :, 6:9] = P, -Q[:, 0:1] * P
     A[1, :, 3:6], A[1, :, 6:9] = P, -Q[:, 1:2] * P
 
-    best = np.zeros(len(P), dtype=bool)
-    drawn, batch = 0, min(FIRST_BATCH, max_samples)
+    def agreeing(h: Floats) -> Flags:
+        """For each row h, the pairs that are its inliers; found with no division."""
+        return np.asarray((h @ A[0].T) ** 2 + (h @ A[1].T) ** 2 < (threshold * T_target[0, 0] * h[..., 6:] @ P.T) ** 2)
+
+    best, most, drawn, batch = None, 0, 0, min(FIRST_BATCH, max_samples)
     while batch > 0:
         samples = rng.integers(len(P), size=(4, batch))
-        h = four_point_homographies(P[samples], Q[samples]).reshape(-1, 9)
-        agree: Flags = (h @ A[0].T) ** 2 + (h @ A[1].T) ** 2 < (threshold * h[:, 6:] @ P.T) ** 2  # with no division
-        counts = np.count_nonzero(agree, axis=1)
-        if counts.max(initial=0) > np.count_nonzero(best):
-            best = agree[counts.argmax()]
+        if len(hs := four_point_homographies(P[samples], Q[samples]).reshape(-1, 9)):
+            h = hs[agreeing(hs).sum(axis=1).argmax()]
+            while (count := np.count_nonzero(inliers := agreeing(h))) > most:
+                best, most, equations = h, count, A.compress(inliers, axis=1).reshape(-1, 9)
+                h = np.linalg.eigh(equations.T @ equations)[1][:, 0]  # local optimisation: the DLT of its inliers
         drawn += batch
-        needed = min(samples_needed(best.mean(), p), max_samples) if best.any() else max_samples
+        needed = min(samples_needed(most / len(P), p), max_samples) if most else max_samples
         batch = min(math.ceil(needed) - drawn, 4 * batch, MAX_BATCH)
-    return refit(source, target, best, threshold, fit_homography)
+    H = None if best is None else np.linalg.solve(T_target, best.reshape(3, 3) @ T_source)
+    return refit(source, target, H, threshold, fit_homography)
+
+
+def _centring(points: Floats) -> Floats:
+    """As the DLT's normalising transform, but by medians, so that a far outlier does not set the scale."""
+    low, (x, y), high = np.sort(points, axis=0)[[len(points) // 4, len(points) // 2, -1 - len(points) // 4]]
+    s = 1 / ((high - low).max() or 1)
+    return np.array([[s, 0, -s * x], [0, s, -s * y], [0, 0, 1]])
 
 
 def has_sound_sample(source: Floats, target: Floats) -> bool:

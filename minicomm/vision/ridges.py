@@ -16,15 +16,15 @@ videos using court models". Ours asks only for contrast, not for whiteness, so t
 
 import warnings
 from dataclasses import dataclass, field
+from functools import cache
 from numbers import Integral
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from minicomm.textbook.hough import fit_line, on_line, true_pixels
-from minicomm.vision.arrays import Flags, Floats, Indices, Pixels, grey_levels
+from minicomm.vision.arrays import Flags, Floats, Indices, Pixels, Singles, grey_levels
 
 RADIUS = 5  # px round a pixel that tell its direction, to 8° at a stair step; closer lines confuse each other
 MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0
@@ -99,17 +99,28 @@ def line_pixels(mask: ArrayLike) -> LinePixels:
     right angles cancel. Half the angle of the sum is the direction; its length, over their number, is the coherence.
     """
     points, mask = true_pixels(mask)[0], np.asarray(mask, dtype=bool)
-    dy, dx = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1].reshape(2, -1)
-    phi, distance = np.arctan2(dy, dx), np.hypot(dx, dy)
-    ring = (distance > 1.5) & (distance < RADIUS + 0.5)  # the angles of the eight nearest are too coarse
-    kernels = ring * np.array([np.cos(2 * phi), np.sin(2 * phi), np.ones_like(phi)])
-
     x, y = points.astype(int).T
-    patches = sliding_window_view(np.pad(mask, RADIUS), (2 * RADIUS + 1,) * 2)[y, x].reshape(len(y), len(phi))
-    cosines, sines, neighbours = (patches.astype(np.float32) @ kernels.T.astype(np.float32)).T
+    padded, side = np.pad(mask, ((RADIUS, RADIUS), (RADIUS, RADIUS + 24))), 2 * RADIUS + 1
+    packed = np.packbits(padded, axis=1, bitorder="little")
+    words = np.ndarray((packed.size - 3,), "<u4", packed, strides=(1,))  # the 32 pixels from each byte on
+    first, shift = y * packed.shape[1] + x // 8, (x % 8).astype(np.uint32)
+    sums = np.zeros((len(x), 4), np.float32)
+    for row, table in enumerate(_row_sums()):  # a row of the neighbourhood is a number, under which its sums are listed
+        sums += table.take(words.take(first + row * packed.shape[1]) >> shift & (2**side - 1), axis=0)
+    cosines, sines, neighbours, _ = sums.T
     keep = (neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2)
     normals = (np.arctan2(sines[keep], cosines[keep]).astype(float) / 2 + np.pi / 2) % np.pi
     return LinePixels(points[keep], normals, (mask.shape[0], mask.shape[1]))
+
+
+@cache
+def _row_sums() -> Singles:
+    """For each row of a neighbourhood and each pattern of its pixels: their sums of cos 2φ, sin 2φ and 1, and a 0."""
+    dy, dx = np.mgrid[-RADIUS : RADIUS + 1, -RADIUS : RADIUS + 1]
+    phi, distance = np.arctan2(dy, dx), np.hypot(dx, dy)
+    ring = (distance > 1.5) & (distance < RADIUS + 0.5)  # the angles of the eight nearest are too coarse
+    patterns = np.arange(2 ** len(dx))[:, None] >> np.arange(len(dx)) & 1
+    return np.asarray(patterns @ np.dstack(ring * [np.cos(2 * phi), np.sin(2 * phi), phi**0, 0 * phi]), np.float32)
 
 
 def line_segments(white: LinePixels, rhos: Floats, thetas: Floats, least: int) -> Segments:

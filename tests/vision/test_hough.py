@@ -76,5 +76,9 @@ def test_segments_are_those_that_were_drawn_in_speckle(seed):
     truth = rng.uniform(100, 200, (3, 1, 2)) + np.stack([-arms, arms], axis=1)
     white = line_pixels(drawn(*truth) | (rng.random((300, 400)) < 0.005))
     found = line_segments(white, *vision.hough_lines(white.mask, 10)[:2], 30).ends
-    gaps = np.linalg.norm(found[:, None, :, None] - truth[None, :, None], axis=-1).min(axis=3).max(axis=2)
-    assert len(found) == 3 and gaps.min(axis=0).max() < 1.5 * RADIUS  # the last pixels lack neighbours
+    assert len(found) == 3
+    for middle, arm in zip(truth.mean(axis=1), arms / 90):
+        along, aside = ((found - middle) @ direction for direction in (arm, (-arm[1], arm[0])))
+        [own] = np.flatnonzero(np.abs(aside).max(axis=1) < 1)
+        # An end lacks neighbours for RADIUS, and pixels near a crossing have no direction for twice that.
+        assert (np.abs(along[own]) < 91).all() and (np.abs(along[own]) > 90 - 3.5 * RADIUS).all()

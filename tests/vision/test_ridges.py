@@ -51,5 +51,5 @@ def test_texture_has_no_direction(rng):
 
 
 def test_a_mask_with_channels_is_refused():
-    with pytest.raises(ValueError, match=r"shape \(height, width\)"):
+    with pytest.raises(ValueError, match=r"mask \(height, width\)"):
         line_pixels(np.zeros((5, 5, 3), dtype=bool))

@@ -142,7 +142,8 @@ def _gather_evidence(luma: Pixels, methods: Methods) -> CourtEvidence:
     small = (sum(blocks, np.zeros((height, width), np.uint16)) // k**2).astype(np.uint8)
     mask = bright_ridges(small, RIDGE_RADIUS, CONTRAST)
     white = line_pixels(mask)
-    rho, theta, *_ = lines = methods.hough_lines(white.mask, MAX_LINES)
+    hint = {"normals": white.normals} if methods.hough_lines is DEFAULT.hough_lines else {}  # only the twin takes it
+    rho, theta, *_ = lines = methods.hough_lines(white.mask, MAX_LINES, **hint)
     return CourtEvidence(k, mask, white, lines, line_segments(white, rho, theta, MIN_PIXELS))
 
 
