@@ -19,7 +19,7 @@ from minicomm.soccer.tagging.events import event_features, event_labels, train_e
 from minicomm.soccer.tagging.words import learn_vocabulary
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "data_samples/models"))
-from train_soccer import SPOKEN_WEIGHT, real, real_path, sample, train_english
+from train_soccer import SPOKEN_WEIGHT, actively_labelled, real, real_path, sample, train_english
 
 BLOCKS = 6  # of time, in the one spoken match
 CIPHER = str.maketrans("aeioubcdfglmnprstvz", "eioaudgbvcrnmtlzpfs")
@@ -53,7 +53,8 @@ def own():
 
 def english():
     """Real live blogs; the test matches are not the training ones."""
-    model = train_english(real("en_train"), ("opta", "flashscore"))  # goal.com's whole matches overlap the test's
+    sources = "opta", "flashscore"  # goal.com's whole matches overlap the test's
+    model = train_english(real("en_train") + actively_labelled(), sources)
     test = real("en_dev")
     report("real English live blogs", test, model.extract(test))
 

@@ -119,7 +119,7 @@ def _packed(value: Any, arrays: Arrays) -> Any:
     if isinstance(value, dict):
         return {"dict": _packed([list(item) for item in value.items()], arrays)}
     if hasattr(value, "_asdict") or (hasattr(value, "__dict__") and not callable(value)):
-        return {"record": _packed(value._asdict() if isinstance(value, tuple) else vars(value), arrays)}
+        return {"record": _packed(value._asdict() if hasattr(value, "_asdict") else vars(value), arrays)}
     if isinstance(value, list | tuple):
         items = [_packed(item, arrays) for item in value]
         return items if isinstance(value, list) else {"tuple": items}

@@ -33,7 +33,7 @@ def sample(name):
 
 def ours(sentences):
     labels = [[row[-1] for row in sentence] for sentence in sentences]
-    return train_tagger([[row[:-1] for row in sentence] for sentence in sentences], labels)
+    return train_tagger([[row[:-1] for row in sentence] for sentence in sentences], labels, C=0.1)
 
 
 def crf_features(sentence):

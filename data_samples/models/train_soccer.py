@@ -2,8 +2,9 @@
 
     python data_samples/models/train_soccer.py
 
-The real corpora mark no status. soccer_statuses.csv holds model-labelled ones for their goals, cards and penalties,
-each by the hash of its commentary and its offset there.
+Two tables add model-labelled annotations to the real text, which they name by its hash. soccer_statuses.csv has the
+statuses that the real corpora lack. soccer_labels.csv has every layer of some English entries that came unlabelled:
+those of which the model was least certain, in four rounds of active learning.
 """
 
 import csv
@@ -16,7 +17,7 @@ from typing import Any
 
 from distant import corrected
 
-from minicomm.soccer import Commentary, Extractor, read_commentaries, read_corpus, train_extractor
+from minicomm.soccer import Commentary, Extractor, Link, Span, read_commentaries, read_corpus, train_extractor
 from minicomm.soccer.sheet.inputs import iter_matches
 
 HERE = Path(__file__).parent
@@ -35,13 +36,31 @@ def real_path(name: str) -> Path:
     return Path(os.environ["MINICOMM_DATA"], name)
 
 
+def text_hash(commentary: Commentary) -> str:
+    return hashlib.sha1(commentary.text.encode()).hexdigest()[:10]
+
+
+def actively_labelled() -> list[Commentary]:
+    """The entries of soccer_labels.csv. None is from a match of en_dev, or from an odd one of en_champions."""
+    files = "en_unlabelled.txt", "matches/en_goal.jsonl", "matches/en_champions.jsonl"
+    texts = {text_hash(item): item.text for name in files for item in read_commentaries(real_path(f"soccer/{name}"))}
+    corpus = []
+    with (HERE / "soccer_labels.csv").open() as file:
+        for row in csv.DictReader(file):
+            span_cells, link_cells = ([item.split(":") for item in row[name].split()] for name in ("spans", "links"))
+            spans = (Span(label, int(start), int(end), None, *status) for start, end, label, *status in span_cells)
+            links = (Link(int(event), int(argument), role) for event, argument, role in link_cells)
+            corpus.append(Commentary(texts[row["text_sha1"]], tuple(spans), tuple(links)))
+    return corpus
+
+
 def real(name: str) -> list[Commentary]:
     """A real corpus, with its statuses."""
     with (HERE / "soccer_statuses.csv").open() as file:
         statuses = {(row["text_sha1"], int(row["offset"])): row["status"] for row in csv.DictReader(file)}
 
     def marked(commentary: Commentary) -> Commentary:
-        key = hashlib.sha1(commentary.text.encode()).hexdigest()[:10]
+        key = text_hash(commentary)
         spans = (replace(span, status=statuses.get((key, span.start), span.status)) for span in commentary.spans)
         return replace(commentary, spans=tuple(spans))
 
@@ -68,6 +87,6 @@ def train_english(labelled: list[Commentary], sources: tuple[str, ...] = SOURCES
 
 
 if __name__ == "__main__":
-    train_english(real("en_train") + real("en_dev")).save(HERE / "soccer_en.npz")
+    train_english(real("en_train") + real("en_dev") + actively_labelled()).save(HERE / "soccer_en.npz")
     italian = sample("it_train", "it_broadcast", "it_formulas") + real("it_written") + SPOKEN_WEIGHT * real("it_spoken")
     train_extractor(italian, "it").save(HERE / "soccer_it.npz")

@@ -149,7 +149,9 @@ def grade(options: Options) -> int:
     if files and not options.gradescope:
         warn(f"{folder}: in no student's folder, and so not marked: {', '.join(files)}")
     marked = {}
-    with ThreadPoolExecutor(options.jobs or min(os.cpu_count() or 1, 4)) as pool:  # each thread only waits for a process
+    with ThreadPoolExecutor(
+        options.jobs or min(os.cpu_count() or 1, 4)
+    ) as pool:  # each thread only waits for a process
         work = partial(grading.mark, names=names, seconds=options.seconds, megabytes=options.memory)
         for student, marks in zip(students, pool.map(work, students)):
             marked[name := Path(os.path.normpath(student.absolute())).name] = marks

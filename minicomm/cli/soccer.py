@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from minicomm.soccer import Commentary, Extractor, Sheet
     from minicomm.soccer.sheet.names import Lineups
 
-ENOUGH_WORDS = 30  # to doubt a text's language; a shorter one may be all names
 STRATEGIES = ("error-queue", "random", "uncertainty", "default")
 PORT = 8642  # fixed, so that an open page finds its server again after a restart
 
@@ -58,7 +57,7 @@ def add_commands(commands: Commands) -> None:
     about = "doccano's JSON Lines; name one twice to weigh it double"
     parser.add_argument("files", action=Input, nargs="+", metavar="FILE", help=about)
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en", help="the language pack")
-    about = "more text, for word classes"
+    about = "more text, to tell ordinary words from names"
     parser.add_argument("--unlabelled", action=Input, nargs="+", default=[], metavar="FILE", help=about)
     add_output(parser, "--out", "soccer extractor", required=True, metavar="M", help="the model to write")
     add_use(parser, ("svm",))
@@ -110,21 +109,9 @@ def port(text: str) -> int:
 
 
 def chosen_model(options: Options, path: str, texts: list[str]) -> "Extractor":
-    from minicomm.soccer.languages import guess_language
-    from minicomm.soccer.tagging.extractor import load_extractor, shipped_extractor
+    from minicomm.soccer.tagging.extractor import choose_extractor
 
-    guess = guess_language(texts)
-    if options.model:
-        model = load_extractor(options.model)
-    elif language := options.language or guess:
-        model = shipped_extractor(language)
-    else:
-        raise ValueError(f"{path}: cannot tell its language; give --language it or --language en")
-    code = model.vocabulary.language.code
-    if guess != code and (guess or sum(len(text.split()) for text in texts) >= ENOUGH_WORDS):
-        looks = f"language {guess!r}" if guess else "another language"
-        warn(f"{path}: looks like {looks}, but the model reads {code!r}")
-    return model
+    return choose_extractor(path, texts, options.language, options.model)
 
 
 def extract(options: Options) -> int:

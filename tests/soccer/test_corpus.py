@@ -183,7 +183,7 @@ def test_the_samples_are_valid_and_share_no_match_or_text():
     corpora = [
         read_corpus(sample_path(f"soccer/{name}.jsonl")) for name in ("it_train", "it_test", "it_broadcast", "en")
     ]
-    assert [len(corpus) for corpus in corpora] == [1508, 303, 330, 210]
+    assert [len(corpus) for corpus in corpora] == [1508, 303, 506, 210]
     assert max(Counter(item.text for corpus in corpora for item in corpus).values()) == 1
     assert max(Counter(match for corpus in corpora for match in {item.match for item in corpus}).values()) == 1
 

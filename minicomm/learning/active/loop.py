@@ -90,7 +90,7 @@ class Pool:
         words = self.sentences[sentence]
         if len(labels) != len(words):
             raise ValueError(f"expected {len(words)} labels for sentence {sentence}, but got {len(labels)}")
-        return [(words[j], float(shown.confidence[j])) for j in np.flatnonzero(shown.labels != np.array(labels, str))]
+        return [(word, float(c)) for word, was, c, label in zip(words, *shown, labels) if was != label]
 
     def record(self, sentence: int, shown: Prediction, labels: Sequence[str]) -> None:
         """Take note of a correction."""

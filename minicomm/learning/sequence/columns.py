@@ -45,7 +45,7 @@ class ColumnTagger(NamedTuple):
 
 
 def train_tagger(
-    sentences: Sequence[Words], labels: Sequence[Sequence[str]], C: float = 0.1, train_svm: TrainSVM = train_svm
+    sentences: Sequence[Words], labels: Sequence[Sequence[str]], C: float, train_svm: TrainSVM = train_svm
 ) -> ColumnTagger:
     """Learn one label for each token, from all its columns."""
     check_tokens("the sentences and their labels", [*sentences, *labels])

@@ -60,9 +60,7 @@ class Tagger:
     def tag(self, features: Features) -> Tagging:
         """Label every token."""
         late = sorted({j for columns in features.looks_back.values() for j in columns})
-        scores = self.classifier.svm.bias + self.classifier.scores(
-            np.delete(features.keys, late, axis=1), np.delete(features.values, late)
-        )
+        scores = self.classifier.scores(np.delete(features.keys, late, axis=1), np.delete(features.values, late))
         class_keys = hash_strings(self.classes.tolist())
         given = np.zeros(len(scores), np.uint32)  # the keys of the labels so far
         starts = features.starts
@@ -72,7 +70,7 @@ class Tagger:
             for back, columns in features.looks_back.items():
                 earlier = given[rows - back] if back <= position else np.zeros(len(rows), np.uint32)
                 keys[:, columns] = mix(keys[:, columns], earlier[:, None])
-            scores[rows] += self.classifier.scores(keys[:, late], features.values[late])
+            scores[rows] += self.classifier.scores(keys[:, late], features.values[late]) - self.classifier.svm.bias
             given[rows] = class_keys[scores[rows].argmax(axis=1)]
         probabilities = softmax(self.classifier.svm.inverse_temperature * scores, axis=1)
         return Tagging(self.classes[scores.argmax(axis=1)], probabilities, scores)

@@ -42,8 +42,8 @@ class HashedSVM:
         return _column_table(self.slots)
 
     def scores(self, keys: Keys, values: Floats) -> Floats:
-        """Each row's score for each class, without the bias. Features that training never saw add nothing."""
-        return np.asarray(_fill(self._columns, len(self.slots), keys, values) @ self.svm.weights)
+        """Each row's score for each class. Features that training never saw add nothing."""
+        return np.asarray(_fill(self._columns, len(self.slots), keys, values) @ self.svm.weights + self.svm.bias)
 
     def compact(self) -> Self:
         """A copy that stores in a tenth of the space: weights are rounded, and features left with none are dropped."""

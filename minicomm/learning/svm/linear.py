@@ -108,7 +108,8 @@ def train_classifier(
     Y = np.where(index == np.arange(1 if len(classes) == 2 else len(classes))[:, None], 1, -1)
     limit = float(2 * costs.max() * MAX_SLACK)  # alpha_i = 2 c_i slack_i
     if train_svm is newton.train_svm:
-        svms = list(zip(*train_svm(wide, Y, limit, TOLERANCE, start and _starting_weights(classes, n, d, start))))
+        earlier = _starting_weights(classes, n, d, start) if start else None
+        svms = list(zip(*train_svm(wide, Y, limit, TOLERANCE, start=earlier)))
     else:
         svms = [train_svm(wide, signs, limit)[:3] for signs in Y]
     gap = _duality_gap(wide, Y, limit, svms)
@@ -139,7 +140,7 @@ def fit_inverse_temperature(scores: Floats, truth: Flags) -> float:
     def loss(log_a: float) -> float:
         return float(logsumexp(np.exp(log_a) * scores, axis=1).sum() - np.exp(log_a) * wanted)
 
-    return float(np.exp(scipy.optimize.minimize_scalar(loss, bounds=np.log([0.01, 100]), options={"xatol": 0.003}).x))
+    return float(np.exp(scipy.optimize.minimize_scalar(loss, bounds=(-4.6, 4.6), options={"xatol": 0.003}).x))
 
 
 def _class_weights(classes: NDArray[Any], counts: NDArray[Any], wanted: str | Mapping[Any, float] | None) -> Floats:

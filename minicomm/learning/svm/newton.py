@@ -34,7 +34,6 @@ from minicomm.textbook.svm import SVM
 
 TrainSVM: TypeAlias = Callable[..., Any]  # any function with the textbook's arguments and record
 
-MAX_ROUNDS = 200  # of the method of multipliers; ten to thirty are usual
 MAX_NEWTON_STEPS = 200  # five to forty are usual
 MAX_CG_STEPS = 200
 CG_TOLERANCE = 0.25  # residual over gradient: a rough Newton step is enough, since the active rows then change
@@ -52,9 +51,12 @@ class Quadratic(NamedTuple):
     curvature: Floats  # (active,)
 
 
-def train_svm(X: Matrix, y: ArrayLike, C: float, tolerance: float = 1e-5, start: Floats | None = None) -> SVM:
+def train_svm(
+    X: Matrix, y: ArrayLike, C: float, tolerance: float = 1e-5, epochs: int = 200, start: Floats | None = None
+) -> SVM:
     """Fit X (n, d) to labels y in {-1, 1}, until the duality gap is under `tolerance` times the primal.
 
+    `epochs` limits the rounds of the method of multipliers; ten to thirty are usual.
     y may also be (k, n), for k SVMs of the same rows; w, b and alpha then have k rows too. `start` holds rows of
     earlier weights, each with its bias last. It saves Newton steps, and leaves the optimum unchanged.
     """
@@ -70,18 +72,18 @@ def train_svm(X: Matrix, y: ArrayLike, C: float, tolerance: float = 1e-5, start:
     W, alpha, rounding = np.zeros((len(Y), X.shape[1])), np.zeros(Y.shape), (own**2).sum(axis=1)
     for k, signs in enumerate(Y.astype(float)):
         w = W[k, shared] if start is None else start[k, shared]
-        W[k, shared], alpha[k] = _method_of_multipliers(common, signs, C, rounding, w, tolerance)
+        W[k, shared], alpha[k] = _method_of_multipliers(common, signs, C, rounding, w, tolerance, epochs)
         W[k, ~shared] = own.T @ (alpha[k] * signs)
     rows = slice(None) if np.ndim(y) == 2 else 0
     return SVM(W[rows, :-1], W[rows, -1], alpha[rows])
 
 
 def _method_of_multipliers(
-    X: Matrix, y: Floats, C: float, rounding: Floats, w: Floats, tolerance: float
+    X: Matrix, y: Floats, C: float, rounding: Floats, w: Floats, tolerance: float, epochs: int
 ) -> tuple[Floats, Floats]:
     """w and alpha. `rounding` is the squared length of each row's own features, which X lacks."""
     alpha = np.zeros(len(y))
-    for round_ in range(MAX_ROUNDS):
+    for round_ in range(epochs):
         added = np.maximum(0, 1 / (C * (1 + round_) ** 2) - rounding)
         c, margins = 1 / (2 * (rounding + added)), 1 + added * alpha
         w, gap, objective = minimise_hinge(X, y, c, w, tolerance**2 if added.any() else tolerance, C, margins)
@@ -169,11 +171,10 @@ def _line_search(gradient: Floats, direction: Floats, slack: Floats, fall: Float
 
 def checked_features(X: Matrix) -> Matrix:
     """X as a dense array, or as sparse rows that hold each feature once."""
-    if sparse.issparse(X):
-        X = sparse.csr_array(X, dtype=float)
-        X = X if X.has_canonical_format else X.tocoo().tocsr()
-    else:
-        X = np.asarray(X, dtype=float)
-    if X.ndim != 2 or not np.isfinite(X.data if sparse.issparse(X) else X).all():
+    is_sparse: bool = sparse.issparse(X)
+    X = sparse.csr_array(X, dtype=float) if is_sparse else np.asarray(X, dtype=float)
+    if is_sparse and not X.has_canonical_format:
+        X = X.tocoo().tocsr()
+    if X.ndim != 2 or not np.isfinite(X.data if is_sparse else X).all():
         raise ValueError(f"expected finite features of shape (rows, features), but got NaN, infinity or {X.shape}")
     return X

@@ -1,1 +1,1 @@
-"""Words as vectors: TF-IDF, CCA and word classes, and retrieval scores."""
+"""Retrieval scores for texts as vectors."""

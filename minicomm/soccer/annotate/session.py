@@ -20,7 +20,7 @@ import numpy as np
 from minicomm.learning.active.loop import Choice, Pool, Prediction, at_random, by_error_queue, strategy_named
 from minicomm.learning.sequence.metrics import Score, count_confusions
 from minicomm.methods import DEFAULT, Methods
-from minicomm.soccer.annotate.decisions import Decision, Decisions, labelling
+from minicomm.soccer.annotate.decisions import Decision, Decisions
 from minicomm.soccer.annotate.suggestions import Suggester
 from minicomm.soccer.doccano import to_record
 from minicomm.soccer.languages import guess_language, load_language
@@ -83,12 +83,10 @@ class Session:
         known = {_plain(commentary.text) for commentary in earlier}
         bare = [replace(c, spans=(), links=()) for c in earlier + [c for c in kept if _plain(c.text) not in known]]
         self._index = {commentary.text: i for i, commentary in enumerate(bare)}
-        self._model = Suggester(bare, self._language, start)
+        self._model = Suggester(bare, self._language, start, self._methods)
         self._pool = Pool(self._model.words, self._methods.add_errors, self._methods.select)
         self._prediction = self._pool.blank_prediction()
-        self._shown: dict[
-            str, Prediction
-        ] = {}  # what was first suggested for each text, to hold its corrections against
+        self._shown: dict[str, Prediction] = {}  # each text's first suggestion, to hold its corrections against
         self._retrain()
         self.wait()
         self._next: Offer | None = None  # the new commentary, which waits while an earlier one is open
@@ -106,7 +104,8 @@ class Session:
         with self._lock:
             text, decisions = corrected.text, self.decisions
             earlier = decisions.standing.get(text) or decisions.undone.get(text)
-            if any(labelling(decision.commentary) == labelling(corrected) for decision in decisions.accepted):
+            saved = earlier.commentary if earlier and earlier.accepted and text in decisions.standing else None
+            if saved and (saved.spans, saved.links) == (corrected.spans, corrected.links):
                 self._move_on()  # only looked at, or sent again because the answer was lost
                 return
             choice = self._answered(text, version)
@@ -115,7 +114,7 @@ class Session:
             spans = tuple(replace(span, confidence=None) for span in corrected.spans)
             commentary = replace(self._model.commentaries[choice.sentence], spans=spans, links=corrected.links)
             labels = self._model.labels(choice.sentence, commentary)
-            shown = self._shown.get(text) or self._model.predict([choice.sentence])
+            shown = self._shown.get(text) or self._model.suggest(choice.sentence)[1]
             errors = tuple(self._pool.errors(choice.sentence, shown, labels))
             score = count_confusions(labels, shown.labels).score()
             if earlier and earlier.accepted and text not in self._shown:  # by now the model has learned the answer
@@ -252,6 +251,8 @@ class Session:
         except OSError as error:
             path = error.filename or decisions.corpus_path
             self.warning = f"Your work is safe in the journal, but {path} is out of date: {error.strerror}."
+        except ValueError as error:
+            self.warning = f"Your work is safe in the journal. {error}."
 
     def _suggest(self, choice: Choice) -> Offer:
         suggestion, self._shown[self._model.commentaries[choice.sentence].text] = self._model.suggest(choice.sentence)

@@ -38,7 +38,7 @@ class Run:
 
 
 def event_task(pool: Sequence[Commentary], test: Sequence[Commentary], language: str) -> tuple[Labelled, Labelled]:
-    """Both corpora, ready for `learning_curve`. Word classes come from the pool's text, and from no label."""
+    """Both corpora, ready for `learning_curve`. The vocabulary comes from the pool's text alone."""
     vocabulary = learn_vocabulary(load_language(language), [commentary.text for commentary in pool])
 
     def describe(corpus: Sequence[Commentary]) -> Labelled:

@@ -17,7 +17,7 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
-from minicomm.soccer.languages.cues import Phrasebook
+from minicomm.soccer.languages.gazetteer import Gazetteer
 from minicomm.soccer.minutes import leading_minute
 
 APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
@@ -27,7 +27,6 @@ SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": 
 STRETCHED = re.compile(r"(\w)\1{2,}")
 MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
 MISSPELLABLE = range(6, 30)  # letters; a shorter word resembles too many others
-EAGERNESS = 2  # an event need be only half as likely as none, since a guess right over F1 / 2 of the time adds to F1
 EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
 
 
@@ -41,16 +40,16 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True)
 class Language:
-    """A language pack, as its file holds it. en.toml explains the fields, and it.toml `cues` and `eagerness`."""
+    """A language pack, as its file holds it. en.toml explains the fields, and it.toml `phrases`."""
 
     code: str
     word: str
     ending: str
     respell: list[list[str]]
     classes: dict[str, dict[str, str]]
-    cues: dict[str, dict[str, str]] = field(default_factory=dict)
-    eagerness: float = EAGERNESS
-    beside_cues: float = 0.5  # scales the other features, which are ten times as many and learn a small corpus by heart
+    phrases: dict[str, dict[str, str]] = field(default_factory=dict)
+    class_weight: float = 2  # of events against none: a prediction that is right over F1 / 2 of the time adds to F1
+    other_features: float = 0.5  # their scale beside the gazetteer's: ten times as many, they overfit a small corpus
 
     def tokenise(self, text: str) -> list[Token]:
         """The words and punctuation of a commentary, after any minute that opens it."""
@@ -89,10 +88,10 @@ class Language:
         return next(filter(None, map(self._by_deletion.get, _deletions(word))), None)
 
     @cached_property
-    def phrasebook(self) -> Phrasebook:
-        """The cues, ready for matching."""
+    def gazetteer(self) -> Gazetteer:
+        """The phrases, ready for matching."""
         classes = {f"<{name}>": words for group in self.classes.values() for name, words in group.items()}
-        return Phrasebook(self.cues, classes, lambda word: self.split(word)[0])
+        return Gazetteer(self.phrases, classes, lambda word: self.split(word)[0])
 
     @cached_property
     def _by_deletion(self) -> dict[str, str]:

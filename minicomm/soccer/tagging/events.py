@@ -34,22 +34,15 @@ TEMPLATES = (
     *("word", "stem", "prefix", "suffix", "ending", "kind", "kinds", "group", "kind ending"),
     *("word[-2]", "word[-1]", "word[1]", "word[2]", "kind[-2]", "kind[-1]", "kind[1]", "kind[2]"),
     # the word with a neighbour, from particular to general
-    *(
-        "word[-1] word",
-        "word word[1]",
-        "word[-1] stem",
-        "stem word[1]",
-        "stem word[2]",
-        "kind[-1] stem",
-        "stem kind[1]",
-    ),
+    *("word[-1] word", "word word[1]", "word[-1] stem", "stem word[1]", "stem word[2]"),
+    *("kind[-1] stem", "stem kind[1]"),
     *("kind[-2] kind", "kind[-1] kind", "kind kind[1]", "kind kind[2]", "group[-1] ending", "ending group[1]"),
     *("group[-1] group group[1]", "kind[-2] kind[-1] group", "group kind[1] kind[2]"),
     # the word with anything near it: "sends ... cross" is no event, but "sends ... ball" is
     *("kind kind[1..6]", "kind[-5..-1] kind", "stem kind[1..5]", "kind[-4..-1] stem"),
     *("label[-1] group", "label[-2] group"),
 )
-CUE_TEMPLATES = ("cue", "odds", "cue stem", "cue kind", "cue listed", "odds listed")
+GAZETTEER_TEMPLATES = ("cue", "odds", "cue stem", "cue kind", "cue listed", "odds listed")
 C_CATEGORY = 0.05
 C_SUBCATEGORY = 0.3
 
@@ -61,44 +54,40 @@ class EventTagger:
     tagger: Tagger
     subcategories: HashedSVM
 
-    def choose(self, sentences: Sentences, features: Features) -> tuple[NDArray[np.intp], Floats]:
-        """Each token's category, as an index into the tagger's classes, and the probabilities of them all."""
-        probabilities = self.tagger.tag(features).probabilities
-        odds = probabilities * np.where(self.tagger.classes == OUTSIDE, 1, sentences.language.eagerness)
-        return odds.argmax(axis=1), probabilities
+    def choose(self, sentences: Sentences, features: Features) -> tuple[NDArray[np.str_], Floats]:
+        """Each token's category, and that category's probability."""
+        classes, probabilities = self.tagger.classes, self.tagger.tag(features).probabilities
+        best = (probabilities * np.where(classes == OUTSIDE, 1, sentences.language.class_weight)).argmax(axis=1)
+        return classes[best], probabilities[np.arange(len(best)), best]
 
     def find(self, sentences: Sentences, features: Features) -> list[list[Span]]:
         """The events of each commentary. An event's confidence is the probability of its category."""
-        best, probabilities = self.choose(sentences, features)
-        rows = np.flatnonzero(self.tagger.classes[best] != OUTSIDE)
-        confidences = probabilities[rows, best[rows]]
-        labels = self.subcategories.svm.classes
-        scores = self.subcategories.scores(features.keys[rows], features.values) + self.subcategories.svm.bias
-        scores[self.tagger.classes[best[rows], None] != categories(labels)] = -np.inf
-        owners = np.repeat(np.arange(len(features.lengths)), features.lengths)[rows]
+        chosen, confidence = self.choose(sentences, features)
+        rows, labels = np.flatnonzero(chosen != OUTSIDE), self.subcategories.svm.classes
+        scores = self.subcategories.scores(features.keys[rows], features.values)
+        scores[chosen[rows, None] != categories(labels)] = -np.inf
+        tokens = [(owner, token) for owner, own in enumerate(sentences.tokens) for token in own]
         found: list[list[Span]] = [[] for _ in sentences.tokens]
-        for owner, position, label, confidence in zip(
-            owners, features.positions[rows], labels[scores.argmax(axis=1)].tolist(), confidences.tolist()
-        ):
-            token = sentences.tokens[owner][position]
-            found[owner].append(Span(label, token.start, token.end, confidence))
+        for row, label in zip(rows.tolist(), labels[scores.argmax(axis=1)].tolist()):
+            owner, token = tokens[row]
+            found[owner].append(Span(label, token.start, token.end, float(confidence[row])))
         return found
 
 
 def event_features(sentences: Sentences) -> Features:
-    """The features of every token, with its cue if the language pack has any."""
+    """The features of every token, with its entry in the gazetteer if the language pack has one."""
     plain = sentences.features(TEMPLATES)
-    if not sentences.language.cues:
+    if not sentences.language.phrases:
         return plain
-    cues, lists = sentences.cues(), cache(sentences.language.lists)
-    cued = sentences.features(
-        CUE_TEMPLATES,
-        cue=[" ".join(cue) for cue in cues],
-        odds=[cue.odds for cue in cues],
+    entries, lists = sentences.entries(), cache(sentences.language.lists)
+    more = sentences.features(
+        GAZETTEER_TEMPLATES,
+        cue=[" ".join(entry) for entry in entries],  # a column's name is hashed, so stored models fix it
+        odds=[odds for odds, _ in entries],
         listed=[str(lists(word.word)) for words in sentences.words for word in words],  # or known only by its looks
     )
-    values = np.append(sentences.language.beside_cues * plain.values, cued.values)
-    return replace(plain, keys=np.hstack([plain.keys, cued.keys]), values=values)
+    values = np.append(sentences.language.other_features * plain.values, more.values)
+    return replace(plain, keys=np.hstack([plain.keys, more.keys]), values=values)
 
 
 def event_labels(sentences: Sentences, corpus: Sequence[Commentary]) -> NDArray[np.str_]:

@@ -5,27 +5,30 @@
 [('Neri', 'Player'), ('apre', 'Kick.Pass'), ('Galli', 'Player')]
 """
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
+from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger
 from minicomm.learning.svm.hashed import HashedSVM
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
-from minicomm.soccer.languages import Language, load_language
+from minicomm.soccer.languages import Language, guess_language, load_language
 from minicomm.soccer.schema import Commentary, Span
 from minicomm.soccer.tagging.entities import find_entities, train_entities
 from minicomm.soccer.tagging.events import EventTagger, event_features, event_labels, train_events
-from minicomm.soccer.tagging.links import find_links, train_links
+from minicomm.soccer.tagging.links import OUTLINE_TEMPLATES, Linker, train_links
 from minicomm.soccer.tagging.statuses import find_statuses, train_statuses
-from minicomm.soccer.tagging.words import Vocabulary, learn_vocabulary
+from minicomm.soccer.tagging.words import Sentences, Vocabulary, learn_vocabulary
 
-KIND, VERSION = "soccer extractor", 2  # the version covers the layers' templates, which the file does not hold
-PARTS = ("events_", "subcategories_", "entities_", "links_")
-STATUSES = "statuses_"
+KIND, VERSION = "soccer extractor", 3  # the version covers the templates that the file does not hold
+PARTS = ("events_", "subcategories_", "entities_", "links_", "statuses_")
+RENAMED = {"cues": "phrases", "eagerness": "class_weight", "beside_cues": "other_features"}  # in a pack, by format 3
+ENOUGH_WORDS = 30  # to tell that a text is in another language; a shorter one may be all names
 BATCH = 1000  # commentaries; memory then stays flat however long the input
 
 
@@ -36,7 +39,7 @@ class Extractor:
     vocabulary: Vocabulary
     events: EventTagger
     entities: Tagger
-    links: HashedSVM
+    links: Linker
     statuses: HashedSVM | None = None  # a model of format 1 has none, and all its events happened
 
     def extract(self, commentaries: Iterable[Commentary | str]) -> list[Commentary]:
@@ -49,27 +52,31 @@ class Extractor:
 
     def _extract_batch(self, batch: list[Commentary]) -> list[Commentary]:
         sentences = self.vocabulary.read(commentary.text for commentary in batch)
-        events = self.events.find(sentences, event_features(sentences))
-        spans = list(map(_merge, events, find_entities(self.entities, sentences)))
-        if self.statuses:
-            spans = find_statuses(self.statuses, sentences, spans)
-        links = find_links(self.links, sentences, spans)
-        return [replace(item, spans=own, links=tuple(joins)) for item, own, joins in zip(batch, spans, links)]
+        spans = self.find_spans(sentences, event_features(sentences))
+        links = self.links.find(sentences, spans)
+        return [replace(item, spans=own, links=joins) for item, own, joins in zip(batch, spans, links)]
+
+    def find_spans(self, sentences: Sentences, features: Features) -> list[tuple[Span, ...]]:
+        """Each commentary's entities and events, given its `event_features`."""
+        layers = zip(self.events.find(sentences, features), find_entities(self.entities, sentences))
+        spans = [without_overlaps(events + entities) for events, entities in layers]
+        return find_statuses(self.statuses, sentences, spans) if self.statuses else spans
 
     def save(self, path: str | Path) -> None:
         """Write the model whole or not at all."""
-        parts = (self.events.tagger.classifier, self.events.subcategories, self.entities.classifier, self.links)
-        arrays = {name: array for prefix, part in zip(PARTS, parts) for name, array in part.arrays(prefix).items()}
-        arrays |= self.statuses.arrays(STATUSES) if self.statuses else {}
-        save_archive(path, KIND, VERSION, asdict(self.vocabulary), arrays)
+        taggers = self.events.tagger.classifier, self.events.subcategories, self.entities.classifier
+        arrays = {}
+        for prefix, part in zip(PARTS, (*taggers, self.links.classifier, self.statuses)):
+            arrays |= part.arrays(prefix) if part else {}
+        save_archive(path, KIND, VERSION, asdict(self.vocabulary) | {"link_templates": self.links.templates}, arrays)
 
 
 def train_extractor(
     corpus: Sequence[Commentary], language: str, unlabelled: Iterable[str] = (), methods: Methods = DEFAULT
 ) -> Extractor:
-    """Learn every layer. The `unlabelled` texts add to the corpus's own in teaching which words are alike."""
+    """Learn every layer. The `unlabelled` texts add to the corpus's own in telling ordinary words from names."""
     texts = [commentary.text for commentary in corpus]
-    vocabulary = learn_vocabulary(load_language(language), dict.fromkeys([*texts, *unlabelled]), cued=True)
+    vocabulary = learn_vocabulary(load_language(language), dict.fromkeys([*texts, *unlabelled]), gazetteer=True)
     sentences = vocabulary.read(texts)
     if not any(sentences.tokens):
         raise ValueError("expected commentaries with some words to learn from")
@@ -83,7 +90,7 @@ def train_extractor(
         vocabulary,
         EventTagger(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
         Tagger(entities.classifier.compact()),
-        train_links(sentences, corpus, methods).compact(),
+        Linker(train_links(sentences, corpus, methods).classifier.compact()),
         train_statuses(sentences, corpus, methods).compact(),
     )
 
@@ -91,11 +98,12 @@ def train_extractor(
 def load_extractor(path: str | Path) -> Extractor:
     """A model that `Extractor.save` wrote."""
     with open_archive(path, KIND, VERSION) as (header, arrays):
-        events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS)
-        header["language"].pop("sheet", None)  # the match sheet of 1.1.0 kept its words there
-        vocabulary = Vocabulary(Language(**header["language"]), header["clusters"])
-        statuses = HashedSVM.from_arrays(arrays, STATUSES) if STATUSES + "weights" in arrays else None
-        return Extractor(vocabulary, EventTagger(Tagger(events), subcategories), Tagger(entities), links, statuses)
+        events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS[:4])
+        statuses = HashedSVM.from_arrays(arrays, PARTS[4]) if PARTS[4] + "weights" in arrays else None
+        pack = {RENAMED.get(key, key): value for key, value in header["language"].items() if key != "sheet"}
+        vocabulary = Vocabulary(Language(**pack), header["ordinary" if header["version"] >= 3 else "clusters"])
+        linker = Linker(links, header["link_templates"] if header["version"] >= 3 else OUTLINE_TEMPLATES)
+        return Extractor(vocabulary, EventTagger(Tagger(events), subcategories), Tagger(entities), linker, statuses)
 
 
 def shipped_extractor(language: str) -> Extractor:
@@ -106,10 +114,23 @@ def shipped_extractor(language: str) -> Extractor:
     return load_extractor(path)
 
 
-def _merge(events: list[Span], entities: list[Span]) -> tuple[Span, ...]:
-    """Both layers' spans, in order. Of two that overlap, the more confident stays."""
+def choose_extractor(name: str, texts: Sequence[str], language: str | None, path: str | None = None) -> Extractor:
+    """The model at `path`, or the shipped one of `language`, or of the texts' own. `name` says where they are from."""
+    found = guess_language(texts)
+    if not (path or language or found):
+        raise ValueError(f"{name}: cannot tell its language; give --language it or --language en")
+    model = load_extractor(path) if path else shipped_extractor(str(language or found))
+    code = model.vocabulary.language.code
+    if found != code and (found or sum(len(text.split()) for text in texts) >= ENOUGH_WORDS):
+        looks = f"language {found!r}" if found else "another language"
+        warnings.warn(f"{name}: looks like {looks}, but the model reads {code!r}", stacklevel=2)
+    return model
+
+
+def without_overlaps(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The spans in order. Of two that overlap, the more confident stays."""
     kept: list[Span] = []
-    for span in sorted(events + entities, key=lambda span: span.start):
+    for span in sorted(spans, key=lambda span: span.start):
         if not kept or kept[-1].end <= span.start:
             kept.append(span)
         elif (span.confidence or 0) > (kept[-1].confidence or 0):

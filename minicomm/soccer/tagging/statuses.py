@@ -36,7 +36,7 @@ def train_statuses(sentences: Sentences, corpus: Sequence[Commentary], methods: 
 def find_statuses(model: HashedSVM, sentences: Sentences, spans: Sequence[Sequence[Span]]) -> list[tuple[Span, ...]]:
     """Each commentary's spans, with a status on every event."""
     events, features = _event_features(sentences, spans)
-    best = (model.scores(features.keys, features.values) + model.svm.bias).argmax(axis=1)
+    best = model.scores(features.keys, features.values).argmax(axis=1)
     found = [list(own) for own in spans]
     for (owner, i), status in zip(events, model.svm.classes[best].tolist()):
         found[owner][i] = replace(found[owner][i], status=status)

@@ -2,21 +2,18 @@
 
 import itertools
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from minicomm.learning.sequence.features import Features, shape, window_features
-from minicomm.learning.text.word_classes import learn_word_classes
 from minicomm.soccer.languages import Language, Token
-from minicomm.soccer.languages.cues import Cue
+from minicomm.soccer.languages.gazetteer import Entry
 from minicomm.soccer.schema import Span
 
-WORD_CLASSES = 60
-CUE_REACH = 6  # words on either side; no phrase is longer
+PHRASE_REACH = 6  # words on either side; no phrase is longer
 NAME = "NAME"
 SURNAME = "name.surname"  # the class of common surnames that are ordinary words too
 
@@ -36,15 +33,15 @@ class Word(NamedTuple):
     kind: str  # its first class in the language pack; failing that, NAME or its ending
     kinds: str  # all of its classes
     group: str  # of its first class
-    cluster: str  # its class learned from unlabelled text
+    cluster: str  # if it is known as an ordinary word, its number in the vocabulary; failing that, its ending
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A language pack, with the ordinary words of some texts and the class that each has there."""
+    """A language pack, with the ordinary words of some texts."""
 
     language: Language
-    clusters: dict[str, int]
+    ordinary: dict[str, int]  # all 0, but a model of format 1 or 2 numbers them by cluster
 
     def read(self, texts: Iterable[str]) -> "Sentences":
         """Tokenise and describe the texts."""
@@ -58,7 +55,7 @@ class Vocabulary:
     def describe(self, form: str, written: str) -> Word:
         """A capitalised word is taken for a name unless it is known as an ordinary word."""
         classes, listed = self.language.classes_of(form), self.language.lists(form)
-        is_ordinary = listed or form in self.clusters
+        is_ordinary = listed or form in self.ordinary
         if classes == (SURNAME,):  # it says no more than that, so treat it as any unknown word
             classes, listed, is_ordinary = (), False, False
         is_listed_name = listed and classes[0].startswith("name.")
@@ -73,7 +70,7 @@ class Vocabulary:
             stem, classes = self.language.split(meant)[0], (self.language.classes_of(meant)[0], "misspelled")
         kind = classes[0] if classes else "-" + ending
         group = kind if kind.startswith("grammar.") else kind.partition(".")[0]
-        cluster = str(self.clusters.get(form, "-" + ending))
+        cluster = str(self.ordinary.get(form, "-" + ending))
         return Word(*spelling, form, stem, ending, form[:4], form[-3:], kind, " ".join(classes), group, cluster)
 
 
@@ -89,16 +86,16 @@ class Sentences:
         """The commentaries with these indices, in this order."""
         return Sentences(self.language, [self.tokens[i] for i in indices], [self.words[i] for i in indices])
 
-    def cues(self) -> list[Cue]:
-        """The language pack's cue for every token. A commentary is read as if it stood between full stops."""
-        cues = []
+    def entries(self) -> list[Entry]:
+        """The gazetteer's entry for every token. A commentary is read as if it stood between full stops."""
+        entries = []
         for words in self.words:
             text = [".", *(word.word for word in words), "."]
             for i, word in enumerate(words, start=1):
                 heads = f"={word.word}", word.stem, f"<{word.kind.partition('.')[2]}>"
-                before, after = text[max(i - CUE_REACH, 0) : i], text[i + 1 : i + 1 + CUE_REACH]
-                cues.append(self.language.phrasebook.cue(heads, before, after))
-        return cues
+                before, after = text[max(i - PHRASE_REACH, 0) : i], text[i + 1 : i + 1 + PHRASE_REACH]
+                entries.append(self.language.gazetteer.look_up(heads, before, after))
+        return entries
 
     def features(self, templates: Sequence[str], **more: Sequence[str]) -> Features:
         """Apply the templates to the columns of `Word`, and to any more."""
@@ -107,21 +104,19 @@ class Sentences:
         return window_features({**columns, **more}, [len(tokens) for tokens in self.tokens], templates)
 
 
-def learn_vocabulary(language: Language, texts: Iterable[str], cued: bool = False) -> Vocabulary:
-    """Find the ordinary words of the texts, which are those mostly written in lower case, and their classes.
+def learn_vocabulary(language: Language, texts: Iterable[str], gazetteer: bool = False) -> Vocabulary:
+    """Find the ordinary words of the texts: those that occur twice or more, and mostly in lower case.
 
-    Only if `cued` does it keep the pack's cues. The paper has none, so its experiments are repeated without them.
+    The paper has no `gazetteer`, so its experiments are repeated without the pack's.
     """
-    sentences = [[(word, text[start]) for word, start, _ in language.tokenise(text)] for text in texts]
-    votes: dict[str, int] = {}
-    for sentence in sentences:
-        for (before, _), (word, initial) in itertools.pairwise([(".", "."), *sentence]):
-            opens = before in (".", "!", "?", "...", ":")  # where any word has a capital
-            votes[word] = votes.get(word, 0) + (3 if not initial.isupper() else 0 if opens else -1)
-    masked = [[word if votes[word] > 0 else NAME for word, _ in sentence] for sentence in sentences]
-    clusters = learn_word_classes(masked, WORD_CLASSES, np.random.default_rng(0))
-    clusters.pop(NAME, None)
-    return Vocabulary(language if cued else replace(language, cues={}), clusters)
+    votes, counts = Counter[str](), Counter[str]()
+    for text in texts:
+        for before, token in itertools.pairwise([Token(".", 0, 0), *language.tokenise(text)]):
+            opens = before.word in (".", "!", "?", "...", ":")  # where any word has a capital
+            votes[token.word] += 3 if not text[token.start].isupper() else 0 if opens else -1
+            counts[token.word] += 1
+    ordinary = {word: 0 for word in sorted(+votes) if counts[word] > 1}
+    return Vocabulary(language if gazetteer else replace(language, phrases={}), ordinary)
 
 
 def covered(tokens: Sequence[Token], span: Span) -> range:

@@ -17,12 +17,13 @@ def test_it_is_the_svm_of_the_dense_counts(rng):
     X = VALUES @ np.eye(12)[ids]
     model = train_hashed(keys, VALUES, y)
     np.testing.assert_allclose(design_matrix(keys, VALUES)[1].toarray(), X)
-    np.testing.assert_allclose(model.scores(keys, VALUES) + model.svm.bias, train_classifier(X, y).scores(X), atol=0.03)
+    np.testing.assert_allclose(model.scores(keys, VALUES), train_classifier(X, y).scores(X), atol=0.03)
 
 
 def test_unseen_features_add_nothing(rng):
     _, keys, y = problem(rng)
-    assert not train_hashed(keys, VALUES, y).scores(np.full((1, 3), 99 << 20, np.uint32), VALUES).any()
+    model = train_hashed(keys, VALUES, y)
+    assert np.array_equal(model.scores(np.full((1, 3), 99 << 20, np.uint32), VALUES)[0], model.svm.bias)
 
 
 def test_a_start_with_fewer_features_is_carried_over_by_slot(rng, monkeypatch):

@@ -46,10 +46,9 @@ def test_many_svms_at_once_are_those_trained_one_by_one(rng):
     np.testing.assert_allclose(newton.train_svm(X, Y, 1).w, [newton.train_svm(X, y, 1).w for y in Y])
 
 
-def test_stopping_early_warns(rng, monkeypatch):
-    monkeypatch.setattr(newton, "MAX_ROUNDS", 1)
+def test_stopping_early_warns(rng):
     with pytest.warns(UserWarning, match="duality gap"):
-        newton.train_svm(*problem(rng), 1)
+        newton.train_svm(*problem(rng), 1, epochs=1)
 
 
 def test_labels_must_be_signs():

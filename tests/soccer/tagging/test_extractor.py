@@ -4,7 +4,7 @@ import pytest
 
 from minicomm.files.samples import sample_path
 from minicomm.soccer import Commentary, Span, evaluate, load_extractor, read_corpus, shipped_extractor, train_extractor
-from minicomm.soccer import extractor as module
+from minicomm.soccer.tagging import extractor as module
 
 CLEAN = "Zorzetti è più veloce e crossa dal limite dell'area, il tiro di Malpeli è parato. Poi il gol di Quarenghi!"
 
@@ -40,7 +40,7 @@ def test_a_saved_model_gives_the_same_results(small, test_corpus, tmp_path):
     assert load_extractor(tmp_path / "m.npz").extract(test_corpus[:60]) == small.extract(test_corpus[:60])
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_model_of_each_format_still_extracts(fixtures, version):
     [found] = load_extractor(fixtures / f"soccer_extractor_v{version}.npz").extract(["Rossini apre per Bassi"])
     assert [span.label for span in found.spans] == ["Player", "Kick.Pass", "Player"]

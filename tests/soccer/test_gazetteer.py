@@ -5,15 +5,15 @@ import pytest
 
 from minicomm.soccer import Commentary, Span, train_extractor
 from minicomm.soccer.languages import language_codes, load_language
-from minicomm.soccer.languages.cues import PHRASE, Cue, Phrasebook
+from minicomm.soccer.languages.gazetteer import PHRASE, Gazetteer
 from minicomm.soccer.schema import EVENTS, OUTSIDE
 from minicomm.soccer.tagging.events import TEMPLATES, event_features
 from minicomm.soccer.tagging.words import Vocabulary
 
 
-def cue(phrase, before="", after=""):
-    book = Phrasebook({"likely": {"Kick": phrase}}, {"<ball>": "palla sfera"}, str)
-    return book.cue(["x"], before.split(), after.split())
+def look_up(phrase, before="", after=""):
+    gazetteer = Gazetteer({"likely": {"Kick": phrase}}, {"<ball>": "palla sfera"}, str)
+    return gazetteer.look_up(["x"], before.split(), after.split())
 
 
 @pytest.mark.parametrize(
@@ -33,19 +33,19 @@ def cue(phrase, before="", after=""):
     ],
 )
 def test_a_phrase_matches_whole_words_beside_its_head(phrase, before, after, matches):
-    assert cue(phrase, before, after) == (Cue("likely", "Kick") if matches else Cue())
+    assert look_up(phrase, before, after) == (("likely", "Kick") if matches else ("", ""))
 
 
 def test_a_phrase_without_a_head_is_refused():
     with pytest.raises(ValueError, match="one .head. in each phrase"):
-        cue("mette in mezzo")
+        look_up("mette in mezzo")
 
 
 @pytest.mark.parametrize("write", [str, str.upper])
 def test_the_longest_phrase_wins(write):
     texts = ["Ecco il rigore", "Area di rigore", "Poi mette fuori"]
     sentences = Vocabulary(load_language("it"), {}).read(map(write, texts))
-    assert [sentences.take([i]).cues()[head] for i, head in enumerate([2, 2, 1])] == [
+    assert [sentences.take([i]).entries()[head] for i, head in enumerate([2, 2, 1])] == [
         ("likely", "Kick"),
         ("unlikely", OUTSIDE),
         ("likely", "Interruption"),
@@ -56,20 +56,20 @@ def test_the_longest_phrase_wins(write):
 def test_phrases_name_only_categories_and_classes_that_exist_once(code):
     language = load_language(code)
     classes = [f"<{name}>" for group in language.classes.values() for name in group]
-    for categories in language.cues.values():
+    for categories in language.phrases.values():
         assert set(categories) <= {OUTSIDE, *(label.partition(".")[0] for label in EVENTS)}
         for line in "\n".join(map(str.strip, categories.values())).splitlines():
             terms = " ".join(PHRASE.fullmatch(line).groups()).replace("|", " ").replace("?", "").split()
             assert all(classes.count(term) == 1 for term in terms if term.startswith("<")), line
 
 
-def test_a_pack_without_cues_has_the_plain_features():
-    sentences = Vocabulary(replace(load_language("en"), cues={}), {}).read(["Smith shoots wide"])
+def test_a_pack_without_phrases_has_the_plain_features():
+    sentences = Vocabulary(replace(load_language("en"), phrases={}), {}).read(["Smith shoots wide"])
     found, plain = event_features(sentences), sentences.features(TEMPLATES)
     assert np.array_equal(found.keys, plain.keys) and np.array_equal(found.values, plain.values)
 
 
-def test_a_cue_carries_what_was_learned_to_a_phrase_never_seen():
+def test_the_gazetteer_carries_what_was_learned_to_a_phrase_never_seen():
     corpus = [Commentary(f"Zorzetti {verb}", (Span("Interruption", 9, 12),)) for verb in ("spazza", "para", "devia")]
     corpus += [Commentary(f"Zorzetti {rest}") for rest in ("ride", "dorme qui", "canta una canzone", "fa il bagno")]
     found = train_extractor(10 * corpus, "it").extract(["Zorzetti fa buona guardia", "Zorzetti fa buona cucina"])
