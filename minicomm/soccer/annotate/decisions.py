@@ -21,6 +21,7 @@ from minicomm.soccer.doccano import from_record, to_record
 from minicomm.soccer.schema import Commentary
 
 KIND, VERSION = "soccer session", 1
+KEYS = {"text", "match", "minute", "entities", "relations"}  # of a line of the corpus; any other is somebody's addition
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,15 @@ class Decisions:
         Path(folder).mkdir(0o700, parents=True, exist_ok=True)
         self.corpus_path, path = Path(folder, "corpus.jsonl"), Path(folder, "journal.jsonl")
         self._bookmark_path, token_path = Path(folder, "editor.json"), Path(folder, "editor.token")
-        for own in self.corpus_path, self._bookmark_path:
-            if own.exists() and not path.exists():
+        is_new = not (path.exists() and path.stat().st_size)
+        for own in self.corpus_path, self._bookmark_path, token_path:
+            if is_new and own.exists():
                 raise ValueError(f"{own}: a new session would overwrite this file; choose another folder")
         self.standing: dict[str, Decision] = {}
         self.undone: dict[str, Decision] = {}
         self.versions: dict[str, list[Decision | None]] = defaultdict(list)
         self.bookmark: dict[str, Any] = {}
+        self._written: bytes | None = None  # the corpus, as this sitting last wrote it
         self._journal = Journal(path, KIND, VERSION, {"language": language})
         try:
             with suppress(FileNotFoundError, TypeError, ValueError):  # it holds no work, so we can do without
@@ -102,14 +105,17 @@ class Decisions:
         self._apply(record)
 
     def write(self, bookmark: dict[str, Any]) -> None:
-        """Write the accepted commentaries and then the bookmark, each whole or not at all."""
-        lines = sum(map(len, self.versions.values()))
-        for path, text in (
-            (self.corpus_path, "".join(decision.line for decision in self.accepted)),
-            (self._bookmark_path, json.dumps(bookmark | {"lines": lines})),
-        ):
-            path.touch(0o600)
-            write_text(path, text)
+        """Write the accepted commentaries and then the bookmark, each whole or not at all.
+
+        A corpus that someone has changed meanwhile is left as it is, with a ValueError.
+        """
+        self.corpus_path.touch(0o600)
+        if self.corpus_path.read_bytes() != self._written:
+            self._check_corpus()
+        write_text(self.corpus_path, corpus := "".join(decision.line for decision in self.accepted))
+        self._written, lines = corpus.encode(), sum(map(len, self.versions.values()))
+        self._bookmark_path.touch(0o600)
+        write_text(self._bookmark_path, json.dumps(bookmark | {"lines": lines}))
 
     def close(self) -> None:
         self._journal.close()
@@ -126,14 +132,14 @@ class Decisions:
                 raise ValueError(f"{path}: line {number} is damaged ({cause}); mend or remove that line") from None
 
     def _check_corpus(self) -> None:
-        """The journal is written first, so the corpus may lag behind it, but labels that only it has would be lost."""
+        """The journal is written first, so the corpus may lag behind it, but what only it holds would be lost."""
         lines = self.bookmark.get("lines")
-        cut = isinstance(lines, int) and lines > len(self._journal.records)
+        cut = isinstance(lines, int) and lines > sum(map(len, self.versions.values()))
         known = self.accepted if cut else [past for own in self.versions.values() for past in own if past]
-        labellings, lost = {labelling(decision.commentary) for decision in known}, 0
+        commentaries, lost = {decision.commentary for decision in known}, 0
         for line in filter(str.strip, read_lines(self.corpus_path)) if self.corpus_path.exists() else ():
             try:
-                lost += labelling(from_record(json.loads(line))) not in labellings
+                lost += from_record(record := json.loads(line)) not in commentaries or not record.keys() <= KEYS
             except (TypeError, ValueError):
                 lost += 1
         if lost:
@@ -152,11 +158,6 @@ class Decisions:
             self.versions[text := decision.commentary.text].append(decision)
             self.standing[text] = decision  # a new version takes the place of the old
             self.undone.pop(text, None)
-
-
-def labelling(commentary: Commentary) -> object:
-    """What an annotator decides about a commentary, for comparing two."""
-    return commentary.text, commentary.spans, commentary.links
 
 
 def _decision(record: dict[str, Any]) -> Decision:

@@ -188,11 +188,28 @@ def test_a_mistyped_language_leaves_no_session_behind(tmp_path):
     assert not (tmp_path / "new").exists()
 
 
-def test_somebody_elses_corpus_is_not_overwritten(tmp_path):
-    (tmp_path / "corpus.jsonl").write_text("precious")
-    with pytest.raises(ValueError, match="would overwrite"):
+@pytest.mark.parametrize("name", ["corpus.jsonl", "editor.json", "editor.token", "journal.jsonl"])
+@pytest.mark.parametrize("empty_journal", [False, True])
+def test_somebody_elses_file_is_not_overwritten(tmp_path, name, empty_journal):
+    if empty_journal:
+        (tmp_path / "journal.jsonl").touch()
+    (tmp_path / name).write_text("precious")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(ValueError, match=name):
         Session(CORPUS, "it", tmp_path)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("edit", [lambda _: "precious", lambda line: line.replace("{", '{"note": "mine", ', 1)])
+def test_a_corpus_that_is_changed_during_a_sitting_is_left_alone(opened, tmp_path, edit):
+    path = tmp_path / "corpus.jsonl"
+    opened.accept(opened.offer.commentary)
+    path.write_text(mine := edit(path.read_text("utf-8")), "utf-8")
+    opened.accept(opened.offer.commentary)
+    assert path.read_text("utf-8") == mine and "move this file" in opened.state()["warning"]
+    path.rename(tmp_path / "mine.jsonl")
+    opened.accept(opened.offer.commentary)
+    assert len(path.read_bytes().splitlines()) == 3 and not opened.state()["warning"]
 
 
 def two_accepted(folder):
@@ -208,7 +225,9 @@ def test_a_journal_cut_short_does_not_wipe_the_corpus(tmp_path, kept):
     journal, corpus = two_accepted(tmp_path)
     (tmp_path / "journal.jsonl").write_bytes(journal[:kept])
     for _ in range(2):
-        with pytest.raises(ValueError, match="the journal lacks [12] of its commentaries"):
+        with pytest.raises(
+            ValueError, match="the journal lacks [12] of its commentaries" if kept else "would overwrite"
+        ):
             Session(CORPUS, "it", tmp_path)
     assert (tmp_path / "corpus.jsonl").read_bytes() == corpus
 
