@@ -25,8 +25,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 import scipy
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from minicomm.learning.arrays import Floats, Matrix

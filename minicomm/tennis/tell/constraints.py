@@ -56,11 +56,13 @@ class Constraints:
 
     def penalty(self, point: Attributes, feature_set: str) -> Floats:
         """(N,): the evidence against each clause for this point; infinite if it is barred."""
-        own = facts(point, feature_set).items()
+        # A stroke that was not played may no more be named than an unknown one. Nor may a value that the table lacks.
+        known = {"return": None, "last stroke": None} | facts(point, feature_set)
+        own = {pair if pair in self.pairs else (pair[0], None) for pair in known.items()}
         penalties = self.penalties[:, [pair in own for pair in self.pairs]].sum(axis=1)
         barred = (penalties >= NEVER) | (self.needs & ~shown(point)).any(axis=1)
-        if point.shots:  # the second clause tells of a second shot, and so on: it cannot stand if there are fewer
-            barred |= (self.earliest >= point.shots) & (self.places != CLOSING)
+        if point.shots:  # the second clause tells of a second shot, and so on, and an ending tells of the last
+            barred |= (self.earliest >= max(point.shots - shown(point)[1], 1)) & (self.places != CLOSING)
         return np.where(barred, np.inf, penalties)
 
     def allowed(self, point: Attributes, penalty: Floats) -> Flags:

@@ -25,7 +25,7 @@ from minicomm.vision.registration import THRESHOLD, Keyframe
 
 WORKING_PIXELS = 1280 * 720  # every clip is scaled to this area, so lengths in pixels mean the same in all of them
 MAX_FPS = 32  # quicker clips are thinned to a half or a third of their frames
-LONGEST = 9.0  # seconds in a view, which bounds the memory: 400 MB
+LONGEST = 7.5  # seconds in a view, which bounds the memory: 310 MB
 SHORTEST = 3.5  # seconds in the last view of a long take; in less, a player may not move off his spot
 MIN_TAKE = 0.5  # seconds; a shorter take cannot show a shot and its flight
 MAX_DRIFT = 0.4  # picture widths that a corner may move within a view, which bounds the mosaic

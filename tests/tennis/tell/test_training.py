@@ -134,3 +134,9 @@ def test_C_is_the_best_on_validation(corpus, monkeypatch):
 def test_refusals(count, clause, settings, message):
     with pytest.raises(ValueError, match=message):
         train_commentator([PointRow(Attributes(), "", clause.format(i)) for i in range(count)], Settings(**settings))
+
+
+@pytest.mark.parametrize("rows", [60, 100])
+def test_a_small_table_gives_an_ace_no_stroke(corpus, rows):
+    ace = Attributes("none", "none", 0.9, "in", False, 30, 1, "P1")
+    assert "hand" not in " ".join(train_commentator(corpus[:rows], Settings(units=8)).commentator.clauses(ace))
