@@ -35,9 +35,7 @@ if __name__ == "__main__":
         models = {name: train_commentator(training, options).commentator for name, options in VARIANTS.items()}
         models["Random weights, all attributes"] = with_random_weights(models[DEFAULT], rng)
         for name, model in models.items():
-            agreement[name].append(
-                [evaluate_commentator(one, test).agreement for one in (replace(model, constrained=False), model)]
-            )
+            agreement[name].append([evaluate_commentator(model, test, grounded=on).agreement for on in (False, True)])
         for rate in ERROR_RATES:
             scores = evaluate_commentator(
                 models[DEFAULT], test, [misdetected(row.attributes, rate, rng) for row in test]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from minicomm.methods import DEFAULTS
+
 SOURCE = Path(__file__).parents[1] / "minicomm"
 MODULES = sorted(path.relative_to(SOURCE) for path in SOURCE.glob("*/**/*.py"))
 
@@ -39,10 +41,14 @@ def test_imports_keep_to_the_layers(module):
     layer = module.parts[0]
     for top, *rest in imports(module):
         if top == "minicomm":
-            paper = layer == "textbook" and module.stem in ("tennis", "soccer")  # these borrow the samples
-            assert rest[0] in MAY_IMPORT[layer] | {layer} | ({"files", module.stem} if paper else set())
+            assert rest[0] in MAY_IMPORT[layer] | {layer}
             assert {module.parts[1], *rest[1:2]} != {"watch", "tell"}
         elif top in ONLY_IN:
             assert layer == ONLY_IN[top]
         else:
             assert top in sys.stdlib_module_names | {"numpy", "scipy"}
+
+
+@pytest.mark.parametrize("module", [module for module in MODULES if module.parts[0] in ("tennis", "soccer")], ids=str)
+def test_a_pipeline_takes_each_method_from_its_methods(module):
+    assert not {rest[-1] for top, *rest in imports(module) if top == "minicomm"} & set(DEFAULTS)

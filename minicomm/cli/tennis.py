@@ -2,7 +2,7 @@
 
 import argparse
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,7 +28,6 @@ from minicomm.cli.use import add_use
 
 if TYPE_CHECKING:
     from minicomm.tennis import Commentary
-    from minicomm.tennis.tell import Commentator
     from minicomm.tennis.watch import Refusal
 
 COURT_METHODS = ("hough", "homography", "ransac")
@@ -126,17 +125,12 @@ def add_commentator(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--grounding", type=str.lower, choices=("table", "none"), default="table", help=about)
 
 
-def commentator(options: Options) -> "Commentator":
-    from minicomm.tennis.tell import load_commentator
-
-    return replace(load_commentator(options.model), constrained=options.grounding != "none")
-
-
 def called_by_commentate(options: Options) -> list[str]:
     from minicomm.learning.sequence.chain import Chain
     from minicomm.tennis.commentary import is_table
+    from minicomm.tennis.tell import load_commentator
 
-    decoder = "viterbi" if isinstance(commentator(options).model, Chain) else "lstm"
+    decoder = "viterbi" if isinstance(load_commentator(options.model).model, Chain) else "lstm"
     return [decoder] + [*COURT_METHODS, "kcf"] * (not all(map(is_table, options.inputs)))
 
 
@@ -157,11 +151,12 @@ def simulated_files(options: Options) -> list[str]:
 def commentate(options: Options) -> int:
     from minicomm import tennis
     from minicomm.tennis.summary import Summary
+    from minicomm.tennis.tell import load_commentator
     from minicomm.tennis.watch import Refusal, load_vision_model
 
     check_outputs(options)
     settings = tennis.Options(
-        commentator=commentator(options),
+        commentator=load_commentator(options.model),
         vision=load_vision_model(options.vision_model),
         players=options.players and tuple(options.players),
         near_hand=options.near_hand,
@@ -169,6 +164,7 @@ def commentate(options: Options) -> int:
         seed=options.sample,
         folder_fps=options.fps,
         score=options.score,
+        grounded=options.grounding != "none",
         methods=options.methods,
     )
     status, kept, summaries = 0, [], defaultdict[str, Summary](Summary)
@@ -321,11 +317,11 @@ def evaluate(options: Options) -> int:
     import numpy as np
 
     from minicomm.files.atomic import replacing
-    from minicomm.tennis.tell import evaluate_commentator, read_points
+    from minicomm.tennis.tell import evaluate_commentator, load_commentator, read_points
 
-    rows, model = read_points(options.points, commentaries=True), commentator(options)
+    rows, model = read_points(options.points, commentaries=True), load_commentator(options.model)
     with naming(options.points):
-        scores = asdict(evaluate_commentator(model, rows))
+        scores = asdict(evaluate_commentator(model, rows, grounded=options.grounding != "none"))
     affinities = scores.pop("affinities")
     if options.affinities:
         with replacing(options.affinities) as scratch, scratch.open("wb") as file:

@@ -42,6 +42,7 @@ class Options:
     seed: int | None = None  # varies the wording; without it, the same point always gets the same words
     folder_fps: float = 30.0  # the rate of a folder of frames
     score: str | None = None  # before the first point, with its server first: "6-4 3-2 30-15"
+    grounded: bool = True  # false turns constrained decoding off, as in the paper
     methods: Methods = DEFAULT
 
     def __post_init__(self) -> None:
@@ -123,7 +124,7 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
     rng = None if options.seed is None else np.random.default_rng(options.seed)
     if is_table(source):
         for row in read_points(source):
-            clauses = commentator.clauses(row.attributes, rng, options.methods)
+            clauses = commentator.clauses(row.attributes, rng, options.grounded, options.methods)
             yield Commentary(str(source), wording(clauses, row.attributes, options.players), row.attributes)
         return
 
@@ -134,7 +135,8 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
     score = None if options.score is None else MatchScore.parse(options.score)
     for number, point in enumerate(follow_match(_watch(video, options, hands), hands, score)):
         attributes = replace(point.scene.point.attributes, faults=point.faults)
-        told = _told(point, attributes, commentator.clauses(attributes, rng, options.methods), options.players)
+        clauses = commentator.clauses(attributes, rng, options.grounded, options.methods)
+        told = _told(point, attributes, clauses, options.players)
         if options.players and not number and not attributes.serve_seen:
             warning = f"no serve is seen, so {options.players[0]} is taken to be the near player"
             told = replace(told, warnings=(*told.warnings, warning))

@@ -37,19 +37,25 @@ class Commentator:
     embedding: Embedding
     constraints: Constraints
     model: Captioner | Chain
-    constrained: bool = True  # if not, the model alone chooses, as in the paper, and any clause may follow any other
 
     def clauses(
-        self, attributes: Attributes, rng: np.random.Generator | None = None, methods: Methods = DEFAULT
+        self,
+        attributes: Attributes,
+        rng: np.random.Generator | None = None,
+        grounded: bool = True,
+        methods: Methods = DEFAULT,
     ) -> list[str]:
-        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording."""
+        """The commentary's clauses, about P1 and P2. They are always the same, unless `rng` varies the wording.
+
+        Without `grounded` there are no constraints: the model alone chooses, as in the paper.
+        """
         x, full = self.encoder.encode([attributes])[0], self.encoder.feature_set == "full"
         model = (
             replace(self.model, viterbi=methods.viterbi)
             if isinstance(self.model, Chain)
             else replace(self.model, lstm_forward=methods.lstm_forward)
         )
-        if not self.constrained:
+        if not grounded:
             allowed = np.ones((len(self.vocabulary) + 1,) * 2, bool)
             allowed[STOP, STOP] = False
             tokens = model.generate(x, allowed, MAX_FREE_CLAUSES, rng)

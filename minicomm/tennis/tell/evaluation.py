@@ -37,18 +37,19 @@ class Evaluation:
 
 
 def evaluate_commentator(
-    commentator: Teller, rows: Sequence[PointRow], detected: Sequence[Attributes] | None = None
+    commentator: Teller, rows: Sequence[PointRow], detected: Sequence[Attributes] | None = None, **options: bool
 ) -> Evaluation:
     """Rank the rows' commentaries and judge new ones.
 
     With `detected`, the commentator is given those attributes, while its words are still judged by the rows' own.
+    `options` go to its `clauses`, as in `grounded=False`.
     """
     if not 1 <= len(rows) <= MAX_POINTS:
         raise ValueError(f"evaluation takes 1 to {MAX_POINTS} points, not {len(rows)}; evaluate one match at a time")
     points, commentaries = detected or [row.attributes for row in rows], [row.commentary for row in rows]
     blocks = [points[start : start + BLOCK] for start in range(0, len(points), BLOCK)]
     affinities = np.vstack([commentator.affinities(block, commentaries) for block in progress(blocks, "ranking")])
-    said = [commentator.clauses(point) for point in points]
+    said = [commentator.clauses(point, **options) for point in points]
     return Evaluation(
         affinities,
         score_retrieval(affinities),

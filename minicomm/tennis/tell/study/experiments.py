@@ -5,7 +5,7 @@ Each match in turn is left out of training, and its fully recorded points are th
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -102,8 +102,6 @@ def _tellers(rows: Sequence[PointRow], seed: int, curves: dict[str, list[float]]
             if settings.method == "lstm":
                 curves.setdefault(name, list(training.validation.values()))
             yield name, training.commentator
-            if name == DEFAULT:
-                yield f"{name}, unconstrained", replace(training.commentator, constrained=False)
     if seed == 0:
         yield "Nearest neighbour", NearestNeighbour(rows, "paper")
         yield "CCA alone", CCAAlone(rows, "paper")
