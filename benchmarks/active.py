@@ -63,6 +63,21 @@ def costs():
         print(f"  at half random's tokens: {np.mean(scores):.3f} ± {np.std(scores, ddof=1):.3f}")
 
 
+def splits():
+    """The default strategy with 70% of the tokens of random's 800 commentaries, each fifth of the matches left out."""
+    corpus = read_corpus(real("soccer/en_train.jsonl")) + read_corpus(real("soccer/en_dev.jsonl"))
+    matches = sorted({commentary.match for commentary in corpus})
+    for split in range(5):
+        sides = ([item for item in corpus if (item.match in matches[split::5]) == held] for held in (False, True))
+        task = event_task(*sides, "en")
+        ends = [learning_curve(*task, seed, at_random, 800, retrain_at=lambda _: False)[-1] for seed in range(5)]
+        goal, tokens = np.mean([(point.f1, point.tokens) for point in ends], axis=0)
+        curves = [learning_curve(*task, seed, STRATEGIES["default"], 600) for seed in range(2)]
+        scores = [np.interp(0.7 * tokens, [p.tokens for p in curve], [p.f1 for p in curve]) for curve in curves]
+        spread = np.std([point.f1 for point in ends], ddof=1)
+        print(f"split {split}: random {goal:.3f} ± {spread:.3f}, default", *np.round(scores, 3), flush=True)
+
+
 def pool_size():
     for size in 345, 690, None:
         for name, strategy in STRATEGIES.items():
@@ -125,7 +140,7 @@ def names():
         report(f"Italian names, {name}", task, strategy)
 
 
-PARTS = {part.__name__: part for part in (costs, pool_size, retraining, confidence, names)}
+PARTS = {part.__name__: part for part in (costs, splits, pool_size, retraining, confidence, names)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -1,6 +1,6 @@
 """Train the two shipped soccer models. MINICOMM_DATA names the folder of real data.
 
-    python data_samples/models/train_soccer.py
+    python data_samples/models/train_soccer.py [en|it]
 
 Two tables add model-labelled annotations to the real text, which they name by its hash. soccer_statuses.csv has the
 statuses that the real corpora lack. soccer_labels.csv has every layer of some English entries that came unlabelled:
@@ -11,6 +11,7 @@ import csv
 import hashlib
 import json
 import os
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -87,6 +88,8 @@ def train_english(labelled: list[Commentary], sources: tuple[str, ...] = SOURCES
 
 
 if __name__ == "__main__":
-    train_english(real("en_train") + real("en_dev") + actively_labelled()).save(HERE / "soccer_en.npz")
-    italian = sample("it_train", "it_broadcast", "it_formulas") + real("it_written") + SPOKEN_WEIGHT * real("it_spoken")
-    train_extractor(italian, "it").save(HERE / "soccer_it.npz")
+    if "en" in (sys.argv[1:] or ["en"]):
+        train_english(real("en_train") + real("en_dev") + actively_labelled()).save(HERE / "soccer_en.npz")
+    if "it" in (sys.argv[1:] or ["it"]):
+        written = sample("it_train", "it_broadcast", "it_formulas") + real("it_written")
+        train_extractor(written + SPOKEN_WEIGHT * real("it_spoken"), "it").save(HERE / "soccer_it.npz")

@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 
 from minicomm.learning.active.loop import Correction, Prediction, Strategy, active_learning, by_error_queue
-from minicomm.learning.arrays import Floats
+from minicomm.learning.arrays import Floats, Seed
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.metrics import chunk_score
 from minicomm.learning.sequence.tagger import Tagger, Tagging, fit_tagger
@@ -52,7 +52,7 @@ class CurvePoint:
 def learning_curve(
     pool: Labelled,
     test: Labelled,
-    rng: np.random.Generator,
+    rng: Seed,
     strategy: Strategy = by_error_queue,
     budget: int | None = None,
     confidence: Callable[[Tagging], Floats] = lambda tagging: tagging.confidence,

@@ -76,7 +76,7 @@ def simulate(
         "train_svm": methods.train_svm,
     }
     for name, strategy, seed in progress(runs, "run"):
-        yield Run(name, seed, learning_curve(*task, np.random.default_rng(seed), strategy, budget, **queue))
+        yield Run(name, seed, learning_curve(*task, seed, strategy, budget, **queue))
 
 
 def f1_table(curves: Mapping[str, Sequence[Sequence[CurvePoint]]]) -> str:

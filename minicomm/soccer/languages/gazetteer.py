@@ -20,7 +20,7 @@ GAP = r"(?:[\w'-]+ ){0,3}?"  # up to three words, and no punctuation
 
 
 class Gazetteer:
-    """A pack's phrases, filed under their heads: a `=word`, a stem or a `<class>`."""
+    """A pack's phrases, filed under their heads: a `=word`, a stem, a `<class>` or `*`."""
 
     def __init__(
         self, phrases: Mapping[str, Mapping[str, str]], classes: Mapping[str, str], stem: Callable[[str], str]
@@ -34,7 +34,7 @@ class Gazetteer:
                     before, after = _pattern(match[1], classes), _pattern(match[3], classes)
                     phrase = re.compile(rf"(?<!\S){before}$"), re.compile(after), (odds, category)
                     for head in match[2].split():
-                        self._by_head.setdefault(head if head[0] in "=<" else stem(head), []).append(phrase)
+                        self._by_head.setdefault(head if head[0] in "=<*" else stem(head), []).append(phrase)
 
     def look_up(self, heads: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Entry:
         """The entry of the phrase that matches the most words. Of equals, the earlier of `heads` wins."""

@@ -92,7 +92,7 @@ class Sentences:
         for words in self.words:
             text = [".", *(word.word for word in words), "."]
             for i, word in enumerate(words, start=1):
-                heads = f"={word.word}", word.stem, f"<{word.kind.partition('.')[2]}>"
+                heads = f"={word.word}", word.stem, f"<{word.kind.partition('.')[2]}>", "*"
                 before, after = text[max(i - PHRASE_REACH, 0) : i], text[i + 1 : i + 1 + PHRASE_REACH]
                 entries.append(self.language.gazetteer.look_up(heads, before, after))
         return entries
