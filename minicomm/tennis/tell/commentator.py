@@ -124,7 +124,7 @@ def load_commentator(path: str | Path | None = None) -> Commentator:
             model,
         )
         # Parts that do not fit each other are found here, where they are reported as damage.
-        commentator.constraints.penalty(Attributes(), header["features"]) + np.zeros(len(commentator.vocabulary))
+        commentator.constraints.penalty(Attributes(shots=2), header["features"]) + np.zeros(len(commentator.vocabulary))
         commentator.affinities([Attributes()], commentator.vocabulary[len(model.Z) - 2 :])
         return commentator
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from minicomm.files.archive import open_archive, save_archive
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import (
     PointRow,
@@ -63,8 +64,9 @@ def test_a_saved_model_behaves_the_same(corpus, tmp_path, monkeypatch, settings)
 
 
 @pytest.mark.parametrize("method", ["lstm", "ssvm"])
-def test_models_of_format_version_1_still_open(fixtures, method):
-    commentator = load_commentator(fixtures / f"commentator_{method}_v1.npz")
+@pytest.mark.parametrize("version", [1, 2])
+def test_models_of_every_format_open(fixtures, method, version):
+    commentator = load_commentator(fixtures / f"commentator_{method}_v{version}.npz")
     points = [Attributes(last_bounce="in", net=net) for net in (False, True)]
     assert [commentator.clauses(point)[-1] for point in points] == ["P1 hits a winner", "P1 finds the net"]
     assert (commentator.affinities(points, ["Serve, a winner.", "Serve, the net."]).argmax(axis=1) == [0, 1]).all()
@@ -140,3 +142,12 @@ def test_refusals(count, clause, settings, message):
 def test_a_small_table_gives_an_ace_no_stroke(corpus, rows):
     ace = Attributes("none", "none", 0.9, "in", False, 30, 1, "P1")
     assert "hand" not in " ".join(train_commentator(corpus[:rows], Settings(units=8)).commentator.clauses(ace))
+
+
+@pytest.mark.parametrize("name", ["W", "Wx", "Wp", "Z", "mean", "idf", "projection", "places", "penalties", "needs"])
+def test_a_model_whose_parts_do_not_fit_is_called_damaged(fixtures, tmp_path, name):
+    with open_archive(fixtures / "commentator_lstm_v2.npz", "commentator", 2, ["mean"]) as (header, arrays):
+        pass
+    save_archive(tmp_path / "m.npz", "commentator", 2, header, arrays | {name: arrays[name][:-1]})
+    with pytest.raises(ValueError, match="a damaged model"):
+        load_commentator(tmp_path / "m.npz")
