@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from minicomm.figures.canvas import BLUE, GREY, panels, save
+from minicomm.figures.canvas import panels, save
 from minicomm.figures.study import draw_clause_map
 from minicomm.files.samples import sample_path
 from minicomm.tennis.tell import read_points
-from minicomm.tennis.tell.embedding import correlate, fit_embedding
+from minicomm.tennis.tell.embedding import fit_embedding
 from minicomm.tennis.tell.features import ending, fit_encoder
 
 NEIGHBOURS = 5
@@ -25,9 +25,7 @@ def run(out: Path) -> dict[str, float]:
     same = np.array([[one == other for other in meanings.values()] for one in meanings.values()])
     endings = [meaning[0] for meaning in meanings.values()]
 
-    figure, (before, evidence, after) = panels(
-        "Closing clauses before and after CCA (synthetic corpus)", 1, 3, (4.8, 3.3)
-    )
+    figure, (before, after) = panels("Closing clauses before and after CCA (synthetic corpus)", 1, 2, (4.8, 3.3))
     headline = {}
     for kind, name, panel in ("tfidf", "TF-IDF", before), ("cca", "CCA", after):
         z = fit_embedding(kind, x, commentaries).embed(list(meanings))
@@ -38,12 +36,5 @@ def run(out: Path) -> dict[str, float]:
         plane = z @ np.linalg.svd(z, full_matrices=False)[2][:2].T
         draw_clause_map(panel, f"{name}: {share:.0%} of neighbours agree", plane, endings)
 
-    shuffled = np.random.default_rng(0).permutation(x)
-    for features, colour, style, label in (x, BLUE, "o-", "true pairs"), (shuffled, GREY, "x--", "shuffled pairs"):
-        correlations = correlate(features, commentaries)[1].correlations
-        evidence.plot(np.arange(len(correlations)) + 1, correlations, style, color=colour, label=label)
-    evidence.set(title="Attributes against words", xlabel="pair of directions", ylabel="correlation", ylim=(0, 1.05))
-    evidence.set_xticks([1, 5, 10, 15])
-    evidence.legend()
     save(figure, out / "cca.png")
     return headline

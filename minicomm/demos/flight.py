@@ -1,13 +1,12 @@
 """One camera and gravity place a shot in three dimensions, and say where it lands."""
 
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
-from minicomm.figures.canvas import BLUE, GREY, ORANGE, RED, YELLOW, panels, save
+from minicomm.figures.canvas import BLUE, GREY, ORANGE, RED, panels, save
 from minicomm.tennis.geometry import BASELINE, NET_HEIGHT_AT_CENTRE
-from minicomm.tennis.simulate import noisy_track, render, simulate_point
+from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch.flight import fit_flight
 from minicomm.vision.homography import transform
 
@@ -29,16 +28,8 @@ def run(out: Path) -> dict[str, float]:
     nearest = np.where(np.isnan(track[:, 0]), np.inf, np.abs(times - bounce.time)).argmin()
     naive = transform(np.linalg.inv(truth.camera(times[nearest]).homography).astype(float), track[nearest])
 
-    figure, (picture, side, above) = panels("A shot's flight from its track (synthetic)", 1, 3)
+    figure, (side, above) = panels("A shot's flight from its track (synthetic)", 1, 2, (5, 3.3))
     fine = np.linspace(times[0], times[-1], 200)
-    picture.imshow(next(islice(render(truth, FPS), round(shot.time * FPS), None)))
-    picture.plot(*truth.camera(fine).project(flight.at(fine)).T, color="white", linewidth=1, label="fit")
-    picture.plot(*track.T, ".", color=YELLOW, markersize=3, label="sightings")
-    picture.set(
-        title="What the camera sees", xlabel="x (pixels)", ylabel="y (pixels)", xlim=(200, 1080), ylim=(660, 40)
-    )
-    picture.legend(loc="lower left", facecolor=GREY, labelcolor="white")
-
     side.plot(*truth.ball(fine).T[1:], color=ORANGE, linewidth=4, label="truth")
     side.plot(*flight.at(fine).T[1:], color=BLUE, label="fit")
     side.plot([-BASELINE, 0, 0, 0, BASELINE], [0, 0, NET_HEIGHT_AT_CENTRE, 0, 0], color=GREY, label="court and net")

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
+from minicomm.figures.canvas import BLUE, ORANGE, panels, save
 from minicomm.learning.svm.linear import train_classifier
 from minicomm.vision.arrays import Floats, Singles
 from minicomm.vision.hog import hog
@@ -40,19 +40,13 @@ def run(out: Path) -> dict[str, float]:
         "HOG3D": held_out_accuracy(descriptors, directions),
     }
 
-    figure, axes = panels("HOG3D (synthetic swings)", 2, 3, size=(3.8, 2.7))
+    figure, axes = panels("HOG3D (synthetic swings)", 2, 2, size=(3.8, 2.7))
     for row, (name, colour) in enumerate([("right", BLUE), ("left", ORANGE)]):
-        still, sliced = axes[3 * row : 3 * row + 2]
+        still, sliced = axes[2 * row : 2 * row + 2]
         still.imshow(cubes[row][FRAMES // 2], cmap="gray")
         still.axhline(20, color=colour, linestyle="--")
         still.set(title=f"Swinging {name}: the middle frame", xlabel="x (pixels)", ylabel="y (pixels)")
         sliced.imshow(cubes[row][:, 20], cmap="gray", aspect="auto")
         sliced.set(title="The dashed row, through time", xlabel="x (pixels)", ylabel="frame")
-        votes = np.mean(descriptors[row::2], axis=(0, 1, 2, 3))
-        axes[2].bar(np.arange(10) + 0.4 * row - 0.2, votes, 0.4, color=colour, label=name)
-    axes[2].set(title="Mean histogram", xlabel="face of the icosahedron", ylabel="votes", xticks=range(10))
-    axes[2].legend()
-    axes[5].bar_label(axes[5].bar(list(accuracy), list(accuracy.values()), color=[GREY, BLUE]), fmt="%.2f")
-    axes[5].set(title="An SVM on new swings", ylabel="share right", ylim=(0, 1.1))
     save(figure, out / "hog3d.png")
     return {f"accuracy with {name}": share for name, share in accuracy.items()}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from minicomm.figures.canvas import BLUE, GREY, ORANGE, panels, save
+from minicomm.figures.canvas import ORANGE, panels, save
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.vision.homography import transform
 from minicomm.vision.mosaic import lay_out, median_background
@@ -30,19 +30,12 @@ def run(out: Path) -> dict[str, float]:
     background = median_background(frames, to_mosaic, shape)
     pan = np.array([transform(H, (WIDTH / 2, 180))[0] - WIDTH / 2 for H in to_first])
 
-    figure, (one, plain, motion, mosaic) = panels("Mosaic and median background (a synthetic clip)", 2, 2, (5, 3.2))
+    figure, (one, plain, mosaic) = panels("Mosaic and median background (a synthetic clip)", 1, 3)
     titles = "The patches followed in one frame", "Baseline: the median with no registration", "The aligned median"
     for panel, title, picture in zip((one, plain, mosaic), titles, (frames[0], np.median(frames, axis=0), background)):
         panel.imshow(picture, cmap="gray", vmin=0, vmax=255)
         panel.set(title=title, xlabel="x (pixels)", ylabel="y (pixels)")
     one.plot(*Keyframe.of(frames[0]).points.T, "s", color=ORANGE, mfc="none", markersize=5)
-    motion.plot(true_pan - true_pan[0], color=GREY, linewidth=5, alpha=0.4, label="truth")
-    motion.plot(pan, color=BLUE, label="registered")
-    motion.set(title="The camera's pan", xlabel="frame", ylabel="pixels")
-    motion.legend()
     save(figure, out / "mosaic.png")
-
-    return {
-        "pan (pixels)": float(np.ptp(true_pan)),
-        "largest error (pixels)": np.abs(pan - true_pan + true_pan[0]).max(),
-    }
+    error = np.abs(pan - true_pan + true_pan[0]).max()
+    return {"pan (pixels)": float(np.ptp(true_pan)), "largest error (pixels)": error}

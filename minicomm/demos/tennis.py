@@ -4,14 +4,14 @@ import textwrap
 from pathlib import Path
 
 from minicomm.figures.canvas import BLUE, GREY, ORANGE, YELLOW, panels, save
-from minicomm.figures.court import draw_accumulator, draw_court, draw_picture, draw_white_pixels
+from minicomm.figures.court import draw_court, draw_picture
 from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video
 from minicomm.tennis.commentary import Options, commentate
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.simulate.samples import sample_simulation
 from minicomm.tennis.watch.background import find_views, working_format
-from minicomm.tennis.watch.court.detection import court_evidence, find_court
+from minicomm.tennis.watch.court.detection import find_court
 
 
 def run(out: Path) -> dict[str, float | str]:
@@ -26,21 +26,12 @@ def run(out: Path) -> dict[str, float | str]:
     size, fps = working_format(video)
     view = next(find_views(video.frames(size, fps), fps))
     background = view.background.rgb()
-    evidence = court_evidence(background)
 
-    figure, axes = panels(textwrap.fill(f"“{commentary.text}” (a synthetic clip)", 150), 2, 4, (4.4, 3.1))
-    frame, mosaic, white, votes, court, tracks, heights, bounces = axes
-    draw_picture(frame, view.frames[len(view.frames) // 2].rgb())
-    frame.set_title("One frame")
-    draw_picture(mosaic, background)
-    mosaic.set_title("1. The mosaic's median background")
-    draw_white_pixels(white, evidence.white)
-    white.set_title("2. White pixels")
-    draw_accumulator(votes, evidence.lines)
-    votes.set_title("2. The Hough accumulator")
+    figure, axes = panels(textwrap.fill(f"“{commentary.text}” (a synthetic clip)", 120), 2, 2, (6, 3.6))
+    court, tracks, heights, bounces = axes
     draw_picture(court, background)
     draw_court(court, find_court(background))
-    court.set_title("2. The fitted court")
+    court.set_title("1 and 2. The median background, and its court")
 
     draw_picture(tracks, view.frames[0].rgb() // 2)
     tracks.plot(*scene.ball.T, ".", color=YELLOW, markersize=2, label="ball")

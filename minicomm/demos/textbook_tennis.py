@@ -21,6 +21,5 @@ def run(out: Path) -> dict[str, float | str]:
     draw_court(picture, seen.scene.courts[0])
     picture.plot(*seen.scene.ball.T, ".", color=YELLOW, markersize=2)
     save(figure, out / "textbook-tennis.png")
-    return {f"calls of {own.name}": own.calls for own in methods.user_functions() if own.calls} | {
-        "commentary": seen.text
-    }
+    calls = {f"calls of {own.name}": own.calls for own in methods.user_functions() if own.calls}
+    return calls | {"commentary": seen.text}

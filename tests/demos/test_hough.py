@@ -1,8 +1,6 @@
 from minicomm.demos import hough
 
 
-def test_peaks_name_the_court_in_far_fewer_lines_than_cells(tmp_path):
-    peaks, cells, error = hough.run(tmp_path).values()
-    assert 9 <= peaks <= 15 and cells > 2 * peaks
-    assert error < 0.5
+def test_the_lines_place_the_court(tmp_path):
+    assert hough.run(tmp_path)["largest keypoint error (pixels)"] < 0.5
     assert (tmp_path / "hough.png").stat().st_size

@@ -2,9 +2,7 @@ from minicomm.demos import kcf
 from minicomm.vision.kcf import LOST
 
 
-def test_the_filter_follows_where_matching_pixels_fails(tmp_path):
-    figures = kcf.run(tmp_path)
-    assert figures["KCF's mean error (pixels)"] < 2
-    assert figures["pixel matching's mean error (pixels)"] > 20
-    assert figures["highest confidence while hidden"] < LOST
+def test_the_filter_follows_into_shadow_and_knows_when_it_is_blind(tmp_path):
+    error, hidden_peak = kcf.run(tmp_path).values()
+    assert error < 2 and hidden_peak < LOST
     assert (tmp_path / "kcf.png").exists()

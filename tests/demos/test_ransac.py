@@ -2,6 +2,6 @@ from minicomm.demos import ransac
 
 
 def test_ransac_succeeds_where_least_squares_fails(tmp_path):
-    error, baseline_error, wrong_kept = ransac.run(tmp_path).values()
+    baseline_error, error, wrong_kept = ransac.run(tmp_path).values()
     assert error < 1 and baseline_error > 50 and wrong_kept == 0
     assert (tmp_path / "ransac.png").stat().st_size
