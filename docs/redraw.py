@@ -84,6 +84,7 @@ def draw_real_results(scratch):
 
 
 PARTS = {"animation": draw_animation, "demos": draw_demos, "editor": draw_editor, "real": draw_real_results}
+PARTS["own_ransac"] = lambda scratch: python(FIGURES.parent / "own_ransac.py")
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or [*LESSONS, *PARTS]:

@@ -6,7 +6,7 @@ returns its headline results by name.
 
 import importlib
 import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import ModuleType
 
@@ -32,10 +32,9 @@ def files_of_demo(name: str) -> list[str]:
 
 def run_demo(name: str, out: str | Path) -> Mapping[str, float | str]:
     """Run one demo, which draws into the folder `out`."""
-    demo = _module(name)
+    run: Callable[[Path], Mapping[str, float | str]] = _module(name).run
     Path(out).mkdir(parents=True, exist_ok=True)
-    results: Mapping[str, float | str] = demo.run(Path(out))
-    return results
+    return run(Path(out))
 
 
 def _module(name: str) -> ModuleType:

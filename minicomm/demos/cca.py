@@ -20,8 +20,9 @@ def run(out: Path) -> dict[str, float]:
     points, commentaries = [row.attributes for row in rows], [row.clauses for row in rows]
     x = fit_encoder(points, "full").encode(points)
 
-    # The truth: a closing clause means who hit the last shot, with which stroke, and how it ended.
+    # The truth: who hit the last shot, with which stroke, and how it ended. Keep the closing clauses that say so.
     meanings = {said[-1]: (str(ending(a)), a.last_hitter, a.last_stroke) for a, said in zip(points, commentaries)}
+    meanings = {clause: it for clause, it in meanings.items() if f"{it[1]}" in clause and f"{it[2]}" in clause}
     same = np.array([[one == other for other in meanings.values()] for one in meanings.values()])
     endings = [meaning[0] for meaning in meanings.values()]
 

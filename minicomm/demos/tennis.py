@@ -21,8 +21,7 @@ def run(out: Path) -> dict[str, float | str]:
     scene = commentary.scene
     assert scene is not None  # only a table's rows have none
 
-    # The first steps again, to look at what the commentary rests on.
-    video = open_video(clip)
+    video = open_video(clip)  # the first steps again, to look at what the commentary rests on
     size, fps = working_format(video)
     view = next(find_views(video.frames(size, fps), fps))
     background = view.background.rgb()

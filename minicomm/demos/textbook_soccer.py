@@ -10,7 +10,7 @@ from minicomm.methods import load_methods
 from minicomm.soccer import read_corpus, train_extractor
 from minicomm.soccer.annotate.simulation import simulate
 
-BUDGET, TRAINING = 24, 100  # commentaries
+BUDGET, TRAINING = 24, 60  # commentaries
 EXAMPLE = "Bassani salta Fabbrini e crossa per Galli: il tiro è parato dal portiere."
 
 

@@ -9,6 +9,7 @@ from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video
 from minicomm.methods import load_methods
 from minicomm.tennis import Options, commentate
+from minicomm.tennis.watch import Court
 
 
 def run(out: Path) -> dict[str, float | str]:
@@ -18,7 +19,7 @@ def run(out: Path) -> dict[str, float | str]:
 
     figure, (picture,) = panels(textwrap.fill(f"“{seen.text}” (a synthetic clip)", 70), 1, 1, (7, 4.5))
     draw_picture(picture, next(open_video(clip).pictures()))
-    draw_court(picture, seen.scene.courts[0])
+    draw_court(picture, Court(seen.scene.courts[0], support=1))
     picture.plot(*seen.scene.ball.T, ".", color=YELLOW, markersize=2)
     save(figure, out / "textbook-tennis.png")
     calls = {f"calls of {own.name}": own.calls for own in methods.user_functions() if own.calls}
