@@ -26,6 +26,7 @@ LESSONS |= {name: DOCS / f"methods/{name}.md" for name in ("capstone_tennis", "c
 
 FILLED = re.compile(r"<!-- (given|hole|finished) ([\w ]+) -->\n.*?<!-- end -->", re.DOTALL)
 ANSWER = re.compile(r"<details markdown>\n<summary>Answer</summary>.*?</details>\n", re.DOTALL)
+FOLDED = re.compile(r"<details markdown>\n<summary>The code for this picture</summary>\n\n(.*?)\n\n</details>", re.S)
 PLOT = re.compile(r"^```python\n((?:(?!```).*\n)*```\n)\n!\[.*\]\(\.\./(figures/.*)\)$", re.MULTILINE)
 LINK = re.compile(r"\[([^\[\]$]*)\]\((?!https?:)([^)#\s]*)[^)\s]*\)")
 PAGE_ONLY = "<!-- the notebook ends here -->"
@@ -69,7 +70,8 @@ def notebook(name: str, solved: bool = False) -> Any:
     except ImportError:
         raise ValueError("the notebooks are made by jupytext, which is missing: run `pip install jupytext`") from None
     text = filled(LESSONS[name].read_text(encoding="utf-8"), "solved" if solved else "workbook").split(PAGE_ONLY)[0]
-    book = jupytext.reads(PLOT.sub(r'```python picture="\2"\n\1', text), {"extension": ".md", "split_at_heading": True})
+    text = PLOT.sub(r'```python picture="\2"\n\1', FOLDED.sub(r"\1", text))
+    book = jupytext.reads(text, {"extension": ".md", "split_at_heading": True})
     book.cells.insert(0, cells.new_code_cell(INSTALL))
     book.metadata, drawn = {"kernelspec": KERNEL}, True
     for number, cell in enumerate(book.cells):
