@@ -37,7 +37,9 @@ def report(name, task, strategy, size=None, **options):
     for seed in SEEDS:
         (pool, test), rng = task, np.random.default_rng(seed)
         if size:
-            pool = pool.take(rng.choice(len(pool.words), size, replace=False))
+            kept = rng.choice(len(pool.words), size, replace=False)
+            words, labels = ([column[i] for i in kept] for column in (pool.words, pool.labels))
+            pool = Labelled(words, pool.features.take(kept), labels, pool.C)
         if strategy is at_random:  # it never consults the model
             options["retrain_at"] = lambda labelled: False
         ends.append(learning_curve(pool, test, rng, strategy, BUDGET, **options)[-1])

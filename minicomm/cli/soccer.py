@@ -202,8 +202,7 @@ def _sheets(
 
 
 def train(options: Options) -> int:
-    from minicomm.soccer.corpus import read_commentaries, read_corpus
-    from minicomm.soccer.tagging.extractor import train_extractor
+    from minicomm.soccer import read_commentaries, read_corpus, train_extractor
 
     corpus = [commentary for path in options.files for commentary in read_corpus(path)]
     if not (events := sum(len(commentary.events) for commentary in corpus)):
@@ -215,8 +214,7 @@ def train(options: Options) -> int:
 
 
 def evaluate(options: Options) -> int:
-    from minicomm.soccer import evaluation
-    from minicomm.soccer.corpus import read_corpus
+    from minicomm.soccer import evaluation, read_corpus
     from minicomm.soccer.report.listing import evaluation_record, list_evaluation
 
     truth = read_corpus(options.file)
@@ -234,10 +232,9 @@ def evaluate(options: Options) -> int:
 
 
 def annotate(options: Options) -> int:
+    from minicomm.soccer import read_commentaries, shipped_extractor
     from minicomm.soccer.annotate.editor.server import EditorServer
     from minicomm.soccer.annotate.session import Session
-    from minicomm.soccer.corpus import read_commentaries
-    from minicomm.soccer.tagging.extractor import shipped_extractor
 
     pool = read_commentaries(options.pool)
     start = None if options.from_nothing else shipped_extractor(options.language)

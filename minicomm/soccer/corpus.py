@@ -18,7 +18,7 @@ from minicomm.soccer.schema import Commentary
 def read_corpus(path: str | Path) -> list[Commentary]:
     """Labelled commentaries. A line that breaks the format or the scheme is refused by its number."""
     records = split_records(path, read_lines(path))
-    return list(_or_refuse(_commentaries(path, records, partial(from_record, exported=True))))
+    return _or_refuse(_commentaries(path, records, partial(from_record, exported=True)))
 
 
 def write_corpus(path: str | Path, corpus: Iterable[Commentary]) -> None:
@@ -28,16 +28,11 @@ def write_corpus(path: str | Path, corpus: Iterable[Commentary]) -> None:
 
 def read_commentaries(path: str | Path) -> list[Commentary]:
     """The commentaries of JSON, a table or plain lines, without any labels. A bad one refuses the file."""
-    return list(iter_commentaries(path))
-
-
-def iter_commentaries(path: str | Path) -> Iterator[Commentary]:
-    """The same as a stream."""
     return _or_refuse(try_commentaries(path))
 
 
 def try_commentaries(path: str | Path) -> Iterator[Commentary | ValueError]:
-    """The same, but a bad commentary leaves its refusal in its place, and the others are still read."""
+    """The same as a stream. A bad commentary leaves its refusal in its place, and the others are still read."""
     return _commentaries(path, _minutes_joined(read_entries(path)), unlabelled)
 
 
@@ -69,8 +64,10 @@ def _commentaries(
         raise ValueError(f"{path}: holds no commentaries")
 
 
-def _or_refuse(items: Iterable[Commentary | ValueError]) -> Iterator[Commentary]:
+def _or_refuse(items: Iterable[Commentary | ValueError]) -> list[Commentary]:
+    corpus = []
     for item in items:
         if isinstance(item, ValueError):
             raise item
-        yield item
+        corpus.append(item)
+    return corpus

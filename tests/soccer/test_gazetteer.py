@@ -36,6 +36,11 @@ def test_a_phrase_matches_whole_words_beside_its_head(phrase, before, after, mat
     assert look_up(phrase, before, after) == (("likely", "Kick") if matches else ("", ""))
 
 
+def test_a_star_heads_a_phrase_with_any_word():
+    sentences = Vocabulary(load_language("it"), {}).read(["Cambusa di punizione"])
+    assert sentences.entries()[::2] == [("likely", "Kick"), ("unlikely", OUTSIDE)]
+
+
 def test_a_phrase_without_a_head_is_refused():
     with pytest.raises(ValueError, match="one .head. in each phrase"):
         look_up("mette in mezzo")

@@ -10,7 +10,7 @@ CurvePoint(sentences=10, tokens=20, precision=1.0, recall=1.0, f1=1.0, correctio
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -30,11 +30,6 @@ class Labelled:
     features: Features
     labels: Sequence[Sequence[str]]
     C: float = 0.1
-
-    def take(self, sentences: Sequence[int]) -> Self:
-        """The sentences with these indices."""
-        words, labels = ([column[i] for i in sentences] for column in (self.words, self.labels))
-        return type(self)(words, self.features.take(sentences), labels, self.C)
 
 
 @dataclass(frozen=True)

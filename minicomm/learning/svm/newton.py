@@ -22,6 +22,7 @@ Shapes: X (n, d), dense or sparse; y, c, slack and alpha (n,); w (d,); A (active
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -141,20 +142,10 @@ def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
 
 def _conjugate_gradients(A: Matrix, curvature: Floats, squares: Floats, b: Floats) -> Floats:
     """Roughly solve (I + A' diag(curvature) A) x = b without forming the matrix. `squares` are A's, by column."""
+    operator = partial(scipy.sparse.linalg.LinearOperator, (len(b), len(b)), dtype=float)
     At, scale = A.T, 1 / (1 + DAMPING * squares)
-    x, residual, p = np.zeros_like(b), b.copy(), scale * b
-    size, enough = residual @ p, CG_TOLERANCE**2 * (b @ b)
-    for _ in range(MAX_CG_STEPS):
-        if residual @ residual <= enough:
-            break
-        Hp = p + At @ (curvature * (A @ p))
-        step = size / (p @ Hp)
-        x += step * p
-        residual -= step * Hp
-        scaled = scale * residual
-        size, previous = residual @ scaled, size
-        p = scaled + size / previous * p
-    return x
+    hessian, preconditioner = operator(lambda p: p + At @ (curvature * (A @ p))), operator(lambda r: scale * r)
+    return np.asarray(scipy.sparse.linalg.cg(hessian, b, rtol=CG_TOLERANCE, maxiter=MAX_CG_STEPS, M=preconditioner)[0])
 
 
 def _line_search(gradient: Floats, direction: Floats, slack: Floats, fall: Floats, c: Floats, C: float) -> float:

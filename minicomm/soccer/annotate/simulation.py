@@ -69,14 +69,9 @@ def simulate(
     task = event_task(pool, test, language)
     if not any(task[0].words):
         raise ValueError("the pool has no commentary with words in it")
-    queue: dict[str, Any] = {
-        "add_errors": methods.add_errors,
-        "select": methods.select,
-        "retrain_at": methods.batch_ends,
-        "train_svm": methods.train_svm,
-    }
+    used: dict[str, Any] = {name: getattr(methods, name) for name in ("add_errors", "select", "train_svm")}
     for name, strategy, seed in progress(runs, "run"):
-        yield Run(name, seed, learning_curve(*task, seed, strategy, budget, **queue))
+        yield Run(name, seed, learning_curve(*task, seed, strategy, budget, retrain_at=methods.batch_ends, **used))
 
 
 def f1_table(curves: Mapping[str, Sequence[Sequence[CurvePoint]]]) -> str:

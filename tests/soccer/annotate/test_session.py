@@ -4,12 +4,16 @@ import os
 import shutil
 import threading
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 
 from minicomm.files.samples import sample_path
 from minicomm.learning.sequence.metrics import Score
+from minicomm.learning.svm import hashed, newton
+from minicomm.learning.svm.linear import train_classifier
+from minicomm.methods import Methods
 from minicomm.soccer.annotate import decisions, session, suggestions
 from minicomm.soccer.annotate.session import OutOfDate, Session, running_f1
 from minicomm.soccer.corpus import read_corpus
@@ -140,6 +144,17 @@ def test_uncertainty_chooses_by_the_newest_model(tmp_path):
         assert opened.offer.choice.reason == "random"
         accept(opened, 5)
         assert opened.offer.choice.reason == "uncertainty" and opened.state()["offer"]["triggers"]
+
+
+def test_every_layer_is_trained_by_the_svm_of_its_methods(tmp_path, monkeypatch):
+    methods = Methods(train_svm=partial(newton.train_svm))
+    calls = []
+    monkeypatch.setattr(hashed, "train_classifier", lambda *a, **k: calls.append(k) or train_classifier(*a, **k))
+    with Session(CORPUS, "it", tmp_path, methods=methods) as session:
+        for _ in range(2):
+            session.accept(next(item for item in CORPUS if item.text == session.offer.commentary.text))
+        session.wait()
+    assert len(calls) >= 3 and all(call["train_svm"] is methods.train_svm for call in calls)
 
 
 def test_a_failure_to_learn_is_shown(opened, monkeypatch):

@@ -25,10 +25,10 @@ def watched(strategy, chosen):
 def test_a_point_scores_a_fresh_tagger_on_the_chosen_commentaries(task, rng):
     (pool, test), chosen = task, []
     point = learning_curve(pool, test, rng, watched(at_random, chosen), 60, retrain_at=lambda n: n % 20 == 0)[-1]
-    labelled = pool.take([choice.sentence for choice in chosen])
-    tagger = fit_tagger(labelled.features, sum(labelled.labels, []), pool.C)
+    labels = [label for choice in chosen for label in pool.labels[choice.sentence]]
+    tagger = fit_tagger(pool.features.take([choice.sentence for choice in chosen]), labels, pool.C)
     score = count_confusions(sum(test.labels, []), tagger.tag(test.features).labels).score()
-    assert (point.sentences, point.tokens) == (60, sum(map(len, labelled.words))) and score.f1 > 0.4
+    assert (point.sentences, point.tokens) == (60, len(labels)) and score.f1 > 0.4
     assert (point.precision, point.recall, point.f1) == pytest.approx(
         (score.precision, score.recall, score.f1), abs=0.02
     )

@@ -5,6 +5,7 @@ import pytest
 from minicomm.files.samples import sample_path
 from minicomm.soccer import Commentary, Span, evaluate, load_extractor, read_corpus, shipped_extractor, train_extractor
 from minicomm.soccer.tagging import extractor as module
+from minicomm.soccer.tagging.links import OUTLINE_TEMPLATES
 
 CLEAN = "Zorzetti è più veloce e crossa dal limite dell'area, il tiro di Malpeli è parato. Poi il gol di Quarenghi!"
 
@@ -50,6 +51,14 @@ def test_a_model_of_each_format_still_extracts(fixtures, version):
 def test_a_model_of_the_second_format_keeps_its_statuses(fixtures):
     [found] = load_extractor(fixtures / "soccer_extractor_v2.npz").extract(["Rossini cerca il gol"])
     assert [(event.label, event.status) for event in found.events] == [("Goal", "wished")]
+
+
+def test_an_older_model_is_saved_again_with_its_own_templates_and_words(fixtures, test_corpus, tmp_path):
+    old = load_extractor(fixtures / "soccer_extractor_v2.npz")
+    old.save(tmp_path / "m.npz")
+    again = load_extractor(tmp_path / "m.npz")
+    assert tuple(again.links.templates) == OUTLINE_TEMPLATES and again.vocabulary == old.vocabulary
+    assert again.extract(test_corpus[:20]) == old.extract(test_corpus[:20])
 
 
 def test_a_commentary_is_read_by_itself(italian, test_corpus, monkeypatch):
