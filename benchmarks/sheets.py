@@ -1,91 +1,109 @@
 """Match sheets against the official facts: the figures of docs/sheet.md. It needs the real matches in MINICOMM_DATA.
 
-python benchmarks/sheets.py [shipped] [sources] [scaling]
+python benchmarks/sheets.py
 """
 
+import gc
 import sys
 import time
-import tracemalloc
-from collections import Counter
+from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+
 from minicomm.soccer import match_sheet, shipped_extractor
-from minicomm.soccer.report.sheet import sheet_record
-from minicomm.soccer.sheet.names import key
+from minicomm.soccer.sheet.model import SheetModel
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "data_samples/models"))
-from train_soccer import SOURCES, real, train_english, whole_matches
+from sheet_matches import FOLDS, all_matches, marked, right_score, same_person
+from train_sheet import calibrate, collect, cross_validate, fit_all, judged, sheet_of
 
 LAYERS = {
     "scorers": [("goals", "player")],
     "cards": [("yellow", "player"), ("red", "player")],
     "substitutions": [("subs", "on"), ("subs", "off")],
 }
+OUTLETS = ("en_champions", "en_goal"), ("en_flashscore",), ("en_opta", "it_blog")  # the first two are both goal.com
 
 
-def alike(first, second):
-    """Whether two names share a word: official ones are longer than a commentator's."""
-    return any(len(word) > 2 for word in set(key(first or "")) & set(key(second or "")))
+def f1(tallies):
+    """From pairs of marks and a count of true facts. It is NaN where nothing is true and nothing was found."""
+    marks = [mark for own, _ in tallies for mark in own if mark is not None]
+    return 2 * sum(marks) / (len(marks) + sum(count for _, count in tallies) or np.nan)
 
 
-def score_matches(extractor, matches):
-    """The share of exact scores, and the F1 of each kind of fact. A fact needs the right player and the right team."""
-    right, total, exact = Counter(), Counter(), 0
-    for match, truth in matches:
-        found = sheet_record(match_sheet(extractor.extract(match), "en"))
-        overlap = {a: {b: len(set(key(a)) & set(key(b))) for b in truth["score"]} for a in found["score"]}
-        team = {name: max(shared, key=shared.get) for name, shared in overlap.items() if any(shared.values())}
-        exact += {team.get(name): goals for name, goals in found["score"].items()} == truth["score"]
-        for layer, columns in LAYERS.items():
-            for kind, role in columns:
-                left = [fact for fact in truth[kind] if fact[role]]
-                total[layer] += len(left) + sum(bool(fact[role]) for fact in found[kind])
-                for fact in found[kind]:
-                    same = [x for x in left if x["team"] == team.get(fact["team"]) and alike(x[role], fact[role])]
-                    if same:
-                        left.remove(same[0])
-                        right[layer] += 1
-    return {"score": exact / len(matches)} | {layer: 2 * right[layer] / total[layer] for layer in LAYERS}
+def show(sheets):
+    """A row for each source, and how the warnings did."""
+    rows = defaultdict(list)
+    for match, sheet in sheets:
+        rows[match.source].append((sheet, match.facts))
+        if match.source == "en_champions" and match.number % 2:
+            rows["  its odd ones"].append((sheet, match.facts))
+    for source, pairs in rows.items():
+        layers = {name: f1([marked(*pair, *own) for pair in pairs for own in lists]) for name, lists in LAYERS.items()}
+        figures = {"score": np.mean([right_score(*pair) for pair in pairs])} | layers
+        print(f"  {source:15}{len(pairs):4}", *(f"{name} {value:.3f}" for name, value in figures.items()), sep="  ")
+    for label, warned in ("no warning", False), ("a warning", True):
+        right = [right_score(sheet, match.facts) for match, sheet in sheets if bool(sheet["warnings"]) == warned]
+        print(f"  {label}: {len(right)} sheets, {sum(right)} with the right score")
 
 
-def left_out_source(source):
-    """All of a source's matches, after learning nothing from it. The labelled English is goal.com's too."""
-    labelled = [] if source == "goal" else real("en_train") + real("en_dev")
-    extractor = train_english(labelled, tuple(other for other in SOURCES if other != source))
-    return score_matches(extractor, whole_matches(f"en_{source}", 0) + whole_matches(f"en_{source}", 1))
+def show_calibration(sheets):
+    said = np.array([own[1:] for match, sheet in sheets for own in judged(sheet, match.facts) if own[0] != "score"])
+    for low, high in (0, 0.7), (0.7, 0.9), (0.9, 0.97), (0.97, 1.01):
+        own = said[(low <= said[:, 0]) & (said[:, 0] < high)]
+        print(f"  confidence from {low}: {len(own)} facts, mean {own[:, 0].mean():.3f}, right {own[:, 1].mean():.3f}")
 
 
-def show(source, scores):
-    print(f"  {source:<12}" + "  ".join(f"{name} {value:.2f}" for name, value in scores.items()))
+def show_details(sheets):
+    """Only en_champions records assists and penalties, and its minutes give the half-time score."""
+    assists, penalties, breaks = [], [], []
+    for match, sheet in (pair for pair in sheets if pair[0].source == "en_champions"):
+        goals, true = sheet["goals"], match.facts["goals"]
+        assists.append(
+            marked({"assists": [goal | {"player": goal["assist"]} for goal in goals]}, match.facts, "assists")
+        )
+        scored = [goal["player"] for goal in true if goal["penalty"]]
+        penalties.append(
+            ([any(same_person(g["player"], p) for p in scored) for g in goals if g["penalty"]], len(scored))
+        )
+        early = [goal["team"] for goal in true if int(match.entries[goal["line"] - 1].minute.split("+")[0] or 0) <= 45]
+        breaks.append(
+            right_score(
+                sheet,
+                {**match.facts, "half_time": {team: early.count(team) for team in match.facts["score"]}},
+                "half_time",
+            )
+        )
+    print(f"  assists {f1(assists):.3f}  penalties {f1(penalties):.3f}  half-time score {np.mean(breaks):.3f}")
 
 
-def shipped():
-    """The shipped model on the odd matches, whose facts it has not learned."""
-    for source in SOURCES:
-        show(source, score_matches(shipped_extractor("en"), whole_matches(f"en_{source}", 1)))
+def report(matches, examples, weights, uncalibrated):
+    real = [match for match in matches if match.real]
+    print(f"Cross-validation by match, in {FOLDS} folds")
+    calibrations = [calibrate(pair for pair in uncalibrated if pair[0].fold != k) for k in range(FOLDS)]
+    sheets = [(own, sheet_of(own, SheetModel(weights[own.fold], calibrations[own.fold]))) for own in real]
+    for part in show, show_calibration, show_details:
+        part(sheets)
 
+    print("Each outlet left out of training")
+    sheets = []
+    for outlet in OUTLETS:
+        calibration = calibrate(pair for pair in uncalibrated if pair[0].source not in outlet)
+        model = SheetModel(fit_all(examples, lambda own, outlet=outlet: own.source not in outlet), calibration)
+        sheets += [(own, sheet_of(own, model)) for own in real if own.source in outlet]
+    show(sheets)
 
-def sources():
-    """Learn from two sources, and score the third."""
-    for source in SOURCES:
-        show(source, left_out_source(source))
-
-
-def scaling():
-    """Time and peak memory as the matches grow in number."""
-    extractor, matches = shipped_extractor("en"), whole_matches("en_opta", 1)
-    for count in 15, 60:
-        tracemalloc.start()
-        start = time.perf_counter()
-        for number in range(count):
-            match_sheet(extractor.extract(matches[number % len(matches)][0]), "en")
-        seconds, peak = time.perf_counter() - start, tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        print(f"  {count} matches: {seconds / count:.2f} s each while traced, {peak / 1e6:.0f} MB at most")
+    extractor, seconds = shipped_extractor("en"), []
+    for match in real[:-1:5]:
+        start = time.process_time()
+        match_sheet(extractor.extract(match.entries), "en")
+        seconds.append(time.process_time() - start)
+    print(f"CPU seconds for a match, with extraction: median {np.median(seconds):.2f}, most {max(seconds):.2f}")
 
 
 if __name__ == "__main__":
-    for part in shipped, sources, scaling:
-        if part.__name__ in (sys.argv[1:] or [part.__name__]):
-            print(part.__doc__)
-            part()
+    gc.disable()
+    matches = all_matches()
+    examples = collect(matches)
+    report(matches, examples, *cross_validate(matches, examples))

@@ -11,9 +11,9 @@ from dataclasses import replace
 from typing import Any
 
 from minicomm.soccer import Commentary, Link, Span
-from minicomm.soccer.sheet.goals import SCORELINE
-from minicomm.soccer.sheet.names import key
+from minicomm.soccer.sheet.tokens import key
 
+SCORELINE = re.compile(r"(?<![\d:.-])(\d) ?[-–:] ?(\d)(?![\d:-]|[.,]\d)")
 CHEER = re.compile(r"^\W*(it's (a|an own) |own )?go+a+l+\b(?! kick)|\bscores\b|\bown goal\b", re.IGNORECASE)
 IN_THE_NET = re.compile(r"\b(into|inside|in off|of) the [\w -]{0,16}(net|corner|post|goal)\b|\bhome\b|\bpast\b", re.I)
 NO_GOAL = re.compile(r"\b(sav(e|es|ed)|den(y|ies|ied)|wide|over the|blocked|disallowed|no goal|offside)\b", re.I)

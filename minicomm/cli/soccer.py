@@ -23,8 +23,9 @@ from minicomm.cli.common import (
 from minicomm.cli.use import add_use
 
 if TYPE_CHECKING:
-    from minicomm.soccer import Commentary, Extractor, Sheet
+    from minicomm.soccer import Extractor, Sheet
     from minicomm.soccer.sheet.names import Lineups
+    from minicomm.soccer.sheet.roster import Roster
 
 STRATEGIES = ("error-queue", "random", "uncertainty", "default")
 PORT = 8642  # fixed, so that an open page finds its server again after a restart
@@ -145,19 +146,19 @@ def sheet(options: Options) -> int:
     from contextlib import ExitStack
 
     from minicomm.files.text import writing_text
-    from minicomm.soccer.report.page import page_head, render_match
+    from minicomm.soccer.report.page import page_head, page_index, render_match
     from minicomm.soccer.report.sheet import COLUMNS, list_sheet, sheet_record, sheet_rows
     from minicomm.soccer.sheet.inputs import read_lineups
 
     lineups = read_lineups(options.lineups) if options.lineups else None
-    failed, told = False, 0
+    failed, told, index = False, 0, []
     with ExitStack() as outputs:  # each is opened with the first sheet, so a run that fails leaves an old one alone
         for path, result in ((name, own) for name in options.files for own in _sheets(name, options, lineups)):
             if isinstance(result, Exception):
                 failed = True
                 report_failure(path, result, options.json)
                 continue
-            found, match, language = result
+            found, roster = result
             if options.json:
                 print_json({"input": path, **sheet_record(found)})
             else:
@@ -171,20 +172,22 @@ def sheet(options: Options) -> int:
                 if not told:
                     page = outputs.enter_context(writing_text(options.html))
                     page.write(page_head(", ".join(Path(name).name for name in options.files[:3])))
-                page.write(render_match(match, f"m{told}", language, options.teams, lineups))
+                section, row = render_match(roster, found, f"m{told}")
+                page.write(section)
+                index.append(row)
             told += 1
+        if index:
+            page.write(page_index(index))
     return int(failed)
 
 
-def _sheets(
-    path: str, options: Options, lineups: "Lineups | None"
-) -> Iterator["tuple[Sheet, list[Commentary], str] | Exception"]:
-    """Each match's sheet, labelled commentaries and language, and whatever goes wrong on the way."""
+def _sheets(path: str, options: Options, lineups: "Lineups | None") -> Iterator["tuple[Sheet, Roster] | Exception"]:
+    """Each match's sheet and roster, and whatever goes wrong on the way."""
     from dataclasses import replace
 
-    from minicomm.soccer import match_sheet
-    from minicomm.soccer.sheet.build import check_size
+    from minicomm.soccer.sheet.build import read_sheet
     from minicomm.soccer.sheet.inputs import iter_matches
+    from minicomm.soccer.sheet.roster import check_size, find_roster
 
     model = None
     try:
@@ -194,9 +197,13 @@ def _sheets(
                 continue
             check_size(match)
             model = model or chosen_model(options, path, [commentary.text for commentary in match])
-            labelled, language = model.extract(match), model.vocabulary.language.code
-            found = match_sheet(labelled, language, options.teams, lineups)
-            yield replace(found, match=found.match or Path(path).stem), labelled, language
+            try:
+                roster = find_roster(model.extract(match), model.vocabulary.language.code, options.teams, lineups)
+            except ValueError as error:  # such as the line-ups of another match; the next may fit them
+                yield ValueError(": ".join(filter(None, [path, match[0].match, str(error)])))
+                continue
+            found = read_sheet(roster, options.methods)
+            yield replace(found, match=found.match or Path(path).stem), roster
     except REFUSALS as error:
         yield error
 

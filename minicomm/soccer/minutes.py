@@ -15,6 +15,7 @@ MINUTE = re.compile(
     r"""\W{0,8} (?P<before>(?i:min(?:ut[eo])?)\.?\s?)?
     (?P<minute>\d{1,3}) (?:\s?['’‘`´ʼ′°]?\s?\+\s?(?P<added>\d{1,2}))?
     (?: \s?(?P<tick>['’‘`´ʼ′]) | (?P<word>(?:[°º]|st|nd|rd|th)?\s?(?i:min(?:s|ut[eo]s?)?)\b|[°º]) )?
+    (?:\s?\+\s?(?P<late>\d{1,2})['’′]?)?
     (?:\s?(?P<half>[ps]\.?t\.?s?\.?|[PS]\.?T\.?S?\.?|[12]°?[tT]|(?:del|nel)\s(?:primo|secondo)\stempo|della\sripresa))?
     (?: (?!\w) | (?<=['’′])(?=[A-ZÀ-Þ]) ) (?P<after>[\s:.,)\]–—-]*)""",
     re.VERBOSE,
@@ -28,7 +29,14 @@ def leading_minute(text: str) -> tuple[str, int]:
     if not found:
         return "", 0
     after, rest = found["after"], text[found.end() :]
-    marked = found["tick"] or found["added"] or found["before"] or not rest or after.startswith((": ", ":\t", "\t"))
+    marked = (
+        found["tick"]
+        or found["added"]
+        or found["late"]
+        or found["before"]
+        or not rest
+        or after.startswith((": ", ":\t", "\t"))
+    )
     set_off = found["word"] and (after.strip(" ,") or rest[:1].isupper())  # unlike "5 minutes to go" or "2° tempo"
     return (_of_the_match(found), found.end()) if marked or set_off else ("", 0)
 
@@ -45,7 +53,7 @@ def read_minute(cell: str) -> str:
 
 
 def _of_the_match(found: re.Match[str]) -> str:
-    minute, added = int(found["minute"]), int(found["added"] or 0)
+    minute, added = int(found["minute"]), int(found["added"] or found["late"] or 0)
     half = re.sub(r"[\W_]|^(?:del|nel)\w*|tempo", "", (found["half"] or "").lower())
     start, length = HALVES.get(half, (0, 0))
     if length and minute <= length + LONGEST_ADDED:

@@ -1,12 +1,10 @@
 import csv
+import inspect
 import json
-import os
-import sys
-from pathlib import Path
-
-import pytest
+import re
 
 from minicomm.cli import main
+from minicomm.textbook import viterbi
 
 FEED = """8' Tom Reed (Walsall) is shown the yellow card for a bad foul.
 15' Shaw is lucky not to be booked.
@@ -40,11 +38,9 @@ def test_a_bad_file_does_not_stop_the_others(tmp_path, capsys):
     assert "none.txt" in printed.err and "Dunn" in printed.out
 
 
-@pytest.mark.slow
-@pytest.mark.skipif("MINICOMM_DATA" not in os.environ, reason="needs the real matches")
-def test_two_sources_teach_the_sheet_of_a_third(monkeypatch):
-    monkeypatch.setattr(sys, "path", [str(Path(__file__).parents[2] / "benchmarks"), *sys.path])
-    from sheets import left_out_source
-
-    scores = left_out_source("opta")
-    assert min(scores["scorers"], scores["cards"], scores["substitutions"]) >= 0.75
+def test_a_learners_viterbi_decodes_the_goals(tmp_path, capsys):
+    (tmp_path / "feed.txt").write_text(FEED)
+    (tmp_path / "viterbi.py").write_text(inspect.getsource(viterbi))
+    assert main(["soccer", "sheet", str(tmp_path / "feed.txt"), "--use", str(tmp_path / "viterbi.py")]) == 0
+    printed = capsys.readouterr()
+    assert "Dunn" in printed.out and re.search(r"viterbi.py: [1-9]\d* calls", printed.err)

@@ -1,6 +1,6 @@
 """One self-contained page: for each match its sheet, a timeline, and the commentaries with their spans and links.
 
-The page has no script: a style rule for each name does the filtering. Every string of the user's goes through `escape`.
+The page has no script: style rules do the filtering and show one match at a time. The user's strings are escaped.
 """
 
 import re
@@ -12,9 +12,11 @@ from minicomm.soccer.languages import guess_language
 from minicomm.soccer.minutes import clock
 from minicomm.soccer.report.sheet import describe, headline, sections, totals
 from minicomm.soccer.schema import CATEGORIES, Commentary, Span
-from minicomm.soccer.sheet.build import MAX_ENTRIES, Roster, find_roster, match_sheet
-from minicomm.soccer.sheet.facts import Sheet
-from minicomm.soccer.sheet.names import Entry, Lineups
+from minicomm.soccer.sheet.build import read_sheet
+from minicomm.soccer.sheet.facts import SURE_FACT, Fact, Sheet, Substitution
+from minicomm.soccer.sheet.roster import MAX_ENTRIES, Roster, find_roster
+from minicomm.soccer.sheet.sides import side_of
+from minicomm.soccer.sheet.tokens import Entry
 
 COLOURS = dict(zip(CATEGORIES, ("#009e73", "#0072b2", "#d55e00", "#56b4e9", "#e69f00", "#cc79a7")))  # the editor's
 ROLE_NAMES = {"ARG0": "by", "ARG1": "on", "ARG2": "for", "ARG3": "from"}
@@ -28,10 +30,10 @@ def render_page(commentaries: Sequence[Commentary], title: str, language: str | 
     matches: dict[str, list[Commentary]] = {}
     for commentary in commentaries:
         matches.setdefault(commentary.match, []).append(commentary)
-    parts = (
-        match[start : start + MAX_ENTRIES] for match in matches.values() for start in range(0, len(match), MAX_ENTRIES)
-    )
-    return page_head(title) + "".join(render_match(part, f"m{i}", language) for i, part in enumerate(parts))
+    parts = (own[i : i + MAX_ENTRIES] for own in matches.values() for i in range(0, len(own), MAX_ENTRIES))
+    rosters = (find_roster(part, language) for part in parts)
+    rendered = [render_match(own, read_sheet(own), f"m{i}") for i, own in enumerate(rosters)]
+    return page_head(title) + "".join(section for section, _ in rendered) + page_index([row for _, row in rendered])
 
 
 def page_head(title: str) -> str:
@@ -45,24 +47,26 @@ def page_head(title: str) -> str:
     )
 
 
-def render_match(
-    match: Sequence[Commentary], anchor: str, language: str, teams: Sequence[str] = (), lineups: Lineups | None = None
-) -> str:
-    """One match's part of the page. `anchor` opens its ids."""
-    roster, sheet = find_roster(match, language, teams, lineups), match_sheet(match, language, teams, lineups)
-    players = {entry.names[i] for entry in roster.entries for i in entry.named("Player")}
+def render_match(roster: Roster, sheet: Sheet, anchor: str) -> tuple[str, str]:
+    """One match's part of the page, and its row of the index. `anchor` opens its ids."""
+    players = {entry.tokens[i].name for entry in roster.entries for i in entry.named("P")}
     classes = {name: f"n{i}" for i, name in enumerate([*roster.teams, *sorted(players - set(roster.teams))])}
-    about = [
-        " ".join(classes[name] for name in _concerned(entry, roster) if name in classes) for entry in roster.entries
-    ]
+    about = [" ".join(classes[name] for name in _concerned(own, roster) if name in classes) for own in roster.entries]
+    title = f"{escape(headline(sheet))} <small>{escape(sheet.match)}</small>"
     parts = [
-        f'<section id="{anchor}">',
+        f'<section id="{anchor}"><a class="back" href="#">← All matches</a><h2>{title}</h2>',
         _sheet(sheet, anchor),
         _chooser(classes, anchor),
-        _timeline(roster.entries, about, {goal.line for goal in sheet.goals}, anchor),
+        _timeline(roster.entries, about, {goal.line for goal in sheet.goals if goal.player or goal.minute}, anchor),
         *(_article(entry.commentary, names, anchor) for entry, names in zip(roster.entries, about)),
     ]
-    return "\n".join(parts) + "\n</section>\n"
+    flag = ' <small class="unsure">to check</small>' * bool(sheet.warnings)
+    return "\n".join(parts) + "\n</section>\n", f'<a href="#{anchor}">{title}{flag}</a>\n'
+
+
+def page_index(rows: Sequence[str]) -> str:
+    """The list on which a page of several matches opens. It is written last, so that no match need be held."""
+    return f'<main class="index">{"".join(rows)}</main>\n' * (len(rows) > 1)
 
 
 def plain_name(label: str) -> str:
@@ -90,30 +94,39 @@ def timeline_places(commentaries: Sequence[Commentary]) -> tuple[list[float], st
     return places[1:], "minute"
 
 
-def _concerned(entry: Entry, roster: Roster) -> Iterable[str]:
+def _concerned(entry: Entry, roster: Roster) -> Iterable[str | None]:
     """The names that an entry's events are linked to, and their teams."""
-    linked = [entry.names[link.argument] for link in entry.commentary.links if link.argument in entry.names]
-    names = linked or (list(entry.names.values()) if entry.commentary.events else [])
-    return dict.fromkeys([*names, *(roster.sides[name] for name in names if name in roster.sides)])
+    tokens = [entry.tokens[i] for i in entry.links or entry.named("PT" if entry.commentary.events else "")]
+    return dict.fromkeys(name for token in tokens for name in (token.name, roster.team(side_of(token.side))))
 
 
 def _sheet(sheet: Sheet, anchor: str) -> str:
+    def link(fact: Fact | Substitution) -> str:
+        style = ' class="unsure"' * (fact.confidence < SURE_FACT)
+        hint = f"line {fact.line}, confidence {fact.confidence:.2f}"
+        return f'<a href="#{anchor}-{fact.line}"{style} title="{hint}">{escape(describe(fact))}</a>'
+
+    def linked(numbers: re.Match[str]) -> str:
+        return re.sub(r"\d+", rf'<a href="#{anchor}-\g<0>">\g<0></a>', numbers[0])
+
     lists = sections(sheet)
     teams = [*sheet.score, *([None] if any(fact.team is None for own in lists.values() for fact in own) else [])]
-    rows = ["<td></td>" + "".join(f"<th>{escape(team or 'Team unknown')}</th>" for team in teams)]
-    for heading, facts in lists.items():
-        links = [(fact.team, f'<a href="#{anchor}-{fact.line}">{escape(describe(fact))}</a>') for fact in facts]
-        cells = ("".join(link for side, link in links if side == team) for team in teams)
-        rows.append(f"<th>{heading}</th>" + "".join(f"<td>{cell}</td>" for cell in cells))
-    for heading, counts in totals(sheet).items():
-        rows.append(f"<th>{heading.title()}</th>" + "".join(f"<td>{counts.get(team or '', '')}</td>" for team in teams))
+    rows = ["".join(f"<th>{escape(team or 'Team unknown')}</th>" for team in teams)]
+    cells = {
+        name: ["".join(link(own) for own in facts if own.team == team) for team in teams]
+        for name, facts in lists.items()
+    }
+    cells |= {name: [str(own.get(team or "", "")) for team in teams] for name, own in totals(sheet).items()}
+    for heading, own in cells.items():
+        rows += [f'<th colspan="{len(teams)}" class="kind">{heading}</th>', "".join(f"<td>{cell}</td>" for cell in own)]
+    notes = [re.sub(r"lines? [\d, ]+$", linked, escape(warning)) for warning in sheet.warnings]
+    notes += ["A fact with a ? is unsure: follow it to its line."] * any('class="unsure"' in row for row in rows)
     table = "".join(f"<tr>{row}</tr>" for row in rows)
-    warnings = "".join(f'<p class="warning">{escape(warning)}</p>' for warning in sheet.warnings)
-    return f"<h2>{escape(headline(sheet))} <small>{escape(sheet.match)}</small></h2><table>{table}</table>{warnings}"
+    return "".join(f'<p class="warning">{note}</p>' for note in notes) + f"<table>{table}</table>"
 
 
 def _chooser(classes: dict[str, str], anchor: str) -> str:
-    rules = (f"#{anchor}:has([value={n}]:checked) :is(article, nav a):not(.{n})" for n in classes.values())
+    rules = (f"#{anchor}:has([value={n}]:checked) :is(article, nav a):not(.{n}, :target)" for n in classes.values())
     options = "".join(f'<option value="{n}">{escape(name)}</option>' for name, n in classes.items())
     return (
         f"<style>{', '.join(rules)} {{ display: none }}</style>"
@@ -152,7 +165,8 @@ def _article(commentary: Commentary, names: str, anchor: str) -> str:
     text += escape(commentary.text[written:])
     events = "".join(_event(commentary, i) for i, span in enumerate(commentary.spans) if span.is_event)
     return (
-        f'<article id="{anchor}-{commentary.line}" class="{names}"><b>{escape(commentary.minute)}</b>'
+        f'<article id="{anchor}-{commentary.line}" class="{names}">'
+        f"<div><b>{escape(commentary.minute)}</b><small>line {commentary.line}</small></div>"
         f"<div><p>{text}</p><ul>{events}</ul></div></article>"
     )
 

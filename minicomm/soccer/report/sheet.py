@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from minicomm.files.cells import as_text
 from minicomm.soccer.report.listing import CONTROLS
-from minicomm.soccer.sheet.facts import Fact, Goal, RedCard, Sheet, Substitution
+from minicomm.soccer.sheet.facts import SURE_FACT, Fact, Goal, RedCard, Sheet, Substitution
 
-COLUMNS = ("match", "fact", "minute", "team", "player", "off", "line")
+COLUMNS = ("match", "fact", "minute", "team", "player", "off", "line", "confidence", "assist", "penalty")
 WIDTH = 100
 
 
@@ -32,7 +33,12 @@ def sections(sheet: Sheet) -> dict[str, Sequence[Fact | Substitution]]:
 
 
 def totals(sheet: Sheet) -> dict[str, dict[str, int]]:
-    return {"corners": sheet.count(sheet.corners), "shots": sheet.count(sheet.shots)}
+    """The numbers for each team, by their headings, as far as the text tells them."""
+    counts = {"Corners": sheet.count(sheet.corners), "Shots": sheet.count(sheet.shots)}
+    scores = {"Half-time": sheet.half_time, "Shoot-out": sheet.shoot_out}
+    return {name: own for name, own in scores.items() if own} | {
+        name: own for name, own in counts.items() if any(own.values())
+    }
 
 
 def describe(fact: Fact | Substitution) -> str:
@@ -40,9 +46,12 @@ def describe(fact: Fact | Substitution) -> str:
     when = f"{fact.minute}'" if fact.minute and fact.minute[-1].isdigit() else fact.minute or f"(line {fact.line})"
     if isinstance(fact, Substitution):
         who = f"{fact.on} for {fact.off}" if fact.on and fact.off else f"{fact.on} on" if fact.on else f"{fact.off} off"
-        return f"{who} {when}"
-    own, second = isinstance(fact, Goal) and fact.own_goal, isinstance(fact, RedCard) and fact.second_yellow
-    return f"{fact.player or 'scorer unknown'} {when}" + " (og)" * own + " (second yellow)" * second
+    else:
+        who = fact.player or "scorer unknown"
+    if isinstance(fact, Goal):
+        when += " (og)" * fact.own_goal + " (pen)" * fact.penalty + f" (assist {fact.assist})" * bool(fact.assist)
+    second = isinstance(fact, RedCard) and fact.second_yellow
+    return f"{who} {when}" + " (second yellow)" * second + " ?" * (fact.confidence < SURE_FACT)
 
 
 def list_sheet(sheet: Sheet) -> str:
@@ -54,9 +63,7 @@ def list_sheet(sheet: Sheet) -> str:
             told = ", ".join(describe(fact) for fact in facts if fact.team == team)
             rows.append((heading * (team == teams[0]), f"{team or 'Team unknown'}: {told}"))
     for heading, counts in totals(sheet).items():
-        rows += (
-            [(heading.title(), ", ".join(f"{team} {n}" for team, n in counts.items()))] if any(counts.values()) else []
-        )
+        rows.append((heading, ", ".join(f"{team} {n}" for team, n in counts.items())))
     rows += [("Warning", warning) for warning in sheet.warnings]
     lines = [CONTROLS.sub(" ", headline(sheet) + f"  [{sheet.match}]" * bool(sheet.match))]
     for heading, text in rows:
@@ -69,10 +76,11 @@ def list_sheet(sheet: Sheet) -> str:
 def sheet_record(sheet: Sheet) -> dict[str, Any]:
     """The sheet for JSON. `corners` and `shots` are counts, and their facts follow under `*_facts`."""
     record = asdict(sheet)
-    return {**record, **totals(sheet), "corner_facts": record["corners"], "shot_facts": record["shots"]}
+    counts = {"corners": sheet.count(sheet.corners), "shots": sheet.count(sheet.shots)}
+    return {**record, **counts, "corner_facts": record["corners"], "shot_facts": record["shots"]}
 
 
-def sheet_rows(sheet: Sheet) -> Iterator[tuple[str | int, ...]]:
+def sheet_rows(sheet: Sheet) -> Iterator[tuple[str | float, ...]]:
     """A row of `COLUMNS` for each fact. A cell that a spreadsheet would take for a formula gets an apostrophe."""
     kinds: dict[str, Sequence[Fact | Substitution]] = {
         "goal": sheet.goals,
@@ -86,5 +94,7 @@ def sheet_rows(sheet: Sheet) -> Iterator[tuple[str | int, ...]]:
         for fact in facts:
             who = (fact.on, fact.off) if isinstance(fact, Substitution) else (fact.player, None)
             name = "own goal" if isinstance(fact, Goal) and fact.own_goal else kind
-            cells = (CONTROLS.sub(" ", cell or "") for cell in (sheet.match, name, fact.minute, fact.team, *who))
-            yield *("'" * cell.lstrip().startswith(tuple("=+-@")) + cell for cell in cells), fact.line
+            assist, penalty = (fact.assist, int(fact.penalty)) if isinstance(fact, Goal) else (None, "")
+            texts = (sheet.match, name, fact.minute, fact.team, *who, assist)
+            *cells, assist = (as_text(text or "") for text in texts)
+            yield *cells, fact.line, fact.confidence, assist, penalty

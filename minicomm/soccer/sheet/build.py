@@ -7,76 +7,127 @@
 ({'Walsall': 0, 'Leeds': 1}, 'Dunn', 'Walsall')
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from minicomm.soccer.languages import load_language
+import numpy as np
+
+from minicomm.methods import DEFAULT, Function, Methods
 from minicomm.soccer.schema import Commentary
-from minicomm.soccer.sheet.clock import before_shoot_out, by_minute, is_timed
-from minicomm.soccer.sheet.facts import Sheet
-from minicomm.soccer.sheet.goals import find_goals
-from minicomm.soccer.sheet.incidents import find_cards, find_corners, find_shots, find_substitutions
-from minicomm.soccer.sheet.names import Entry, Lineups, full_names, key, name_entries
-from minicomm.soccer.sheet.sides import find_sides, find_teams
-from minicomm.soccer.sheet.words import load_words
-
-MAX_ENTRIES = 5000  # of one match; a feed has about a hundred, and a transcript a thousand
-
-
-class Roster(NamedTuple):
-    """Who is who in a match: its entries with their names, its two teams, and the team of each name."""
-
-    entries: list[Entry]
-    teams: list[str]
-    sides: dict[str, str]
+from minicomm.soccer.sheet.attempts import find_corners, find_shots
+from minicomm.soccer.sheet.chain import JUMPS, NOBODY, Chain, Path
+from minicomm.soccer.sheet.clock import end_choice, half_time, shoot_out_choice
+from minicomm.soccer.sheet.facts import SURE_SCORE, Fact, Goal, Sheet
+from minicomm.soccer.sheet.goals import assist_choice, goal_chain, penalty_choice
+from minicomm.soccer.sheet.incidents import find_incidents
+from minicomm.soccer.sheet.model import SheetModel, shipped_sheet_model
+from minicomm.soccer.sheet.names import Lineups
+from minicomm.soccer.sheet.roster import Roster, find_roster
+from minicomm.soccer.sheet.scores import Score, stated_scores
 
 
 def match_sheet(
-    match: Sequence[Commentary], language: str, teams: Sequence[str] = (), lineups: Lineups | None = None
+    match: Sequence[Commentary],
+    language: str,
+    teams: Sequence[str] = (),
+    lineups: Lineups | None = None,
+    methods: Methods = DEFAULT,
 ) -> Sheet:
     """The score, scorers, cards, substitutions, corners and shots that labelled commentaries report.
 
     `teams` (home and away) and `lineups` (each team's players) settle what would be inferred from the text.
     """
-    entries, teams, sides = find_roster(match, language, teams, lineups)
-    words = load_words(language)
-    orders = [by_minute(entries)] if is_timed(entries) else [entries, entries[::-1]]
-    played = [before_shoot_out(order, words["shoot_out"]) for order in orders]
-    tallies = [find_goals(order, teams, sides, words) for order in played]
-    play, tally = max(zip(played, tallies), key=lambda pair: pair[1].fit)  # newest first, if the scores say so
-    yellow, red = find_cards(play, sides, words)
-    nameless = [] if len(teams) == 2 else ["the text does not name both teams; give their names"]
-    return Sheet(
-        match=match[0].match,
-        score=dict(zip(teams, tally.score)),
-        goals=tuple(tally.goals),
-        yellow=tuple(yellow),
-        red=tuple(red),
-        subs=tuple(find_substitutions(play, sides, words["and"])),
-        corners=tuple(find_corners(play, sides)),
-        shots=tuple(find_shots(play, sides, tally.goals)),
-        warnings=(*nameless, *tally.warnings),
+    return read_sheet(find_roster(match, language, teams, lineups), methods)
+
+
+def read_sheet(roster: Roster, methods: Methods = DEFAULT, model: SheetModel | None = None) -> Sheet:
+    """The best reading of a match whose names are resolved."""
+    model, entries = model or shipped_sheet_model(), roster.entries
+    end, _ = model.decide(end_choice(entries))
+    play = replace(roster, entries=entries[:end])
+    chain = goal_chain(entries, end, roster.language)
+    scores = model.scores("goals", [*(part.features for part in chain.parts), *JUMPS])
+    path = chain.decode(scores, methods.viterbi)
+    rival = chain.decode(scores, methods.viterbi, result=path.score, bonus=-np.inf)
+    goals = list(_goals(play, chain, scores, path, methods.viterbi, model))
+    yellow, red, subs = find_incidents(play, model)
+
+    def by_team(score: Score | None) -> dict[str, int] | None:
+        return dict(zip(roster.teams, score)) if score else None
+
+    sheet = Sheet(
+        entries[0].commentary.match,
+        {team: sum(goal.team == team for goal in goals) for team in roster.teams},
+        tuple(goals),
+        tuple(yellow),
+        tuple(red),
+        tuple(subs),
+        corners=tuple(find_corners(play)),
+        shots=tuple(find_shots(play, goals)),
+        warnings=(),
+        half_time=by_team(half_time(play.entries, chain, path)),
+        shoot_out=by_team(model.decide(shoot_out_choice(entries, end, roster.language))[0]),
+        confidence=model.confidence("score", path.total - rival.total, roster.margin)
+        if len(roster.teams) == 2
+        else 0.0,
     )
+    return replace(sheet, warnings=tuple(_warnings(sheet, roster, chain, path, rival)))
 
 
-def find_roster(
-    match: Sequence[Commentary], language: str, teams: Sequence[str] = (), lineups: Lineups | None = None
-) -> Roster:
-    """Resolve the names of one match. Commentaries that were not read from a file are numbered from 1."""
-    check_size(match)
-    if isinstance(teams, str) or (teams and (len(teams) != 2 or len({key(team) for team in teams} - {()}) != 2)):
-        raise ValueError("expected the names of two different teams, home and away")
-    match = [replace(item, line=item.line or number) for number, item in enumerate(match, 1)]
-    pack, lineups = load_language(language), lineups or {}
-    teams = list(teams or (lineups if len(lineups) == 2 else find_teams(name_entries(match, pack, [], {}))))
-    listed = full_names(list(lineups), teams, by_prefix=True)
-    lineups = {listed[team]: players for team, players in lineups.items()}
-    entries = name_entries(match, pack, teams, lineups)
-    return Roster(entries, teams, find_sides(entries, teams, lineups))
+def _goals(
+    roster: Roster, chain: Chain, scores: np.ndarray, path: Path, viterbi: Function, model: SheetModel
+) -> Iterator[Goal]:
+    """The goals of a path. Each one's margin is over the best path in which nobody of its name scores near there."""
+    taken = {part.position: part for part, on in zip(chain.parts, path.active) if on and part.scorer}
+    for position, (side, untold) in enumerate(zip(path.states[:, 2], path.untold)):
+        for team in np.repeat([0, 1], untold):
+            needs = roster.entries[min(chain.stated(path, position)[:1] or [len(roster.entries) - 1])]
+            yield Goal(None, roster.team(team), None, needs.commentary.line, confidence=model.confidence("goal", 0))
+        if side == NOBODY:
+            continue
+        part, i = taken[position], chain.lines[position]
+        same = [(own.needs, own.scorer) == (part.needs, part.scorer) for own in chain.parts]
+        near = [abs(chain.lines[own.position] - i) <= 2 for own in chain.parts]
+        rival = chain.decode(np.where(np.append(np.logical_and(same, near), [False] * 2), -1e6, scores), viterbi)
+        margin, (player, own_goal) = path.total - rival.total, part.scorer or (None, False)
+        toss_up = np.isclose(margin, 0) and rival.states[position, 2] == 1 - side
+        where = roster.fact(i, player, None if toss_up else side, model.confidence("goal", margin))
+        assist = None if own_goal else model.decide(assist_choice(roster.entries, i, player, side))[0]
+        penalty = not own_goal and model.decide(penalty_choice(roster.entries, i))[0]
+        yield Goal(**vars(where), own_goal=own_goal, assist=None if penalty else assist, penalty=penalty)
 
 
-def check_size(match: Sequence[Commentary]) -> None:
-    """Refuse what cannot be one match."""
-    if not 0 < len(match) <= MAX_ENTRIES:
-        raise ValueError(f"a match has 1 to {MAX_ENTRIES:,} commentaries, not {len(match):,}; add a `match` column")
+def _warnings(sheet: Sheet, roster: Roster, chain: Chain, path: Path, rival: Path) -> Iterator[str]:
+    """Why a person should check the score, and where to look."""
+
+    def lines(numbers: Sequence[int]) -> str:
+        return f"line{'s' * (len(set(numbers)) > 1)} {', '.join(map(str, sorted(set(numbers))))}"
+
+    def line(i: int) -> int:
+        return roster.entries[min(max(i, 0), len(roster.entries) - 1)].commentary.line
+
+    if len(roster.teams) < 2:
+        yield "the text does not name both teams; give their names"
+    elif sheet.confidence < SURE_SCORE:
+        differ = [
+            chain.lines[part.position]
+            for part, a, b in zip(chain.parts, path.active, rival.active)
+            if a != b and part.scorer
+        ]
+        final = [
+            i
+            for i, entry in enumerate(roster.entries)
+            if "full_time" in entry.opening and stated_scores(entry, roster.language)
+        ]
+        doubt = (
+            "the teams are unsure; check"
+            if roster.margin < path.total - rival.total
+            else "the score may be {}-{}; check"
+        )
+        yield f"{doubt.format(*rival.score)} {lines([*map(line, differ + final or [-1, len(roster.entries)])])}"
+    unsettled: list[Fact] = [goal for goal in sheet.goals if goal.team is None]
+    if unsettled and len(roster.teams) == 2:
+        yield f"the score leaves out a goal whose team is not told: {lines([goal.line for goal in unsettled])}"
+    if untold := int(path.untold.sum()):
+        needs = [goal.line for goal in sheet.goals if not goal.player and not goal.minute]
+        yield f"the text does not tell {untold} of the goals that the score needs: {lines(needs)}"

@@ -1,201 +1,235 @@
-"""The goals of a match, made to agree with the scores that its text states.
+"""The parts of the chain of goals, with their features; and a goal's further choices: its assist, and a penalty."""
 
-Each entry either adds a goal for one side or does not. Its events argue for or against that, and a score that it states
-rewards the paths that stand at that score. The Viterbi algorithm, with the running score as its state, finds the best
-path. So a goal told twice counts once, and a goal that the tagger doubted is kept if the next score needs it.
-"""
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from minicomm.soccer.sheet.chain import Chain, Part
+from minicomm.soccer.sheet.model import Choice
+from minicomm.soccer.sheet.scores import readings, stated_scores
+from minicomm.soccer.sheet.tokens import HEADINGS, MOST_GOALS, MOST_NAMES, Entry, Features, flags, levels, prefixed
 
-from minicomm.soccer.sheet.clock import soon_after
-from minicomm.soccer.sheet.facts import Goal
-from minicomm.soccer.sheet.names import Entry
-
-Words = Mapping[str, str]
-Score = tuple[int, int]
-Path = tuple[tuple[int, int], ...]  # each goal's entry and side
-
-# Evidence, as rough log-odds.
-REPORTED, RECALLED, SHOT, TOLD_AGAIN, CANCELLED = 2.5, -2.5, -3.5, -1.0, -4.0  # that an entry adds a goal
-SHOT_AND_SCORE, SCORE_LEFT_OUT = -0.5, -2.0
-EACH_WORD, STOPPED = 0.5, -3.0  # for every further goal word, and beside a miss, a save or a whistle
-WRONG_SIDE = -2.0
-AGREES, AGREES_IN_PASSING = 4.0, 0.5  # beside a shot or a whistle, and elsewhere, where it may be another match's
-HABIT = 0.6  # the share of goals
-BEAM = 40  # running scores kept
-SCORELINE = re.compile(r"(?<![\d:.-])(\d) ?[-–:] ?(\d)(?![\d:-]|[.,]\d)")
-UNSURE = -1
+GOAL_TAGS = {"goal", "scores", "own_goal", "narrows", "Goal", "Goal recalled", "Goal disallowed"}
+LEAD_TAGS = {"leads", "levels", "extends", "narrows"}
+CANCELS = {"disallowed", "Goal disallowed"}
+USUAL_GOALS = 6  # the chain has states for more only if a heading or the shouts need them
 
 
-class Claim(NamedTuple):
-    """What one entry says about goals."""
-
-    evidence: float | None  # None where it cannot be a goal
-    scorer: str | None
-    side: int  # that the goal counts for
-    own_goal: bool
-    stated: frozenset[Score]  # "2-1" may be either team's lead
-    weight: float
-
-
-class Tally(NamedTuple):
-    goals: list[Goal]
-    score: Score
-    warnings: list[str]
-    fit: float  # of the best path
-
-
-def find_goals(entries: Sequence[Entry], teams: Sequence[str], sides: Words, words: Words) -> Tally:
-    """The goals of entries that run oldest first."""
-    side_of = {name: teams.index(team) for name, team in sides.items()}
-    claims = _reconsidered(entries, _by_habit([_claim(entry, side_of, words) for entry in entries]))
-    fit, path = _best_path(claims)
-    goals, warnings, score = [], [], [0, 0]
-    for number, (i, side) in enumerate(path):
-        claim, told = claims[i], entries[i].commentary
-        flipped = (*path[:number], (i, 1 - side), *path[number + 1 :])
-        mirrored = tuple((j, s if claims[j].side != UNSURE else 1 - s) for j, s in path)
-        sure = side < len(teams) and (claim.side == side or max(_fit(claims, flipped), _fit(claims, mirrored)) < fit)
-        goals.append(Goal(claim.scorer, teams[side] if sure else None, told.minute or None, told.line, claim.own_goal))
-        score[side] += sure
-        if not sure:
-            warnings.append(f"line {told.line}: cannot tell which team scored; name the teams and their line-ups")
-    warnings += _disagreements(entries, claims, path)
-    return Tally(goals, _final_score(entries, claims, path) or (score[0], score[1]), warnings, fit)
-
-
-def _claim(entry: Entry, side_of: Mapping[str, int], words: Words) -> Claim:
-    scored, recalled, shots = entry.events("Goal"), entry.events("Goal", "recalled"), entry.events("Shot")
-    whistles = entry.events("Whistle")
-    stated = _stated_scores(entry, side_of)
-    evidence: float | None
-    if entry.events("Goal", "disallowed"):
-        evidence = CANCELLED
-    elif scored:
-        confidence = max(entry.commentary.spans[i].confidence or 1.0 for i in scored)
-        after = entry.commentary.text[entry.commentary.spans[scored[0]].end :]
-        missed = entry.events("Save") or entry.events("Block") or re.search(words["missed"], after, re.IGNORECASE)
-        stopped = bool(whistles or (missed and len(scored) == 1 and not stated))
-        evidence = REPORTED * (2 * confidence - 1) + EACH_WORD * (len(scored) - 1 - len(recalled + shots))
-        evidence += STOPPED * stopped
-    else:
-        evidence = RECALLED if recalled else SHOT if shots or (stated and entry.named("Player")) else None
-        evidence = None if whistles else SHOT_AND_SCORE if shots and stated else evidence
-    events = scored or recalled or entry.events("Goal", "disallowed")
-    players = entry.arguments(events, "ARG0") or entry.arguments(shots[-1:], "ARG0") or entry.named("Player")[:1]
-    if len(subjects := entry.subjects()) == 1 and len(entry.named("Team")) == 1:
-        players = subjects
-    own = re.search(words["own_goal"], entry.commentary.text, re.IGNORECASE)
-    if own and (earlier := [i for i in entry.named("Player") if entry.commentary.spans[i].start < own.start()]):
-        players = [i for i in players if i == earlier[-1]] or earlier[-1:]
-    scorer = Counter(entry.names[i] for i in players).most_common()[0][0] if players else None
-    side = side_of.get(scorer or "", UNSURE)
-    if side == UNSURE:
-        cheered = entry.arguments(events, "ARG0", "Team") + entry.arguments(events, "ARG2", "Team")
-        side = next((side_of[entry.names[i]] for i in cheered if entry.names[i] in side_of), UNSURE)
-    elif own:
-        side = 1 - side
-    weight = AGREES if scored or shots or whistles or entry.events("Goal", "disallowed") else AGREES_IN_PASSING
-    return Claim(evidence, scorer, side, bool(own), stated, weight)
-
-
-def _stated_scores(entry: Entry, side_of: Mapping[str, int]) -> frozenset[Score]:
-    """The ways to read the last score in an entry. Teams on both sides of it, or both before it, settle the order."""
-    text, spans, teams = entry.commentary.text, entry.commentary.spans, entry.named("Team")
-    for first, second in zip(teams, teams[1:]):
-        form = f"{entry.between(first, second)}@{text[spans[second].end :]}"
-        forms = r" (\d\d?),? @ (\d\d?)\b", r" (\d\d?) ?[-–:] ?(\d\d?) @", r" ?[-–] ?@:? (\d\d?) ?[-–:] ?(\d\d?)\b"
-        found = next(filter(None, (re.match(pattern, form) for pattern in forms)), None)
-        order = side_of.get(entry.names[first]), side_of.get(entry.names[second])
-        if found and order in ((0, 1), (1, 0)):
-            return frozenset([(int(found[1 + order.index(0)]), int(found[1 + order.index(1)]))])
-    pairs = [(int(a), int(b)) for a, b in SCORELINE.findall(text)]
-    return frozenset([pairs[-1], pairs[-1][::-1]] if pairs else [])
-
-
-def _by_habit(claims: list[Claim]) -> list[Claim]:
-    """Where a writer gives the score with most goals, a goal without it is doubtful."""
-    goals = [claim for claim in claims if (claim.evidence or 0) > 0]
-    if sum(bool(claim.stated) for claim in goals) < HABIT * len(goals):
-        return claims
-    return [
-        claim._replace(evidence=claim.evidence + SCORE_LEFT_OUT) if claim.evidence and not claim.stated else claim
-        for claim in claims
+def goal_chain(entries: Sequence[Entry], end: int, language: str) -> Chain:
+    """The chain of a match. The entries from `end` on, after play, can only tell its result."""
+    stated = [stated_scores(entry, language) for entry in entries]
+    lines = [i for i, entry in enumerate(entries[:end]) if stated[i] or entry.tags & GOAL_TAGS or _may_be_in(entry)]
+    shouts = [i for i in lines if entries[i].opening & {"goal", "goal_kick", "disallowed"} == {"goal"}]
+    told = [i for i in lines if "Goal" in entries[i].tags]
+    habits = {
+        "shouts": bool(shouts),
+        "": True,
+        "gives scores": 2 * sum(bool(stated[i]) for i in shouts or told) > len(shouts or told),
+    }
+    first = next((sum(entry.minute) for entry in entries if entry.minute), 0)
+    start = {"start": 1.0} | levels("starts", first, (5, 15, 45)) | levels("entries", len(entries), (3, 10, 30))
+    start["kicks off"] = any(entry.tags & {"kick_off", "welcome"} for entry in entries[:10])
+    parts = [Part(0, (needs,), flags(needs, (name for name in start if start[name]))) for needs in ("any", "each")]
+    over = next((i for i in lines if "full_time" in entries[i].opening and stated[i]), len(entries))
+    playing = [i for i, entry in enumerate(entries) if entry.minute and entry.minute[0]] or [0, len(entries)]
+    recalled = defaultdict(list)
+    for i, entry in enumerate(entries):
+        summary = (
+            entry.tags & {"earlier", "full_time", "half_time", "wins", "Goal recalled"} and "goal" not in entry.opening
+        )
+        for place in entry.named("P") if summary else ():
+            if any(token.tags & GOAL_TAGS for token in entry.tokens[max(place - 4, 0) : place + 5]):
+                recalled[entry.tokens[place].name].append(i)
+    for position, i in enumerate(lines, 1):
+        entry = entries[i]
+        when = {"before play": i < playing[0], "after play": i > playing[-1], "after full time": i > over}
+        when["untimed"] = not entry.minute and bool(first)
+        around = _around(entries, i)
+        line = (
+            _line(entry)
+            | around
+            | when
+            | {f"{habit}, {bool(stated[i])}, {i in shouts}": own for habit, own in habits.items()}
+        )
+        people = _people(entries, i)
+        for name, (_, found) in people.items():  # a summary names the scorers again
+            found |= levels("recalled", len(recalled[name]) - bisect_right(recalled[name], i + 1), (1, 2))
+        line |= {"someone is recalled": any("recalled 1" in found for _, found in people.values())}
+        parts += [Part(position, ("goal", None), prefixed("line", line))]
+        for side in 0, 1:
+            parts += [Part(position, ("goal", side), *own) for own in _scorers(entry, people, side)]
+            parts += [Part(position, ("goal", side), _teams(entry, side))]
+            if tags := entry.tags & LEAD_TAGS:
+                parts += [Part(position, ("lead", side, by), flags(f"by {by}", tags)) for by in (-1, 0, 1, 2)]
+        for score, found in readings(entry, language):
+            parts.append(Part(position, ("score", *score), found | when | {"cancelled": around["cancelled"]}))
+    for i, entry in enumerate(entries):
+        if stated[i] and (entry.tags & {"full_time", "wins"} or i >= len(entries) - 3):
+            late = {"before play": i < playing[0], "after play": i >= playing[-1], "after the end": i >= end}
+            late |= levels("left", len(entries) - i, (2, 4, 8, 20))
+            for score, found in readings(entry, language):
+                parts.append(Part(len(lines) + 1, ("score", *score), prefixed("result", found | late, 0.5)))
+    totals = [
+        sum(score) if entry.opening & HEADINGS else min(sum(score), USUAL_GOALS)
+        for entry, own in zip(entries, stated)
+        for score, _, _ in own
     ]
+    most = max([min(len(told), 2 * USUAL_GOALS), len(shouts), *totals]) + 2
+    return Chain(parts, [-1, *lines, len(entries)], min(most, MOST_GOALS))
 
 
-def _reconsidered(entries: Sequence[Entry], claims: list[Claim]) -> list[Claim]:
-    """The claims, after an entry has cancelled the goal just before it or has only told it again."""
-    last = None
-    for i, (entry, claim) in enumerate(zip(entries, claims)):
-        same = last is not None and claim.scorer in (None, claims[last].scorer)
-        if last is not None and entry.events("Goal", "disallowed") and not entry.events("Offside", "denied"):
-            scores_itself = entry.arguments(entry.events("Goal", "disallowed"), "ARG0") and not same
-            if not scores_itself and soon_after((last, entries[last]), (i, entry), minutes=4, entries=3):
-                claims[last], last = claims[last]._replace(evidence=CANCELLED, stated=frozenset()), None
-        elif (claim.evidence or 0) > 0:
-            if last is not None and same and soon_after((last, entries[last]), (i, entry), minutes=1, entries=1):
-                claims[i] = claim._replace(evidence=TOLD_AGAIN)
-            else:
-                last = i
-    return claims
+def _may_be_in(entry: Entry) -> bool:
+    return bool(
+        entry.tags & {"Shot", "Penalty"} and entry.tags & {"net", *LEAD_TAGS} or entry.opening & {"wins", *LEAD_TAGS}
+    )
 
 
-def _gain(claim: Claim, side: int | None, score: Score) -> float:
-    """What an entry adds to a path that gives it a goal for `side`, or none, and then stands at `score`."""
-    goal = 0.0 if side is None else (claim.evidence or 0.0) + WRONG_SIDE * (claim.side == 1 - side)
-    return goal + claim.weight * (score in claim.stated)
+def _goal_words(entry: Entry) -> list[int]:
+    """The places of the words that say most plainly that the ball went in."""
+    tiers = {"own_goal"}, {"Goal", "scores", "net"}, {"Shot", "goal"}
+    found = ([i for i, token in enumerate(entry.tokens) if token.tags & tags] for tags in tiers)
+    return next(filter(None, found), [])
 
 
-def _best_path(claims: Sequence[Claim]) -> tuple[float, Path]:
-    best: dict[Score, tuple[float, Path]] = {(0, 0): (0.0, ())}
-    for i, claim in enumerate(claims):
-        if claim.evidence is None and not claim.stated:
-            continue
-        reached: dict[Score, tuple[float, Path]] = {}
-        for (a, b), (fit, path) in best.items():
-            for side in (None,) if claim.evidence is None else (None, 0, 1):
-                score = (a + (side == 0), b + (side == 1))
-                step = fit + _gain(claim, side, score), path if side is None else (*path, (i, side))
-                reached[score] = max(reached.get(score, step), step, key=lambda option: option[0])
-        best = dict(sorted(reached.items(), key=lambda item: -item[1][0])[:BEAM])
-    return max(best.values(), key=lambda option: option[0])
-
-
-def _running(count: int, path: Path) -> list[Score]:
-    """The score after each entry."""
-    scores, sides, a, b = [], dict(path), 0, 0
-    for i in range(count):
-        a, b = a + (sides.get(i) == 0), b + (sides.get(i) == 1)
-        scores.append((a, b))
-    return scores
-
-
-def _fit(claims: Sequence[Claim], path: Path) -> float:
-    """A path's total, rounded up so that a tie is not lost to the order of the sum."""
-    sides = dict(path)
-    return 1e-9 + sum(_gain(claims[i], sides.get(i), score) for i, score in enumerate(_running(len(claims), path)))
-
-
-def _disagreements(entries: Sequence[Entry], claims: Sequence[Claim], path: Path) -> list[str]:
-    """A warning for each stated score that the goals do not reach, but only once for the same two scores."""
-    warnings: dict[tuple[str, int, int], str] = {}
-    for i, (a, b) in enumerate(_running(len(claims), path)):
-        if claims[i].weight == AGREES and claims[i].stated and (a, b) not in claims[i].stated:
-            lines = ", ".join(str(entries[j].commentary.line) for j, _ in path if j <= i)
-            said, goals = "{}-{}".format(*max(claims[i].stated)), f"(lines {lines}) " if lines else ""
-            warning = f"line {entries[i].commentary.line} says {said}, but the goals found {goals}make it {a}-{b}"
-            warnings.setdefault((said, a, b), warning)
-    return list(warnings.values())
-
-
-def _final_score(entries: Sequence[Entry], claims: Sequence[Claim], path: Path) -> Score | None:
-    """The score stated beside the last whistle, if no goal follows it and its order is plain."""
-    last_goal = path[-1][0] if path else -1
-    ends = [
-        claims[i].stated for i in range(last_goal + 1, len(claims)) if entries[i].events("Whistle") and claims[i].stated
+def _line(entry: Entry) -> Features:
+    """What an entry says for itself."""
+    goals = [
+        span.confidence or 1.0 for span in entry.commentary.events if (span.label, span.status) == ("Goal", "happened")
     ]
-    return min(ends[-1]) if ends and len(ends[-1]) == 1 else None
+    words = [token.word for token in entry.tokens]
+    found = (
+        {"goal": 1.0}
+        | flags("has", entry.tags, 0.5)
+        | flags("opens", entry.opening)
+        | levels("tokens", len(words), (8, 20, 60))
+    )
+    found |= levels("events", len(goals), (1, 2, 3)) | levels("sure", max(goals, default=0), (0.5, 0.7, 0.9))
+    found |= {
+        "shout": "goal" in words[:2] and "!" in words[:4],
+        "exclaims": "!" in words,
+        "nobody": "P" not in entry.shapes,
+    }
+    found |= flags("ends", {tag for token in entry.tokens[-8:] for tag in token.tags}, 0.5)
+    for word in _goal_words(entry)[-1:]:
+        found |= prefixed("round", entry.context(word, word + 1), 0.5)
+    return (
+        found
+        | flags("word=", words, 0.3)
+        | flags("first=", words[:1])
+        | {"capitals": entry.commentary.text[:12].isupper()}
+    )
+
+
+def _around(entries: Sequence[Entry], i: int) -> Features:
+    """Whether an entry just before has told this goal already, and whether one just after takes it back."""
+    found, entry = {"cancelled": 0.0}, entries[i]
+    players = {entry.tokens[place].name for place in entry.named("P")}
+    lean = sum(entry.tokens[place].side for place in entry.named("PT")[:3])
+    for j in range(max(i - 2, 0), min(i + 4, len(entries))):
+        other = entries[j]
+        apart = abs(sum(other.minute) - sum(entry.minute)) if other.minute and entry.minute else abs(j - i)
+        same = any(other.tokens[place].name in players for place in other.named("P"))
+        if j != i and apart <= 1 and abs(j - i) <= 2:
+            tags = flags("opens", other.opening & {"goal"}) | flags(
+                "has", other.tags & {"Goal", "penalty", "review", "stands"}
+            )
+            tags |= {"a score": 1.0} if "d-d" in other.shapes else {}
+            found |= flags(f"{j < i}", tags) | flags(f"{j < i} {same} {'goal' in entry.opening}", tags, 0.5)
+        if j > i and apart <= 4 and other.tags & CANCELS:
+            agree = lean * sum(other.tokens[place].side for place in other.named("PT")[:3])
+            own = "own attempt" if other.tags & {"Goal", "scores", "Shot"} and not same else "no attempt"
+            found |= flags(
+                "then",
+                [
+                    *other.tags & (CANCELS | {"review", "stands"}),
+                    own,
+                    f"same {same}",
+                    f"side {(agree > 0) - (agree < 0)}",
+                ],
+            )
+            found["cancelled"] = agree >= 0
+        if j > i and "goal" in other.opening and not other.tags & CANCELS:
+            break
+    return found
+
+
+def _teams(entry: Entry, side: int) -> Features:
+    """How the teams that an entry names speak for this side. In a score both stand, and say nothing."""
+    found: Features = defaultdict(float)
+    for n, place in enumerate(entry.named("TO")[:MOST_NAMES]):
+        if "d" not in entry.shapes[max(place - 1, 0) : place + 2] or len(entry.named("TO")) == 1:
+            about = {"": 1, "first": not n, "with own goal": "own_goal" in entry.tags} | entry.roles(place)
+            for name, value in (about | {k: v / 2 for k, v in entry.context(place, place + 1).items()}).items():
+                found[f"team {name}"] += value * entry.tokens[place].side * (1 - 2 * side) / 2
+    return found
+
+
+def _people(entries: Sequence[Entry], i: int) -> dict[str, tuple[float, Features]]:
+    """The side and features of each person in an entry, and in the next, which may tell the rest of a bare "GOAL!"."""
+    people: dict[str, tuple[float, Features]] = {}
+    entry = entries[i]
+    for later, own in enumerate(entries[i : i + 2]):
+        places = own.named("P")[:MOST_NAMES]
+        if later and own.minute and entry.minute and sum(own.minute) > sum(entry.minute) + 1:
+            break
+        for n, place in enumerate(places):
+            token = own.tokens[place]
+            again = token.name in people
+            found = people.setdefault(
+                token.name,
+                (token.side, {"only later": later, "only later, of nobody": later and "P" not in entry.shapes}),
+            )[1]
+            if later and "P" in entry.shapes:
+                found |= flags("later", own.roles(place), 0.5) | {"later too": 1.0}
+                continue
+            found |= own.roles(place) | own.context(place, place + 1) | {"twice": again}
+            if words := _goal_words(own):
+                found |= own.bearing(place, min(words, key=lambda word: (word < place, abs(word - place))))
+            found |= flags(
+                "place", ["first"] * (not n) + ["last"] * (n == len(places) - 1) + ["alone"] * (len(places) == 1)
+            )
+            found |= flags("place", ["capitals"] * own.written(place, place + 1).isupper() + ["opens"] * (place < 4))
+    return people
+
+
+def _scorers(
+    entry: Entry, people: dict[str, tuple[float, Features]], side: int
+) -> Iterator[tuple[Features, tuple[str | None, bool]]]:
+    """Who may have scored for this side: nobody named, one of its players, or an opponent with an own goal."""
+    own_goal = "own_goal" in entry.tags
+    yield {"nameless": 1.0, "nameless, of nobody": "P" not in entry.shapes}, (None, False)
+    for name, (value, found) in people.items():
+        for own in (False, True)[: 1 + own_goal]:
+            fit = value * (1 - 2 * side) * (-1 if own else 1)
+            fits = levels("of the side", fit, (0.05, 0.3, 0.99)) | levels("of the other", -fit, (0.05, 0.3, 0.99))
+            about = prefixed("own goal" if own else "scorer", found, 0.7)
+            yield about | fits | {f"own {own} {own_goal}": 1.0}, (name, own)
+
+
+def assist_choice(entries: Sequence[Entry], i: int, scorer: str | None, side: int) -> Choice[str | None]:
+    """Nobody, or one of the others who are named round a goal."""
+    people, entry = _people(entries, i), entries[i]
+    order = [entry.tokens[place].name for place in entry.named("P")]
+    others = {name: own for name, own in people.items() if name != scorer}
+    pairs = set(pairwise(order))
+    features = [
+        found | levels("of the side", value * (1 - 2 * side), (-0.3, 0, 0.05, 0.3))
+        | {"before the scorer": (name, scorer) in pairs, "after": (scorer, name) in pairs}
+        for name, (value, found) in others.items()
+    ]  # fmt: skip
+    return Choice("assist", [None, *others], [{"none": 1.0} | flags("none", entry.tags, 0.5), *features])
+
+
+def penalty_choice(entries: Sequence[Entry], i: int) -> Choice[bool]:
+    """Whether a goal was a penalty."""
+    tokens = [token for token in entries[i].tokens if "area" not in token.tags]
+    found = {"penalty": 1.0} | flags("has", {tag for token in tokens for tag in token.tags}, 0.5)
+    found |= flags("word=", [token.word for token in tokens if "penalty" in token.tags])
+    for j in range(max(i - 2, 0), min(i + 2, len(entries))):
+        found |= flags(
+            f"{j - i}",
+            {tag for token in entries[j].tokens if "area" not in token.tags for tag in token.tags}
+            & {"penalty", "Penalty"},
+        )
+    return Choice("penalty", [False, True], [{}, found])

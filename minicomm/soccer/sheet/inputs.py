@@ -9,9 +9,13 @@ from minicomm.files.tables import read_table
 from minicomm.files.text import read_lines
 from minicomm.soccer.corpus import try_commentaries
 from minicomm.soccer.schema import Commentary
+from minicomm.soccer.sheet.tokens import key
 
 SYNONYMS = {"club": "team", "squadra": "team", "name": "player", "giocatore": "player", "nome": "player"}
-LISTED = re.compile(r"([^:,;\t]+?)\s*(?:\([\d-]+\))?:(.+)")  # "Walsall (4-4-2): Reed, Shaw"
+LISTED = re.compile(r"([^:,;\t(]++)(?:\([^()]*+\)\s*+)?:(.+)")  # "Walsall (4-4-2): Reed, Shaw"
+BENCH = r"(?i:sub(?:stitute)?s(?: not used| used)?|unused subs|bench|(?:in )?panchina|a disp(?:osizione|\.))"
+STAFF = re.compile(r"(?i:\b(?:manager|coach|allenatore|all\.?|booked|sent off|goals|referee)):")
+REMARK = re.compile(r"[cC]|GK|gk|[cC]apt?(?:ain)?|pen|og|HT|ht|h-t|min|st|pt|dal|sub")  # as in "Finch (gk)"
 
 
 def iter_matches(path: str | Path) -> Iterator[list[Commentary] | ValueError]:
@@ -40,12 +44,25 @@ def read_lineups(path: str | Path) -> dict[str, list[str]]:
     listed = [found for line in read_lines(path) if (found := LISTED.fullmatch(line.strip()))]
     if len(listed) >= 2:
         for found in listed:
-            names = (re.sub(r"\(.*?\)|\d+\.?", "", name).strip(" .") for name in re.split("[,;\t]", found[2]))
-            lineups[found[1]] += filter(None, names)
+            heading = re.sub(rf"\b{BENCH}$", "", found[1].strip()).strip() or next(reversed(lineups), "")
+            if heading and not STAFF.match(heading + ":"):
+                lineups[heading] += _players(STAFF.split(found[2])[0])
     else:
         for row in read_table(path, ("team", "player"), SYNONYMS):
             if (team := row.read("team", str)) and (player := row.read("player", str)):
                 lineups[team].append(player)
-    if not lineups:
+    if not any(lineups.values()):
         raise ValueError(f"{path}: lists no players")
     return dict(lineups)
+
+
+def _players(listed: str) -> Iterator[str]:
+    """The names in a list as a newspaper prints it. Who came on stands in brackets.
+
+    >>> list(_players("1. Al Finch (gk); Bo Hart (Moss, 66). Subs: J. Cole"))
+    ['Al Finch', 'Bo Hart', 'Moss', 'J. Cole']
+    """
+    for item in re.split(rf"[,;\t()\[\]]|\b{BENCH}:", listed):
+        words = [word for word in item.split() if not re.search(r"\d", word) and not REMARK.fullmatch(word)]
+        if key(name := " ".join(words).strip(" .-")):
+            yield name

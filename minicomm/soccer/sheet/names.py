@@ -1,142 +1,167 @@
-"""Who is who within one match: the mentions that name the same player, team or coach (coreference by name).
+"""Who is who within one match: every mention of a name becomes one token that holds it in full (coreference by name).
 
->>> sorted(full_names(["Jesus", "GABRIEL JESUS", "Gabriel Jesus", "Silva", "David Silva", "Bernardo Silva"]).items())
-... # doctest: +NORMALIZE_WHITESPACE
-[('Bernardo Silva', 'Bernardo Silva'), ('David Silva', 'David Silva'), ('GABRIEL JESUS', 'Gabriel Jesus'),
- ('Gabriel Jesus', 'Gabriel Jesus'), ('Jesus', 'Gabriel Jesus'), ('Silva', 'Silva')]
+The extractor reads each entry alone, and misses a name here and mislabels it there. The match as a whole knows better:
+a name that was found once is looked for everywhere, and takes the label that most of its mentions have.
+
+>>> full_names([("silva",), ("david", "silva"), ("bernardo", "silva")], ())[("silva",)]
+[('bernardo', 'silva'), ('david', 'silva')]
 """
 
-import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
-from minicomm.soccer.languages import APOSTROPHES, Language, without_accents
-from minicomm.soccer.schema import Commentary, Span
-from minicomm.soccer.sheet.words import load_words
+from minicomm.soccer.sheet.tokens import Entry, Key, Token, key, load_pack
 
 Lineups = Mapping[str, Sequence[str]]  # each team's players
-Key = tuple[str, ...]
+
+BOTH_TEAMS = 20  # listed players, or more, make both line-ups
+LONGEST_NAME = 6  # words
+MOST_NAMESAKES = 8  # that a short form is compared with, which keeps the time linear
+LISTED = r"[dn]?([Cp]{1,5})(?:\([^()]{0,12}\))?"  # a shirt number, the name, and a remark in brackets
+LINE_UP = re.compile(rf"(?<=[:).-])(?:{LISTED}[,&-]{{1,2}}){{6,}}{LISTED}")
+NOUN = re.compile(r"[Cp]*C")
+SCORER = re.compile(r"(?:\(|^x[.:-]?)([Cp]*C)(?=[xnd,)(]|$)(?![nd:,-]+C)")  # as in "GOAL! Walsall 1-0 Crewe (Tom Reed)"
+HEADING = 20  # tokens
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A commentary with the full name behind each span that is a name. "The hosts" counts as one for a team."""
-
-    commentary: Commentary
-    names: dict[int, str]
-
-    def named(self, label: str) -> list[int]:
-        """The spans with this label that have a name, from left to right."""
-        spans = self.commentary.spans
-        return sorted((i for i in self.names if spans[i].label == label), key=lambda i: spans[i].start)
-
-    def events(self, label: str, status: str = "happened") -> list[int]:
-        """The events whose label ends so, and that have this status."""
-        spans = enumerate(self.commentary.spans)
-        return [i for i, span in spans if span.is_event and span.label.endswith(label) and span.status == status]
-
-    def arguments(self, events: Iterable[int], role: str, label: str = "Player") -> list[int]:
-        """The named spans that fill this role. "The striker" is the last player named before it."""
-        spans, named, found = self.commentary.spans, self.named(label), []
-        for event in events:
-            for link in self.commentary.links:
-                if (link.event, link.role, spans[link.argument].label) == (event, role, label):
-                    earlier = [i for i in named if spans[i].start <= spans[link.argument].start]
-                    found += earlier[-1:] if label == "Player" or link.argument in named else []
-        return found
-
-    def subjects(self) -> list[int]:
-        """The players with their team in brackets, "Dunn (Leeds)": a feed marks so those whom an entry is about."""
-        teams = self.named("Team")
-        return [i for i in self.named("Player") if any(self.between(i, team).strip() == "(" for team in teams)]
-
-    def between(self, first: int, second: int) -> str:
-        """The text between two spans."""
-        return self.commentary.text[self.commentary.spans[first].end : self.commentary.spans[second].start]
-
-
-@cache
-def key(name: str) -> Key:
-    """A name's words, whatever their capitals and accents."""
-    return tuple(re.findall(r"[^\W_]+", without_accents(name.translate(APOSTROPHES).casefold())))
-
-
-def shortens(short: Key, long: Key, by_prefix: bool) -> bool:
-    """Whether each word of `short` stands in `long`, in order, perhaps as an initial or ("Man City") a prefix."""
+def shortens(short: Key, long: Key, team: bool = False) -> bool:
+    """Whether each word of `short` stands in `long`, in order, or an initial does. A team has "Man City" and "PSG"."""
     rest = iter(long)
-    clipped = [len(word) > 2 if by_prefix else len(word) == 1 and i + 1 < len(short) for i, word in enumerate(short)]
-    return all(
+    clipped = [len(word) > 2 if team else len(word) == 1 and i + 1 < len(short) for i, word in enumerate(short)]
+    return (team and len(long) > 2 and short == ("".join(word[0] for word in long),)) or all(
         any(full.startswith(word) if cut else full == word for full in rest) for word, cut in zip(short, clipped)
     )
 
 
-def full_names(mentions: Iterable[str], given: Iterable[str] = (), by_prefix: bool = False) -> dict[str, str]:
-    """The fullest form of each name. One that could shorten two people's stays as it is. `given` names are full."""
-    counts = Counter(mentions)
-    spelling = {key(name): name for name in sorted(counts, key=lambda name: (not name.isupper(), counts[name]))}
-    uses = Counter(key(name) for name in counts.elements())
-    settled = {key(name): name for name in given}
-    spelling |= settled
-    full: dict[Key, Key] = {}
-    for short in sorted(spelling, key=lambda words: -len("".join(words))):
-        longer = {full[long] for long in full if shortens(short, long, by_prefix)}
-        if not by_prefix:  # a lone word is a surname if it can be
-            longer = {long for long in longer if long[-1] == short[-1]} or longer
-        longer = (longer & settled.keys()) or {long for long in settled if shortens(long, short, by_prefix)} or longer
-        usual = {long for long in longer if 8 * uses[long] > max(uses[other] for other in longer)} or longer
-        full[short] = usual.pop() if len(usual) == 1 and short not in settled else short
-    for short, long in list(full.items()):  # a rare longer form of a common full name is a slip of the tagger
-        if len(short) > 1 and long not in settled and uses[short] > 4 * uses[long]:
-            spelling[long] = spelling[short]
-    return {name: spelling[full[key(name)]] for name in [*counts, *settled.values()]}
+def full_names(names: Iterable[Key], listed: Collection[Key]) -> dict[Key, list[Key]]:
+    """The people whom each name may mean. Those `listed` in a line-up are themselves, and come before others."""
+    meant: dict[Key, list[Key]] = {}
+    with_word: dict[str, list[Key]] = defaultdict(list)
+    for name in sorted({*names, *listed}, key=lambda name: (name not in listed, -len(name), name)):
+        sharing = sorted({other for word in name for other in with_word[word][:MOST_NAMESAKES]})
+        same = [other for other in sharing if shortens(name, other) or (other in listed and shortens(other, name))]
+        same = [other for other in same if other in listed] or same
+        same = [other for other in same if other[-1] == name[-1]] or same  # a lone word is a surname if it can be
+        meant[name] = same if same and name not in listed else [name]
+        for word in name if meant[name] == [name] else ():
+            with_word[word].append(name)
+    return meant
+
+
+def tagged_names(entry: Entry) -> Iterator[tuple[int, int, str]]:
+    """The start, end and label of each name that the extractor found, without the ordinary words round it."""
+    for span, group in groupby(range(len(entry.tokens)), lambda i: entry.tokens[i].span):
+        places = list(group)
+        if span is not None and not entry.commentary.spans[span].is_event:
+            for found in NOUN.finditer(entry.shapes, places[0], places[-1] + 1):
+                yield *found.span(), entry.commentary.spans[span].label
+
+
+def listed_names(entry: Entry) -> Iterator[tuple[int, int]]:
+    """The start and end of each name in a line-up that was pasted into the text."""
+    for found in LINE_UP.finditer(entry.shapes):
+        yield from (own.span(1) for own in re.compile(LISTED).finditer(entry.shapes, *found.span()))
+
+
+def words_of(entry: Entry, start: int, end: int) -> Key:
+    return tuple(token.word for token in entry.tokens[start:end])
+
+
+def spot(entry: Entry, names: Collection[Key]) -> Iterator[tuple[int, int]]:
+    """The start and end of each of these names in the entry. The longest wins."""
+    end = 0
+    for start in entry.named("Cpn"):
+        for stop in range(min(start + LONGEST_NAME, len(entry.tokens)), start, -1) if start >= end else ():
+            if entry.shapes[stop - 1] in "Cn" and words_of(entry, start, stop) in names:
+                yield start, (end := stop)
+                break
+
+
+def teams_meant(name: Key, teams: Sequence[str], language: str, or_longer: bool = True) -> list[int]:
+    """Which of the teams a name may mean. Its own name comes first, so that Dundee is not Dundee United."""
+    keys = list(enumerate(map(key, teams)))
+    clubs = [
+        key(club) for club, names in load_pack(language)["nicknames"].items() if name in map(key, names.split(","))
+    ]
+    return (
+        [side for side, team in keys if name == team]
+        or [side for side, team in keys if shortens(name, team, team=True)]
+        or [side for side, team in keys for club in clubs if shortens(club, team) or shortens(team, club, team=True)]
+        or [side for side, team in keys if or_longer and shortens(team, name, team=True)]
+    )
 
 
 def name_entries(
-    match: Sequence[Commentary], language: Language, teams: Sequence[str], lineups: Lineups
-) -> list[Entry]:
-    """The commentaries of one match with their names resolved."""
-    listed = {"Team": [*teams], "Player": [player for team in teams for player in lineups.get(team, ())]}
-    match = _one_label_a_name(match, listed, load_words(language.code)["and"])
-    mentions = defaultdict(list)
-    for commentary in match:
-        for span in commentary.entities:
-            if key(words := commentary.words(span)) and (span.label == "Team" or _is_name(words, language)):
-                mentions[span.label].append(words)
-    full = {label: full_names(own, listed.get(label, ()), label == "Team") for label, own in mentions.items()}
-    return [
-        Entry(item, {i: name for i, s in enumerate(item.spans) if (name := full.get(s.label, {}).get(item.words(s)))})
-        for item in match
-    ]
-
-
-def _is_name(words: str, language: Language) -> bool:
-    """Unlike "keeper" or "Spaniard"."""
-    classes = language.classes_of(form := language.normalise(words))
-    return not words.islower() and not (language.lists(form) and classes[0].startswith(("person.", "grammar.")))
-
-
-def _one_label_a_name(match: Sequence[Commentary], listed: Lineups, conjunction: str) -> list[Commentary]:
-    """Each name with the label that most of its mentions have (one sense per discourse), or that the user gave it."""
+    entries: Sequence[Entry], teams: Sequence[str], lineups: Lineups, language: str
+) -> tuple[list[Entry], dict[str, list[str]]]:
+    """The entries with a token for each name, and the people behind each name that several of them share."""
     votes: dict[Key, Counter[str]] = defaultdict(Counter)
-    for commentary in match:
-        for span in commentary.entities:
-            votes[key(commentary.words(span))][span.label] += 1
-        change = any(event.label.endswith("Substitution") for event in commentary.events)
-        for first, second in itertools.pairwise(sorted(commentary.entities, key=lambda span: span.start)):
-            gap = commentary.text[first.end : second.start].strip()
-            if first.label == "Player" and gap == "(":
-                votes[key(commentary.words(second))]["Team"] += 2 * commentary.text.startswith(")", second.end)
-            if change and gap == conjunction and {first.label, second.label} == {"Player", "Referee"}:
-                for span in first, second:  # a substitute may share a referee's surname
-                    votes[key(commentary.words(span))]["Player"] += 2
-    for label, names in listed.items():
-        votes |= {key(name): Counter([label]) for name in names}
+    spellings: dict[Key, Counter[str]] = defaultdict(Counter)
+    for entry in entries:
+        pasted = [(start, end, "listed") for start, end in listed_names(entry)]
+        headed = SCORER.finditer(entry.shapes[:HEADING]) if "goal" in entry.opening else ()
+        scorers = [
+            (*own.span(1), "Player")
+            for own in headed
+            if not teams_meant(words_of(entry, *own.span(1)), teams, language)
+        ]
+        for start, end, label in [*tagged_names(entry), *pasted, *scorers]:
+            described = start and entry.tokens[start - 1].word in load_pack(language)["articles"] and label == "Player"
+            votes[name := words_of(entry, start, end)]["description" if described else label] += 1
+            spellings[name][entry.written(start, end)] += 1
+    votes = defaultdict(Counter, {name: own for name, own in votes.items() if 2 * own["description"] <= own.total()})
+    spelling = {name: max(own, key=lambda text: (not text.isupper(), own[text])) for name, own in spellings.items()}
+    given = {key(player): player for players in lineups.values() for player in players}
+    listed = {*given, *(name for name in votes if votes[name]["listed"])}
+    spelling |= given
 
-    def relabelled(commentary: Commentary, span: Span) -> Span:
-        own = Counter() if span.is_event else votes[key(commentary.words(span))]
-        return replace(span, label=own.most_common()[0][0]) if own and own[span.label] < max(own.values()) else span
+    clubs = {name for name, own in votes.items() if 2 * own["Team"] > own.total()} - listed
+    meant = full_names(set(votes) - clubs, listed)
+    team_words = {(word,) for team in teams for word in key(team)}
+    sides = {
+        name: teams_meant(name, teams, language, or_longer=name in clubs)
+        for name in {*clubs, *map(key, teams), *(name for name in votes if name in team_words or votes[name]["Team"])}
+        if name in clubs or name in map(key, teams) or not listed.intersection(meant[name])
+    }
+    sides = {name: own for name, own in sides.items() if own or name in clubs}
+    surnames = {name[-1:] for name in meant if len(name[-1]) > 2} - sides.keys()
+    people = {name for name in meant if name in listed or not any(sides.get(name[i:]) for i in range(len(name)))}
+    meant = full_names(people | surnames, listed)
+    labels: dict[Key, Counter[str]] = defaultdict(Counter)
+    for name, (person, *_) in meant.items():
+        labels[person] += votes[name]
+    ordinary = {token.word for entry in entries for token in entry.tokens if token.shape == "x"}
 
-    return [replace(item, spans=tuple(relabelled(item, span) for span in item.spans)) for item in match]
+    def named(entry: Entry, start: int, end: int) -> Token | None:
+        name, tokens = words_of(entry, start, end), entry.tokens[start:end]
+        spans = [t.span for t in tokens if t.span is not None and not entry.commentary.spans[t.span].is_event]
+        token = Token("", "P", tokens[0].start, tokens[-1].end, span=spans[-1] if spans else None)
+        token.name = spelling.get(name) or entry.written(start, end)
+        if not spans and name[0] in ordinary and len(name) == 1 and name not in map(key, teams):
+            return None
+        if name in sides:
+            token.shape = "T" if sides[name] else "O"
+            token.name = teams[sides[name][0]] if len(sides[name]) == 1 else token.name
+        else:
+            person, *others = meant[name]
+            token.name = token.name if others else spelling.get(person, token.name)
+            token.tags = {"listed" if person in listed else max(labels[person] or ["Player"], key=labels[person].get)}  # type: ignore[arg-type]
+            token.tags |= {"unlisted"} if len(listed) >= BOTH_TEAMS and person not in listed else set()
+            token.tags |= {"ordinary"} if ordinary.issuperset(name) else set()
+        token.word = token.shape
+        return token
+
+    known, resolved = {*sides, *meant}, []
+    for entry in entries:
+        tokens, done = [], 0
+        for start, end in spot(entry, known):
+            if token := named(entry, start, end):
+                tokens += [*entry.tokens[done:start], token]
+                done = end
+        resolved.append(Entry(entry.commentary, tokens + entry.tokens[done:]))
+    shared = {name: [spelling[person] for person in own] for name, own in meant.items() if len(own) > 1}
+    return resolved, {
+        t.name: shared[key(t.name)] for e in resolved for t in e.tokens if t.name and key(t.name) in shared
+    }
