@@ -26,7 +26,7 @@ def copy_page(page: Path, docs: Path) -> None:
     def relinked(link: re.Match) -> str:
         target = (page.parent / link[1]).resolve().relative_to(ROOT)
         if not (ROOT / target).exists() or (target.parts[0] == "docs" and target.suffix != ".py"):
-            return link[0]  # Zensical reports one that leads nowhere
+            return link[0]  # tests/test_docs.py reports one that leads nowhere
         write_source_page(ROOT / target, shown := docs / "source" / f"{target}.md")
         return f"({Path(os.path.relpath(shown, copy.parent)).as_posix()})"
 

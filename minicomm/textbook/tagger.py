@@ -3,6 +3,7 @@
 Tagging becomes classification: describe each token by the words in a window round it and by the labels of the tokens
 before it, as one-hot features. Train one SVM for each label against the rest, and give a token the label whose SVM
 scores highest. Training sees the true previous labels. Tagging goes from left to right, and sees its own.
+YamCha's default kernel is quadratic. These SVMs are linear, so that each is one weight for each feature.
 
 >>> model = train_tagger([["we", "can"], ["the", "can"]], [["pronoun", "verb"], ["article", "noun"]], C=1)
 >>> tag(model, ["The", "can"])
