@@ -14,7 +14,7 @@ from minicomm.tennis.tell import evaluate_commentator, read_points, train_commen
 from minicomm.tennis.tell.study.experiments import DEFAULT, VARIANTS, split_matches
 from minicomm.tennis.tell.study.mistakes import OPPOSITES
 
-ERROR_RATES = (0, 0.05, 0.15, 0.3)
+ERROR_RATES = (0.05, 0.15, 0.3)
 
 
 def with_random_weights(commentator, rng):

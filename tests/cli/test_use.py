@@ -18,7 +18,7 @@ RUNS_IN = {
     "tennis train {table} --method ssvm --out {out}": "ssvm viterbi joint_features",
     "tag train {conll} --out {out}": "svm tagger",
     "soccer train {corpus} --language it --out {out}": "svm",
-    "soccer simulate {corpus} --test {corpus} --language it --strategy error-queue --budget 30 --seeds 1": "error_queue",
+    "soccer simulate {corpus} --test {corpus} --language it --strategy error-queue --budget 30": "error_queue",
 }
 
 
