@@ -22,7 +22,8 @@ from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.segmentation import segment
-from minicomm.tennis.watch.train.events import train_event_model
+from minicomm.tennis.watch.train.endings import simulated_rows
+from minicomm.tennis.watch.train.events import SIMULATED, train_event_model
 from minicomm.tennis.watch.train.labels import load_labelled_clips, load_labelled_tracks
 from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
@@ -74,9 +75,10 @@ def real(folder):
     studied = [study(clip) for clip in load_labelled_clips(folder / "clips")]
     matches = [match_of(one.clip.path.stem) for one in studied]
     tracks = [track for track in load_labelled_tracks(folder) if match_of(track.name) not in matches]
-    events, tally = train_event_model(tracks, np.random.default_rng(0)), Tally()
+    events, tally = train_event_model(tracks, np.random.default_rng(0), SIMULATED), Tally()
+    rows = simulated_rows()
     for match in sorted(set(matches)):
-        model = fit_vision_model([one for one, its in zip(studied, matches) if its != match], events)
+        model = fit_vision_model([one for one, its in zip(studied, matches) if its != match], events, rows)
         for one in (one for one, its in zip(studied, matches) if its == match):
             video = open_video(one.clip.path)
             found = segment(one.detections_by(model.ball), partial(find_points, video, model, one.clip.hands))

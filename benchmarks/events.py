@@ -1,11 +1,10 @@
-"""Hits and bounces on real tracks, each match left out of training in turn: `python benchmarks/events.py`.
+"""Hits and bounces on real tracks, whole matches left out of training: `python benchmarks/events.py`.
 
 The tracks are those of the folder named by MINICOMM_DATA. A track named MATCH_clip belongs to that match. A source
-whose names give no match is one match, and is left out in blocks of consecutive points. Takes about three minutes.
+whose names give no match is one match, and is left out in blocks of consecutive points. Takes about five minutes.
 """
 
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,28 +13,23 @@ import numpy as np
 
 from minicomm.tennis.watch.events import AT_EVENT, EventModel, Events, find_events
 from minicomm.tennis.watch.order import NOTHING
-from minicomm.tennis.watch.train.events import train_event_model
+from minicomm.tennis.watch.train.events import SIMULATED, train_event_model
 from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks, roughened
 from minicomm.vision.arrays import Floats
 
-FOLDS = 7
-TUNED_ON = re.compile(r"game[1256]_|point(0..|1[01].|12[0-5])")  # the method's constants were chosen on these
+FOLDS = 4
 FRAMES = 2  # that a found event may be from the labelled one
 BANDS = (0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 1.001)  # of probability
 
 Result = tuple[LabelledTrack, Events]
 
 
-def source_of(track: LabelledTrack) -> str:
-    return track.name.partition("/")[0]
-
-
 def assign_folds(tracks: Sequence[LabelledTrack]) -> list[int]:
     """The fold of each track. A match is never divided, unless it is its source's only one."""
     groups = [track.name.rsplit("_", 1)[0] for track in tracks]
     folds = {}
-    for source in map(source_of, tracks):
-        names = sorted({group for group, track in zip(groups, tracks) if source_of(track) == source})
+    for source in {track.source for track in tracks}:
+        names = sorted({group for group, track in zip(groups, tracks) if track.source == source})
         folds |= {name: rank * FOLDS // len(names) for rank, name in enumerate(names)}
     return [folds[group] for group in groups]
 
@@ -44,7 +38,7 @@ def held_out(tracks: Sequence[LabelledTrack]) -> Iterator[tuple[LabelledTrack, E
     """Each track, with a model that has not seen its fold."""
     folds = assign_folds(tracks)
     for fold in sorted(set(folds)):
-        model = train_event_model([t for t, f in zip(tracks, folds) if f != fold], np.random.default_rng(0))
+        model = train_event_model([t for t, f in zip(tracks, folds) if f != fold], np.random.default_rng(0), SIMULATED)
         yield from ((track, model) for track, f in zip(tracks, folds) if f == fold)
 
 
@@ -86,11 +80,7 @@ def main() -> None:
     rng = np.random.default_rng(0)
     results: dict[str, list[Result]] = {}
     for track, model in held_out(load_labelled_tracks(Path(os.environ["MINICOMM_DATA"], "tennis"))):
-        source = source_of(track)
-        copies = {source: track, f"{source}, roughened": roughened(track, rng)}
-        if not TUNED_ON.search(track.name):
-            copies[f"{source}, not tuned on"] = track
-        for name, copy in copies.items():
+        for name, copy in (track.source, track), (f"{track.source}, roughened", roughened(track, rng)):
             results.setdefault(name, []).append((copy, find_events(model, copy.times, copy.positions)))
 
     print("| Tracks | Event | Labelled | Precision | Recall | F1 |\n|---|---|---|---|---|---|")

@@ -20,6 +20,7 @@ from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
 from minicomm.tennis.watch.court.detection import find_court
+from minicomm.tennis.watch.details import SPEED_ERROR
 from minicomm.tennis.watch.flight import fit_flight
 
 FPS = 30
@@ -28,7 +29,7 @@ SEED = 1000  # the fit was developed on the seeds below this
 
 
 def synthetic():
-    calls, misses, scores, seconds = Counter(), [], [], 0.0
+    calls, misses, scores, speeds, seconds = Counter(), [], [], [], 0.0
     for seed in range(SEED, SEED + POINTS):
         rng = np.random.default_rng(seed)
         truth = simulate_point(rng)
@@ -38,6 +39,8 @@ def synthetic():
         started = time.process_time()
         flight = fit_flight(camera, times, track, hit, feet, overhead=overhead)
         seconds += time.process_time() - started
+        if flight.speed_error < SPEED_ERROR * flight.speed:
+            speeds.append(abs(3.6 * flight.speed / shot.speed - 1))
         inside = lands_inside(flight.impact, truth.ball(shot.time), shot.stroke == "serve")
         calls[truth.point.ending, "net" if flight.netted else "in" if inside else "out"] += 1
         if truth.point.ending != "net":
@@ -47,6 +50,10 @@ def synthetic():
     print(f"Synthetic, {POINTS} last shots, {1000 * seconds / POINTS:.1f} ms a fit")
     print("  (truth, call):", dict(sorted(calls.items())))
     print("  landing error, median and 90th percentile:", np.percentile(misses, [50, 90]).round(2), "m")
+    print(
+        f"  {len(speeds)} have a speed; its error, median and 90th percentile:",
+        np.percentile(speeds, [50, 90]).round(3),
+    )
     print(f"  errors within two reported deviations: {np.mean(np.less(scores, 2)):.2f}")
 
 

@@ -20,7 +20,7 @@ from minicomm.tennis.physics import Surface
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
 from minicomm.tennis.simulate.ball import STEP, BallPath
 from minicomm.tennis.simulate.paint import Outfit
-from minicomm.tennis.simulate.player import Player
+from minicomm.tennis.simulate.player import Player, Swing
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
 from minicomm.vision.arrays import Floats
 
@@ -38,6 +38,7 @@ class Simulation:
     """Methods take and give the clip's time. `path` and `players` keep the rally's, which is `start` ahead of it."""
 
     outcome: Outcome
+    shots: int
     surface: Surface
     size: tuple[int, int]  # of the picture, in pixels
     start: float
@@ -75,8 +76,7 @@ class Simulation:
     @cached_property
     def point(self) -> Point:
         """The play that the clip shows. Its bounces are the shots' landings, without those of a dead ball."""
-        swings = [(swing, player) for player in self.players for swing in player.swings]
-        swings.sort(key=lambda pair: pair[0].time)
+        swings = _swings(*self.players)[: self.shots]
         shots, bounces, location = [], [], None
         for (swing, player), until in zip(swings, [*(swing.time for swing, _ in swings[1:]), np.inf]):
             time, serve = swing.time - self.start, swing.stroke == "serve"
@@ -106,11 +106,14 @@ def simulate_point(
     size: tuple[int, int] = (1280, 720),
     serve_seen: bool = True,
     finished: bool = True,
+    dead_hits: int = 0,
+    odd: float = 0.0,
 ) -> Simulation:
     """A random point. What is None is drawn; `size` changes no draw, so one seed gives one point at every size.
 
     `shots` counts the whole rally. Without `serve_seen` the clip starts after the serve, and without `finished` it
-    stops with the last shot in the air.
+    stops with the last shot in the air. A ball that lands out is played on for `dead_hits`, which are no part of the
+    point. `odd` is the share of unusual shots: drop shots, blocks, lobs, mishits, and those that graze a line.
     """
     ending = ending or _draw_outcome(rng, serve_only=None if shots is None and serve_seen else shots == 1)
     if ending not in OUTCOME_SHARES:
@@ -126,16 +129,16 @@ def simulate_point(
         raise ValueError(f"an ace or a fault is one shot, a serve that is seen; other points have 2 to {MAX_SHOTS}")
     court: Surface = surface or get_args(Surface)[rng.integers(3)]
 
-    near, far, path = _play(rng, ending, shots, court)
-    hits = sorted(swing.time for swing in near.swings + far.swings)
+    near, far, path = _play(rng, ending, shots, court, dead_hits, odd)
+    hits = [swing.time for swing, _ in _swings(near, far)[:shots]]
     start = 0.0 if serve_seen else hits[0] + rng.uniform(0.5, 0.8) * (hits[1] - hits[0])
-    stop = _decision(path, hits[-1], ending)[1] + rng.uniform(1.0, 1.4)
+    stop = _decision(path, hits[-1], ending)[1] + rng.uniform(1.0, 1.4) + dead_hits
     if not finished:
         landing = next(impact.time for impact in path.impacts if impact.time > hits[-1])
         stop = hits[-1] + rng.uniform(0.4, 0.7) * (landing - hits[-1])
     tripod, pan_reach = _draw_camera(rng, size), size[0] * MAX_PAN * rng.uniform(0.3, 1)
     scenery = int(rng.integers(2**32))
-    return Simulation(ending, court, size, start, stop - start, path, (near, far), tripod, pan_reach, scenery)
+    return Simulation(ending, shots, court, size, start, stop - start, path, (near, far), tripod, pan_reach, scenery)
 
 
 def _draw_outcome(rng: np.random.Generator, serve_only: bool | None) -> Outcome:
@@ -145,14 +148,21 @@ def _draw_outcome(rng: np.random.Generator, serve_only: bool | None) -> Outcome:
     return names[rng.choice(len(names), p=shares / shares.sum())]
 
 
-def _play(rng: np.random.Generator, outcome: Outcome, shots: int, surface: Surface) -> tuple[Player, Player, BallPath]:
+def _swings(*players: Player) -> list[tuple[Swing, Player]]:
+    return sorted(((swing, player) for player in players for swing in player.swings), key=lambda pair: pair[0].time)
+
+
+def _play(
+    rng: np.random.Generator, outcome: Outcome, shots: int, surface: Surface, dead_hits: int, odd: float
+) -> tuple[Player, Player, BallPath]:
     fault: Fate = "net" if rng.random() < 0.4 else "out"
     last: Fate = "winner" if outcome == "ace" else fault if outcome == "fault" else outcome
-    returned: list[Fate] = ["returned"]
+    fates: list[Fate] = ["returned"] * (shots + dead_hits * (last == "out"))
+    fates[shots - 1], fates[-1] = "dead", last
     hands: list[Hand] = ["left" if rng.random() < LEFT_HANDED else "right" for _ in range(2)]
     near, far = Player("near", hands[0]), Player("far", hands[1])
     server, receiver = (near, far) if rng.random() < 0.5 else (far, near)
-    while (rally := play_rally(rng, [*returned * (shots - 1), last], server, receiver, surface)) is None:
+    while (rally := play_rally(rng, fates, server, receiver, surface, odd)) is None:
         pass  # a dead end is rare; play the point again
     return rally
 

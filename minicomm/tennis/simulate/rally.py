@@ -16,7 +16,7 @@ from minicomm.tennis.simulate.ball import SIDE_WALL, BallPath, aim, fly, spin_ve
 from minicomm.tennis.simulate.player import Player, Swing
 from minicomm.vision.arrays import Floats
 
-Fate = Literal["returned", "winner", "out", "net"]
+Fate = Literal["returned", "winner", "out", "net", "dead"]  # a dead ball lands out, and is hit back all the same
 
 SERVE_TIME = 1.5  # s: the wind-up comes first
 TOSS = 0.85  # s from the hand to the racket
@@ -33,17 +33,18 @@ class Contact:
 
 
 def play_rally(
-    rng: np.random.Generator, fates: list[Fate], server: Player, receiver: Player, surface: Surface
+    rng: np.random.Generator, fates: list[Fate], server: Player, receiver: Player, surface: Surface, odd: float
 ) -> tuple[Player, Player, BallPath] | None:
     """The near player, the far player and the ball in a rally of one shot for each fate. None after a dead end."""
     hitter, opponent, contact, ball = _toss(rng, server, receiver, surface)
     for fate in fates:
-        if (shot := _draw_shot(rng, fate, contact, opponent, surface)) is None:
+        unusual = odd > 0 and rng.random() < odd
+        if (shot := _draw_shot(rng, fate, contact, opponent, surface, unusual)) is None:
             return None
         path, reply = shot
         ball = ball.then(path)
         hitter = _recover(rng, hitter, contact, reply.swing.time if reply else contact.swing.time + 1.5)
-        if reply and fate == "returned":
+        if reply and fate != "winner":
             stance = opponent.stance(reply.swing.stroke, reply.position)
             opponent = replace(_go(opponent, reply.swing.time, stance), swings=(*opponent.swings, reply.swing))
             contact = reply
@@ -80,25 +81,31 @@ def _toss(
 
 
 def _draw_shot(
-    rng: np.random.Generator, fate: Fate, contact: Contact, opponent: Player, surface: Surface
+    rng: np.random.Generator, fate: Fate, contact: Contact, opponent: Player, surface: Surface, unusual: bool
 ) -> tuple[BallPath, Contact | None] | None:
     """A shot that meets its fate, and where the opponent would meet it."""
     start, serve = contact.position, contact.swing.stroke == "serve"
     for _ in range(ATTEMPTS):
         target = _target(rng, fate, start, serve)
         speed, topspin = _pace(rng, fate, contact, opponent)
+        if unusual and (serve or rng.random() < 0.2):  # it may land on the very line
+            target[:2] += rng.normal(0, 0.5, 2) * (1, fate != "net")
+        elif unusual:  # a drop shot, a block, a lob or a mishit, which lands anywhere
+            target[:2] *= rng.uniform((0.3, 0.15), (1.6, 1.5))
+            speed, topspin = rng.uniform(5, 20), rng.uniform(-0.2, 0.2)
         spin = spin_vector(target - start, topspin, rng.normal(0, 0.06 if serve else 0.025))
         velocity = aim(start, target, float(np.linalg.norm(target - start)) / speed, spin)
         path = fly(contact.swing.time, start, velocity, spin, surface)
-        first = path.impacts[0]
-        if first.on != ("net" if fate == "net" else "ground"):
+        if len(path.impacts) < 2:  # so high a lob that it is not followed to its end
             continue
-        if fate != "net" and lands_inside(path.at(first.time), start, serve) == (fate == "out"):
+        if (first := path.impacts[0]).on != ("net" if fate == "net" else "ground"):
+            continue
+        if fate != "net" and lands_inside(path.at(first.time), start, serve) == (fate in ("out", "dead")):
             continue
         if fate in ("net", "out"):
             return path, None
         reply = _meet(rng, path, opponent)
-        if reply and (_speed_needed(opponent, reply) <= SPRINT) == (fate == "returned"):
+        if reply and (_speed_needed(opponent, reply) <= SPRINT) == (fate != "winner"):
             return path, reply
     return None
 
@@ -114,9 +121,9 @@ def _target(rng: np.random.Generator, fate: Fate, start: Floats, serve: bool) ->
         return np.array([x, 0, net_height(x) - rng.uniform(0.05, 0.55)])
     if fate == "winner":
         x = line + inward * rng.uniform(0.1, 0.6 if serve else 1.2)
-    elif fate == "out" and rng.random() < 0.6:
+    elif fate != "returned" and rng.random() < 0.6:
         y = length + rng.uniform(0.15, 1.6)
-    elif fate == "out":
+    elif fate != "returned":
         x = line - inward * rng.uniform(0.15, 1.0)
     return np.array([across * x, forward * y, RADIUS])
 

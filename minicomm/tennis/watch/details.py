@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from minicomm.tennis.point import OTHER_END, Direction, Kind, Shot
+from minicomm.tennis.watch.evidence import Paths
 from minicomm.tennis.watch.flight import Flight
-from minicomm.tennis.watch.strokes import Tracks
 
 MIDDLE = 1.0  # metres from the court's long axis, within which a player or a ball is on neither side
 MET_AT = 10.0  # metres from the net at which a ball that nobody played would have been met
@@ -19,19 +19,19 @@ SPEED_ERROR = 0.1  # of the speed: a deviation beyond which none is given
 CHASE = 1.5  # seconds after a last shot for which the players still run for it
 
 
-def with_details(tracks: Tracks, shots: Sequence[Shot], flights: Sequence[Flight | None]) -> list[Shot]:
+def with_details(paths: Paths, shots: Sequence[Shot], flights: Sequence[Flight | None]) -> list[Shot]:
     """The shots, which have positions, with what their flights and the players' tracks show."""
     detailed = []
     for shot, flight, reply, arrival in zip(shots, flights, [*shots[1:], None], [None, *flights]):
         span = [shot.time, reply.time if reply else shot.time + CHASE]
-        (_, before), (_, after) = abs(tracks.feet(shot.end, span))
+        (_, before), (_, after) = abs(paths.feet(shot.end, span))
         measured = replace(
             shot,
             direction=_direction(shot, flight, reply),
             kind=_kind(shot, flight, arrival),
             speed=3.6 * flight.speed if flight and flight.speed_error < SPEED_ERROR * flight.speed else None,
             depth=abs(float(flight.impact[1])) if flight and flight.seen and not flight.netted else None,
-            run=float(np.linalg.norm(np.diff(tracks.feet(OTHER_END[shot.end], span), axis=0))),
+            run=float(np.linalg.norm(np.diff(paths.feet(OTHER_END[shot.end], span), axis=0))),
             approach=bool(after < VOLLEY_DEPTH and after < before - 1),
         )
         detailed.append(measured)

@@ -6,9 +6,11 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.tennis.camera import Camera
 from minicomm.tennis.watch.background import View
 from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.court.detection import Court
+from minicomm.tennis.watch.evidence import Paths
 from minicomm.tennis.watch.players.tracking import Players, clothes, join_players
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import transform
@@ -50,6 +52,10 @@ class Detections:
             return False
         moved = [self.players[end].positions[0] - earlier.players[end].positions[-1] for end in self.players]
         return self.takes[0] == earlier.takes[1] or bool(np.linalg.norm(moved, axis=1).max() < STRIDE)
+
+    def paths(self, ball: Floats) -> Paths:
+        positions = {end: player.positions for end, player in self.players.items()}
+        return Paths(self.times, ball, positions, Camera.from_homography(self.courts, self.size))
 
     def steadied(self, ball: Floats) -> Floats:
         """A track as a camera that never panned or zoomed would see it."""

@@ -20,24 +20,25 @@ probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BOUNCE of 
 """
 
 import warnings
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+from scipy.special import logit
 
 from minicomm.files.tracks import read_track
-from minicomm.learning.svm.ferns import Ferns
-from minicomm.learning.svm.linear import LinearSVM
 from minicomm.tennis.point import End
-from minicomm.tennis.watch.order import BOUNCE, NEAR_HIT, NOTHING, decode
+from minicomm.tennis.watch.classifier import FernClassifier
+from minicomm.tennis.watch.order import BOUNCE, NEAR_HIT, NOTHING, Candidates, decode
 from minicomm.vision.arrays import Flags, Floats
 
 AT_EVENT = 0.035  # seconds: a sample counts as an event if it is this near to one, which is a frame at 30 a second
 RATES, HEIGHTS = (10, 1000), (100, 10_000)  # the limits on a file's frames a second, and pixels
 BATCH = 2048  # samples classified at once, which bounds the memory
+FAINTEST = 0.005  # a probability too low for any order of play to rescue
+SPREAD = 0.025  # seconds each way over which probabilities are pooled, to find the middle of a flat peak
 
 HEIGHT = 720  # pixels: the picture that positions refer to
 STEPS = np.array([0.035, 0.07, 0.12, 0.19, 0.28, 0.4, 0.6, 0.9, 1.3])  # seconds: from one frame to one shot
@@ -53,29 +54,23 @@ STRAY_GROWTH = 300.0  # and pixels more for each second from them
 
 @dataclass(frozen=True)
 class EventModel:
-    ferns: Ferns
-    svm: LinearSVM
+    classifier: FernClassifier
+    order: Floats = field(repr=False)  # the weights of order.py
 
     def probabilities(self, times: ArrayLike, positions: ArrayLike) -> Floats:
         """For each sample, seen or not, the probability of each kind of event within AT_EVENT seconds of it."""
         times, positions = checked_track(times, positions)
         ball = SeenBall.of(times, positions)
-        probabilities = np.zeros((len(times), len(self.svm.classes)))
+        probabilities = np.zeros((len(times), 4))
         probabilities[:, NOTHING] = 1
         covered = np.flatnonzero(ball.cover(times))
         for start in range(0, len(covered), BATCH):
             batch = covered[start : start + BATCH]
-            probabilities[batch] = self.svm.probabilities(self.ferns.leaves(motion_features(ball, times[batch])))
+            probabilities[batch] = self.classifier.probabilities(motion_features(ball, times[batch]))
         return probabilities
 
-    def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
-        """The model as arrays, for an archive."""
-        return self.ferns.arrays(prefix + "ferns.") | self.svm.arrays(prefix + "svm.")
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Self:
-        """The inverse of `arrays`."""
-        return cls(Ferns.from_arrays(arrays, prefix + "ferns."), LinearSVM.from_arrays(arrays, prefix + "svm."))
+    def candidates(self, times: Floats, positions: Floats) -> Candidates:
+        return Candidates.of(find_peaks(times, positions, self.probabilities(times, positions)))
 
 
 @dataclass(frozen=True)
@@ -92,13 +87,29 @@ def find_events(model: EventModel, times: ArrayLike, positions: ArrayLike) -> Ev
     """The hits and bounces of a track."""
     times, positions = checked_track(times, positions)
     probabilities = model.probabilities(times, positions)
-    events = decode(times, probabilities) if len(times) else []
+    found = Candidates.of(find_peaks(times, positions, probabilities))
+    kept = [j for rally in decode(model.order, found) for j in rally]
+    events = list(zip(np.searchsorted(times, found.times[kept]).tolist(), found.kinds[kept]))
     return Events(
         hits=tuple(sample for sample, kind in events if kind != BOUNCE),
         bounces=tuple(sample for sample, kind in events if kind == BOUNCE),
         ends=tuple("near" if kind == NEAR_HIT else "far" for _, kind in events if kind != BOUNCE),
         probabilities=probabilities,
     )
+
+
+def find_peaks(times: Floats, positions: Floats, probabilities: Floats) -> list[tuple[float, ...]]:
+    """The local maxima of each kind of event's probability, as `Candidates.of` takes them."""
+    events = probabilities[:, NEAR_HIT:]
+    if not events.any():
+        return []
+    pooled = events.copy()
+    for shift in (-SPREAD, SPREAD):
+        pooled += np.column_stack([np.interp(times + shift, times, column) for column in events.T])
+    padded = np.pad(pooled, ((1, 1), (0, 0)))
+    samples, columns = np.nonzero((pooled > padded[:-2]) & (pooled >= padded[2:]) & (events > FAINTEST))
+    log_odds, rows = logit(events[samples, columns].clip(max=1 - FAINTEST)), SeenBall.of(times, positions).at(times)
+    return list(zip(times[samples], columns + NEAR_HIT, log_odds, rows[samples, 1]))
 
 
 def find_events_in_file(model: EventModel, path: str | Path, fps: float, height: float) -> tuple[list[int], list[int]]:

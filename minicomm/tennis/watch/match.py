@@ -19,6 +19,7 @@ import numpy as np
 
 from minicomm.tennis.point import OTHER_END, End, Hand, Point, likelier_hand
 from minicomm.tennis.scene import Scene
+from minicomm.tennis.watch.evidence import CENTRE_MARK
 from minicomm.tennis.watch.scenes import Watched
 from minicomm.vision.arrays import Floats
 
@@ -38,7 +39,6 @@ FEWEST = 15  # sightings
 
 REMEMBERED = 4  # points that a replay may repeat
 SERVED_AGAIN = 40.0  # seconds within which a second serve follows the first
-CENTRE_MARK = 0.25  # metres from it, within which the server's side is in doubt
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Identities:
 
     def __init__(self, hands: Mapping[End, Hand]) -> None:
         self._flags = hands  # by the ends of the first point
-        self._given: dict[int, Hand] = {}
+        self.first_ends: dict[int, End] = {}
         self._left_evidence = [0.0, 0.0]
         self._clothes: Floats | None = None  # (2, 6), by player
         self._near: int | None = None
@@ -120,7 +120,6 @@ class Identities:
 
     def meet(self, point: Point, clothes: Floats | None) -> dict[End, int]:
         """The player at each end in the next point."""
-        first = self._near is None
         near = int(point.first_end == "far") if self._near is None else self._near
         if clothes is not None and not np.isnan(clothes).any():
             self.alike = _difference(clothes[0], clothes[1]) < ALIKE
@@ -131,14 +130,13 @@ class Identities:
             self._clothes = by_player if self._clothes is None else 0.7 * self._clothes + 0.3 * by_player
         self._near = near
         ends: dict[End, int] = {"near": near, "far": 1 - near}
-        if first:
-            self._given = {ends[end]: hand for end, hand in self._flags.items()}
+        self.first_ends = self.first_ends or {player: end for end, player in ends.items()}
         for end, evidence in point.left_evidence.items():
             self._left_evidence[ends[end]] += evidence
         return ends
 
-    def hand(self, player: int) -> Hand:
-        return self._given.get(player) or likelier_hand(self._left_evidence[player])
+    def hand(self, player: int) -> Hand | None:
+        return self._flags.get(self.first_ends[player]) or likelier_hand(self._left_evidence[player])
 
 
 def _difference(first: Floats, second: Floats) -> float:
@@ -202,7 +200,7 @@ class MatchPoint:
     @property
     def winner(self) -> End | None:
         point = self.scene.point
-        if self.replay_of is not None or point.ending == "unfinished" or (point.is_fault and not self.fault):
+        if self.replay_of is not None or not point.attributes.finished or (point.is_fault and not self.fault):
             return None
         return point.shots[-1].end if point.ending == "in" else OTHER_END[point.shots[-1].end]
 
@@ -229,6 +227,9 @@ def _with_players(watched: Iterable[Watched], hands: Mapping[End, Hand]) -> Iter
         if number and identities.alike and not warned:
             warnings, warned = (*warnings, "the players dress alike, so a change of ends may go unnoticed"), True
         point = one.scene.point.with_hands({end: identities.hand(player) for end, player in players.items()})
+        for end in sorted({shot.end for shot in point.shots if shot.stroke is None}):
+            flag = f"--{identities.first_ends[players[end]]}-hand"
+            warnings += (f"the {end} player's hand is not clear, so his strokes are not named; give {flag}",)
         yield MatchPoint(replace(one.scene, point=point), warnings, players)
 
 

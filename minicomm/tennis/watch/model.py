@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from minicomm.files.archive import open_archive, save_archive
+from minicomm.files.archive import Arrays, open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.svm.linear import LinearSVM
 from minicomm.tennis.watch.candidates import BallModel
+from minicomm.tennis.watch.classifier import FernClassifier
 from minicomm.tennis.watch.events import EventModel
+from minicomm.tennis.watch.hands import HandModel
+from minicomm.tennis.watch.order import SIZE
 from minicomm.tennis.watch.strokes import StrokeModel
 
-KIND, VERSION = "vision", 2
+KIND, VERSION = "vision", 3
+NEWER = "hands.", "order", "endings.", "serving_hand."  # version 2 added the first of these parts, and 3 the rest
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,19 +22,28 @@ class VisionModel:
     ball: BallModel
     events: EventModel
     strokes: StrokeModel
-    hands: LinearSVM | None = None  # version 1 has none, and takes every player for a right-hander
+    endings: FernClassifier
+    hands: HandModel
+
+    def arrays(self) -> Arrays:
+        arrays = self.ball.arrays("ball.") | self.events.classifier.arrays("events.") | {"order": self.events.order}
+        arrays |= self.strokes.arrays("strokes.") | self.endings.arrays("endings.")
+        return arrays | self.hands.forehand.arrays("hands.") | self.hands.serve.arrays("serving_hand.")
 
     def save(self, path: str | Path) -> None:
-        arrays = self.ball.arrays("ball.") | self.events.arrays("events.") | self.strokes.arrays("strokes.")
-        save_archive(path, KIND, VERSION, {}, arrays | (self.hands.arrays("hands.") if self.hands else {}))
+        save_archive(path, KIND, VERSION, {}, self.arrays())
 
 
 def load_vision_model(path: str | Path | None = None) -> VisionModel:
-    """A model that `save` wrote, or the one that comes with minicomm."""
-    with open_archive(path or sample_path("models/vision.npz"), KIND, VERSION) as (_, arrays):
+    """A model that `save` wrote, or the one that comes with minicomm. That one lends an older file the newer parts."""
+    with open_archive(path or sample_path("models/vision.npz"), KIND, VERSION) as (header, arrays):
+        if header["version"] < VERSION:
+            shipped = load_vision_model().arrays()
+            arrays = {name: array for name, array in shipped.items() if name.startswith(NEWER)} | arrays
         return VisionModel(
             BallModel.from_arrays(arrays, "ball."),
-            EventModel.from_arrays(arrays, "events."),
+            EventModel(FernClassifier.from_arrays(arrays, "events."), arrays["order"].reshape(SIZE)),
             StrokeModel.from_arrays(arrays, "strokes."),
-            LinearSVM.from_arrays(arrays, "hands.") if "hands.weights" in arrays else None,
+            FernClassifier.from_arrays(arrays, "endings."),
+            HandModel(LinearSVM.from_arrays(arrays, "hands."), LinearSVM.from_arrays(arrays, "serving_hand.")),
         )

@@ -1,113 +1,138 @@
-"""The likeliest sequence of hits and bounces, given each sample's probabilities and the order of play.
+"""The likeliest sequence of hits and bounces, given the candidates and the order of play.
 
-The candidates are the peaks of the probabilities. A sequence scores the log odds of its events plus those of each step
-from one event to the next, which are high where the step keeps the order of play: the ends alternate, the ball bounces
-once at most between hits, and each flight takes its time. Dynamic programming finds the best sequence.
+A sequence scores w . phi: each event by its kind and its log odds, and each step by what it leads from and to, the
+seconds it takes, and how far the ball rises in the picture. A structured SVM learns w from labelled tracks, so nobody
+tells it that the ends alternate, or that a ball bounces once between hits. Dynamic programming finds the best sequence.
 
-Shapes: times (n,); probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BOUNCE.
+Shapes: n candidates, of which at most `lags` lie within PAUSE before any one; S states; F features of a step.
 
->>> probabilities = np.zeros((40, 4))
->>> probabilities[[2, 6, 10, 14, 22], [NEAR_HIT, NEAR_HIT, BOUNCE, FAR_HIT, BOUNCE]] = 0.9, 0.6, 0.9, 0.3, 0.9
->>> decode(np.arange(40) / 10, probabilities)  # drops the second near hit, and keeps the fainter far one
-[(2, 1), (10, 3), (14, 2), (22, 3)]
+>>> weights = np.zeros(SIZE)
+>>> events, steps = split(weights)
+>>> events[:, LOG_ODDS], steps[NEAR_HITS, NEAR_HIT - 1] = 1, -9  # no player hits twice running
+>>> found = Candidates.of([(1.0, NEAR_HIT, 3, 500), (1.4, NEAR_HIT, 2, 300), (2.0, FAR_HIT, 1, 100)])
+>>> decode(weights, found)
+[[0, 2]]
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from minicomm.vision.arrays import Floats, Indices
+from minicomm.vision.arrays import Flags, Floats, Indices
 
 NOTHING, NEAR_HIT, FAR_HIT, BOUNCE = range(4)
 
-# A state is an event, with what the order of play must remember: at which end the ball lands, and whether it is dead.
-NEAR_HITS, FAR_HITS, LANDS_FAR, LANDS_NEAR, BOUNCES_AGAIN = range(5)
-KINDS = np.array([NEAR_HIT, FAR_HIT, BOUNCE, BOUNCE, BOUNCE])
-IN_PLAY = np.array([True, True, True, True, False])
+# A state is what the order of play must remember: who hit the ball last, and whether it has bounced, once or again.
+STATES = NEAR_HITS, FAR_HITS, LANDS_FAR, LANDS_NEAR, DEAD_FAR, DEAD_NEAR, LOOSE = range(7)
+AFTER = np.array([(NEAR_HITS, FAR_HITS, bounced) for bounced in (2, 3, 4, 5, 4, 5, LOOSE)])  # (state, kind)
 
-FAINTEST = 0.005  # a probability too low for any order of play to rescue
-SPREAD = 0.025  # seconds each way over which probabilities are pooled, to find the middle of a flat peak
-PAUSE = 3.0  # seconds without an event, after which a rally is over
+PAUSE = 3.5  # seconds without an event, after which a rally is over
+BEFORE_SERVE = 2.0  # seconds without one that a serve needs
+SECONDS = np.array([0, 0.1, 0.2, 0.35, 0.55, 0.8, 1.2, 1.8, 2.5, PAUSE])  # a step's score is linear between these,
+RISES = np.array([-250, -80, 0, 80, 250])  # and between these pixels
+SURE = 4.0  # log odds that count as 1, the size of the other features
+NEVER = -100.0
+ANY, LOG_ODDS, FIRST, REOPENS, LAST = range(5)  # the features of an event
+SIZE = 3 * 5 + len(STATES) * 3 * (len(SECONDS) + len(RISES))
 
-# The log odds of each kind of step.
-IN_ORDER = 0.75
-LATE_LANDING = -0.5  # a lob, but as often a ball that the net has stopped
-VOLLEY = -1.0
-DEAD_BALL = -1.0
-OUT_OF_ORDER = -4.0  # an event between the two was missed
-NEW_RALLY = -8.0  # a rally outweighs this; a ball that is knocked about between points seldom does
-
-STEPS = (  # from, to, the least and the most seconds between them, log odds
-    (NEAR_HITS, LANDS_FAR, 0.2, 1.3, IN_ORDER),
-    (FAR_HITS, LANDS_NEAR, 0.2, 1.3, IN_ORDER),
-    (NEAR_HITS, LANDS_FAR, 1.3, 2.5, LATE_LANDING),
-    (FAR_HITS, LANDS_NEAR, 1.3, 2.5, LATE_LANDING),
-    (LANDS_FAR, FAR_HITS, 0.08, 1.2, IN_ORDER),
-    (LANDS_NEAR, NEAR_HITS, 0.08, 1.2, IN_ORDER),
-    (NEAR_HITS, FAR_HITS, 0.4, 2.5, VOLLEY),
-    (FAR_HITS, NEAR_HITS, 0.4, 2.5, VOLLEY),
-    (LANDS_FAR, BOUNCES_AGAIN, 0.4, 2.0, DEAD_BALL),
-    (LANDS_NEAR, BOUNCES_AGAIN, 0.4, 2.0, DEAD_BALL),
-)
-LEAST_OUT_OF_ORDER = 0.3  # seconds: two peaks any closer, and out of order, are one event seen twice
+Rallies = list[list[int]]  # the candidates that are kept
 
 
 @dataclass(frozen=True)
-class Peaks:
-    """The candidate events, in order of time."""
+class Candidates:
+    """Possible events, in order of time."""
 
-    samples: Indices
+    times: Floats
     kinds: Indices
     log_odds: Floats
+    rows: Floats  # the ball's y in the picture
+    serves: Flags  # such a hit can only open a rally
+
+    @classmethod
+    def of(cls, events: Iterable[Sequence[float]]) -> "Candidates":
+        """From tuples of the fields, in any order. The last field may be left out."""
+        times, kinds, log_odds, rows, serves = np.reshape([(*event, 0)[:5] for event in sorted(events)], (-1, 5)).T
+        return cls(times, kinds.astype(int), log_odds, rows, serves.astype(bool))
+
+    @cached_property
+    def earliest(self) -> Indices:
+        """For each candidate, the first that it may follow in a rally. Before a serve, the first that is too near."""
+        return np.searchsorted(self.times, self.times - np.where(self.serves, BEFORE_SERVE, PAUSE))
+
+    @cached_property
+    def steps(self) -> Floats:
+        """(n, lags, F): the features of the step to each candidate from each of those before it, latest first."""
+        n = np.arange(len(self.times))
+        before = (n[:, None] - 1 - np.arange((n - self.earliest).max(initial=0))).clip(0)
+        seconds, rises = self.times[:, None] - self.times[before], self.rows[before] - self.rows[:, None]
+        return np.dstack([_shares(seconds, SECONDS), _shares(rises, RISES)])
 
 
-def find_peaks(times: Floats, probabilities: Floats) -> Peaks:
-    """The local maxima of each kind of event's probability."""
-    events = probabilities[:, NEAR_HIT:]
-    pooled = events.copy()
-    for shift in (-SPREAD, SPREAD):
-        pooled += np.column_stack([np.interp(times + shift, times, column) for column in events.T])
-    padded = np.pad(pooled, ((1, 1), (0, 0)))
-    samples, columns = np.nonzero((pooled > padded[:-2]) & (pooled >= padded[2:]) & (events > FAINTEST))
-    p = events[samples, columns].clip(max=1 - FAINTEST)
-    return Peaks(samples, columns + NEAR_HIT, np.log(p / (1 - p)))
+def _shares(values: Floats, knots: Floats) -> Floats:
+    """Each value, shared between the two knots that it lies between."""
+    return np.stack([np.interp(values, knots, one_hot) for one_hot in np.eye(len(knots))], axis=-1)
 
 
-def step_odds(gaps: Floats) -> Floats:
-    """The log odds of a step that takes each of `gaps` seconds, with shape (gaps, from state, to state)."""
-    odds = np.full((len(gaps), len(KINDS), len(KINDS)), -np.inf)
-    odds[gaps >= LEAST_OUT_OF_ORDER] = np.where(IN_PLAY, OUT_OF_ORDER, -np.inf)
-    odds[gaps > PAUSE] = np.where(IN_PLAY, NEW_RALLY, -np.inf)
-    for source, target, least, most, log_odds in STEPS:
-        odds[(least <= gaps) & (gaps <= most), source, target] = log_odds
-    return odds
+def split(weights: Floats) -> tuple[Floats, Floats]:
+    """Views of the weights of events, (kind, feature), and of steps, (state before, kind, F)."""
+    return weights[:15].reshape(3, 5), weights[15:].reshape(len(STATES), 3, -1)
 
 
-def decode(times: Floats, probabilities: Floats) -> list[tuple[int, int]]:
-    """The sample and the kind of each event of the best sequence."""
-    peaks = find_peaks(times, probabilities)
-    t = times[peaks.samples]
-    best = np.full((len(t), len(KINDS)), -np.inf)  # the score of the best sequence that ends at a peak, in a state
-    previous = np.full((*best.shape, 2), -1)  # the peak and state before that end
-    leaders: list[int] = []  # for each peak, the one up to it at which the best sequence ends
+def in_turn(weights: Floats) -> Floats:
+    """The weights for candidates among which no hit is missing: nobody hits twice running, or replies in no time."""
+    _, steps = split(weights := weights.copy())
+    steps[[NEAR_HITS, LANDS_FAR, DEAD_FAR], NEAR_HIT - 1] = steps[[FAR_HITS, LANDS_NEAR, DEAD_NEAR], FAR_HIT - 1] = (
+        NEVER
+    )
+    steps[[NEAR_HITS, FAR_HITS], : BOUNCE - 1, : SECONDS.searchsorted(0.3)] = NEVER
+    return weights
 
-    for j in range(len(t)):
-        recent = int(np.searchsorted(t, t[j] - PAUSE))
-        sources = np.array([*leaders[recent - 1 : recent], *range(recent, j + 1)])  # of the older, only the leader
-        scores = (best[sources, :, None] + step_odds(t[j] - t[sources])).reshape(-1, len(KINDS))
-        for state in np.flatnonzero(peaks.kinds[j] == KINDS):
-            source, source_state = divmod(int(scores[:, state].argmax()), len(KINDS))
-            score = scores[:, state].max()
-            if IN_PLAY[state] and score <= 0:  # better to begin here
-                best[j, state] = peaks.log_odds[j]
-            else:
-                best[j, state], previous[j, state] = score + peaks.log_odds[j], (sources[source], source_state)
-        leaders.append(leaders[-1] if leaders and best[leaders[-1]].max() >= best[j].max() else j)
 
-    if best.max(initial=0) <= 0:  # no sequence is better than none
-        return []
-    events, (peak, ending) = [], np.unravel_index(best.argmax(), best.shape)
-    while peak >= 0:
-        events.append((int(peaks.samples[peak]), int(KINDS[ending])))
-        peak, ending = previous[peak, ending]
-    return events[::-1]
+def phi(found: Candidates, rallies: Rallies) -> Floats:
+    """The features of a sequence."""
+    features = np.zeros(SIZE)
+    events, steps = split(features)
+    for number, rally in enumerate(rallies):
+        kinds, state = found.kinds[rally] - 1, LOOSE
+        events[kinds[0], REOPENS if number and not found.serves[rally[0]] else FIRST] += 1
+        events[kinds[-1], LAST] += 1
+        for before, j, kind in zip([-1, *rally], rally, kinds):
+            events[kind, :FIRST] += 1, found.log_odds[j] / SURE
+            if before >= 0:
+                steps[state, kind] += found.steps[j, j - 1 - before]
+            state = AFTER[state, kind]
+    return features
+
+
+def decode(weights: Floats, found: Candidates, bonus: Floats | float = 0.0) -> Rallies:
+    """The sequence with the highest w . phi, plus the `bonus` of each candidate that it keeps."""
+    events, steps = split(weights)
+    n, kinds = len(found.times), found.kinds - 1
+    own = events[kinds, ANY] + events[kinds, LOG_ODDS] * found.log_odds / SURE + bonus
+    step_scores = found.steps @ steps.transpose(1, 2, 0)[kinds]  # (n, lags, S)
+    best = np.full((n, len(STATES)), -np.inf)  # the score of the best sequence that ends at a candidate, in a state
+    previous: dict[tuple[int, int], tuple[int, int, bool]] = {}  # the candidate and state before, and if in its rally
+    closed = [(-np.inf, -1, 0)]  # of the sequences within the first j candidates: the best score, and where it ends
+
+    for j, (kind, first, serve) in enumerate(zip(kinds.tolist(), found.earliest.tolist(), found.serves.tolist())):
+        score, i, state = closed[first]
+        ways = [(events[kind, FIRST], LOOSE, (-1, 0, False))]
+        ways.append((score + events[kind, FIRST if serve else REOPENS], LOOSE, (i, state, False)))
+        if first < j and not serve:
+            scores = best[first:j][::-1] + step_scores[j, : j - first]
+            ways += [(scores[lag, s], s, (j - 1 - lag, s, True)) for s, lag in enumerate(scores.argmax(0).tolist())]
+        for score, state, source in ways:
+            if score + own[j] > best[j, after := AFTER[state, kind]]:
+                best[j, after], previous[j, after] = score + own[j], source
+        state = int(best[j].argmax())
+        closed.append(max(closed[-1], (best[j, state] + events[kind, LAST], j, state)))
+
+    rallies: Rallies = []
+    (_, j, state), runs_on = max(closed[-1], (0.0, -1, 0)), False  # no sequence at all scores 0
+    while j >= 0:
+        rallies += [] if runs_on else [[]]
+        rallies[-1].append(j)
+        j, state, runs_on = previous[j, state]
+    return [rally[::-1] for rally in rallies[::-1]]

@@ -14,7 +14,6 @@ from functools import partial
 from minicomm.files.video import Video
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
-from minicomm.tennis.camera import Camera
 from minicomm.tennis.point import End, Hand
 from minicomm.tennis.watch.background import LONGEST, MIN_TAKE, find_views, working_format
 from minicomm.tennis.watch.ball import track_ball
@@ -22,7 +21,6 @@ from minicomm.tennis.watch.candidates import Candidates, find_candidates, shortl
 from minicomm.tennis.watch.court.detection import NoCourt, find_court
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.ending import call_point
-from minicomm.tennis.watch.events import find_events
 from minicomm.tennis.watch.hands import left_evidence
 from minicomm.tennis.watch.model import VisionModel
 from minicomm.tennis.watch.players.tracking import Players, follow_players
@@ -86,13 +84,13 @@ def find_points(
     """The points after `told` in unbroken play that `opened` at that time."""
     times = detections.times
     ball = track_ball(times, detections.candidates)  # 5: the ball's track
-    events = find_events(model.events, times, detections.steadied(ball))  # 6: its hits and bounces
     tracks = Tracks(detections.players, detections.candidates, ball, hands)
-    rallies = find_rallies(tracks, events, model.strokes)  # 7: the shots and their strokes
-    camera = Camera.from_homography(detections.courts, detections.size)
+    rallies = find_rallies(tracks, detections.steadied(ball), model.events, model.strokes)  # 6, 7: shots and strokes
+    paths = detections.paths(ball)
     for rally, until in rallies_in_play(rallies, opened, times[-1]):
-        if rally[0].time >= told and (point := call_point(tracks, camera, rally, until)):  # 8: how the point ended
-            if model.hands:
-                point = replace(point, left_evidence=left_evidence(model.hands, tracks, point.shots))
+        if rally[0].time >= told and (
+            point := call_point(model.endings, paths.take(times <= until), rally, hands)
+        ):  # 8
+            point = replace(point, left_evidence=left_evidence(model.hands, tracks, point.shots))  # 9: the hands
             start, told = span_of(point, max(told, times[0]), until)
             yield as_shown(point, (start, told), detections, ball, video)

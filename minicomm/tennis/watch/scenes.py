@@ -11,7 +11,6 @@ from minicomm.tennis.watch.background import working_format
 from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.players.tracking import is_doubles
-from minicomm.tennis.watch.shots import LONGEST_GAP
 from minicomm.vision.arrays import Floats
 from minicomm.vision.homography import enlargement, transform
 
@@ -59,9 +58,7 @@ def _warnings(point: Point, detections: Detections, ball: Floats) -> tuple[str, 
             is_doubles(detections.players)
         ),
         "the ball was lost for much of the point, so shots may be missing": np.isnan(ball[in_play]).mean() > 0.5,
-        "the ball was lost after the last shot, so how the point ended is unknown": (
-            point.ending == "unfinished" and point.decided - point.shots[-1].time > LONGEST_GAP
-        ),
+        "how the point ended was not seen clearly, and its last shots may be missing": point.ending == "unknown",
         "the last bounce is a close call": point.attributes.close_call,
     }
     return *detections.warnings, *point.warnings, *(text for text, holds in doubts.items() if holds)

@@ -65,10 +65,9 @@ class Tracks:
     ball: Floats  # (T, 2), NaN where it was not seen
     hands: Mapping[End, Hand] = field(default_factory=dict)  # right, where not given
 
-    def feet(self, end: End, times: ArrayLike) -> Floats:
-        """Where a player stands, (..., 2) in metres, at any times."""
-        player = self.players[end]
-        return np.stack([np.interp(np.asarray(times), player.times, axis) for axis in player.positions.T], axis=-1)
+    @property
+    def times(self) -> Floats:
+        return self.players["near"].times
 
 
 @dataclass(frozen=True)

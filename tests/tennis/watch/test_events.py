@@ -6,10 +6,11 @@ import pytest
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.truth import ball_table
 from minicomm.tennis.watch import events as module
+from minicomm.tennis.watch.classifier import FernClassifier, calibrate
 from minicomm.tennis.watch.events import EventModel, find_events, find_events_in_file
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.order import BOUNCE, NEAR_HIT, NOTHING
-from minicomm.tennis.watch.train.events import calibrate, train_event_model
+from minicomm.tennis.watch.train.events import train_event_model
 from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks, roughened
 
 
@@ -62,7 +63,7 @@ def test_probabilities_sum_to_one_and_do_not_depend_on_batches_or_storage(model,
     track = labelled(simulations[0])
     whole = model.probabilities(track.times, track.positions)
     monkeypatch.setattr(module, "BATCH", 50)
-    stored = EventModel.from_arrays(model.arrays("a."), "a.")
+    stored = EventModel(FernClassifier.from_arrays(model.classifier.arrays("a."), "a."), model.order)
     np.testing.assert_allclose(stored.probabilities(track.times, track.positions), whole)
     np.testing.assert_allclose(whole.sum(axis=1), 1)
 
@@ -84,7 +85,7 @@ def test_a_malformed_track_is_refused(model, times, shape):
 def test_a_model_learns_from_a_few_points(simulations, rng):
     tracks = [labelled(simulation) for simulation in simulations]
     assert worse_f1(train_event_model(tracks[:10], rng, ferns=40), tracks[10:]) > 0.8
-    with pytest.raises(ValueError, match="at least two tracks"):
+    with pytest.raises(ValueError, match="at least 3 tracks"):
         train_event_model(tracks[:1], rng)
 
 
@@ -118,7 +119,7 @@ def test_a_folder_s_camera_is_inferred_unless_it_is_stated(simulations, tmp_path
         load_labelled_tracks(tmp_path)
 
 
-def test_the_command_gives_frames_and_goes_on_after_a_bad_file(minicomm, simulations, tmp_path):
+def test_the_command_gives_frames_and_goes_on_after_a_bad_file(minicomm, model, simulations, tmp_path):
     track, path = labelled(simulations[0], fps=50), tmp_path / "a.csv"
     rows = [f"{1000 + n}.jpg,{int(np.isfinite(x))},{x},{y}" for n, (x, y) in enumerate(1.5 * track.positions)]
     path.write_text("\n".join(["file name,visibility,x-coordinate,y-coordinate", *rows]))
@@ -126,7 +127,8 @@ def test_the_command_gives_frames_and_goes_on_after_a_bad_file(minicomm, simulat
     status, out, err = minicomm("tennis", "events", tmp_path / "missing.csv", *arguments, "--json")
     failed, found = map(json.loads, out.splitlines())
     assert status == 1 and "error" in failed and "missing.csv" in err
-    assert found["hits"] == pytest.approx(1000 + 50 * track.hits, abs=3)
+    assert found["hits"] == [1000 + hit for hit in find_events(model, track.times, track.positions).hits]
+    assert np.median(np.abs(found["hits"] - (1000 + 50 * track.hits))) < 1
     assert f"hits at frames {found['hits'][0]}, " in minicomm("tennis", "events", *arguments)[1]
 
 

@@ -14,6 +14,7 @@ from minicomm.tennis.simulate.samples import sample_simulation
 from minicomm.tennis.watch import segmentation
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
+from minicomm.tennis.watch.train.endings import simulated_rows
 from minicomm.tennis.watch.train.labels import load_labelled_clips
 from minicomm.tennis.watch.train.vision import fit_vision_model, study
 
@@ -145,7 +146,7 @@ def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_parts(studied,
 
 @pytest.mark.slow
 def test_a_model_trained_on_one_clip_watches_another(studied, tmp_path):
-    fit_vision_model([studied], load_vision_model().events).save(tmp_path / "m.npz")
+    fit_vision_model([studied], load_vision_model().events, simulated_rows(100)).save(tmp_path / "m.npz")
     truth = sample_simulation("ace")
     (found,) = watched(sample_path("tennis/ace.mp4"), truth, load_vision_model(tmp_path / "m.npz"))
     assert_same_play(found.scene.point, truth.point)
@@ -167,9 +168,10 @@ def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
     assert "doubles" in warnings and "camera is low" in warnings
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_released_model_still_opens_and_watches(studied, fixtures, version):
     model = load_vision_model(fixtures / f"vision_v{version}.npz")
-    assert (model.hands is None) == (version == 1)
+    stored, loaded = np.load(fixtures / f"vision_v{version}.npz"), model.arrays()
+    assert all(np.array_equal(stored[name], loaded[name]) for name in stored if name != "header")
     (point,) = points_in(studied.detections_by(model.ball), studied, model)
     assert_same_play(point, sample_simulation("out").point)

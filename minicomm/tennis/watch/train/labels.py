@@ -15,7 +15,7 @@ from minicomm.files import tracks
 from minicomm.files.text import read_text
 from minicomm.files.tracks import TrackTable, read_track
 from minicomm.files.video import VIDEO_SUFFIXES
-from minicomm.tennis.point import End, Hand, Shot, Stroke
+from minicomm.tennis.point import End, Ending, Hand, Shot, Stroke
 from minicomm.tennis.watch.events import HEIGHT, SeenBall
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
 from minicomm.vision.arrays import Floats
@@ -27,6 +27,7 @@ class LabelledClip:
     hands: dict[End, Hand]
     shots: tuple[Shot, ...]
     ball: TrackTable | None
+    ending: Ending | None
 
 
 CAMERA_FILE = "camera.json"
@@ -52,11 +53,12 @@ def _load(path: Path) -> LabelledClip:
         label = json.loads(text)
         hands = {_one_of(End, end): _one_of(Hand, hand) for end, hand in label.get("hands", {}).items()}
         shots = tuple(map(_shot, label["shots"]))
+        ending = _one_of(Ending, label["ending"]) if label.get("ending") else None
     except KeyError as key:
         raise ValueError(f"{path}: the key {key} is missing") from None
     except (ValueError, TypeError, AttributeError) as error:
         raise ValueError(f"{path}: not a list of shots ({error})") from None
-    return LabelledClip(clips[0], hands, shots, read_track(marks) if marks.exists() else None)
+    return LabelledClip(clips[0], hands, shots, read_track(marks) if marks.exists() else None, ending)
 
 
 def _shot(entry: dict[str, Any]) -> Shot:
@@ -78,6 +80,10 @@ class LabelledTrack:
     bounces: Floats
     name: str = ""
 
+    @property
+    def source(self) -> str:
+        return self.name.partition("/")[0]
+
     def events(self) -> tuple[Floats, NDArray[np.int64]]:
         """The time and kind of each event. A hit is the near player's if it sends the ball up the picture."""
         ball = SeenBall.of(self.times, self.positions)
@@ -86,11 +92,9 @@ class LabelledTrack:
         return np.concatenate([self.hits, self.bounces]), np.concatenate([kinds, np.full(len(self.bounces), BOUNCE)])
 
     def _arrival(self, hit: float) -> float:
-        """When a shot has crossed the court: at the reply, or else just after its bounce, or else half a shot later."""
-        for later in (self.hits, self.bounces + 0.2):
-            if len(soon := later[(later > hit + 0.3) & (later < hit + PAUSE)]):
-                return float(soon[0])
-        return hit + SHOT_SECONDS / 2
+        """When a shot has crossed the court: at the reply or just after its bounce, or else half a shot later."""
+        later = np.concatenate([self.hits, self.bounces + 0.3])
+        return float(min(later[(later > hit + 0.4) & (later < hit + PAUSE)], default=hit + SHOT_SECONDS / 2))
 
 
 def load_labelled_tracks(folder: str | Path) -> list[LabelledTrack]:
@@ -160,8 +164,12 @@ def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
     if rng.random() < 0.3:  # high balls leave the picture
         p[p[:, 1] < np.nanmin(track.positions[:, 1]) + rng.uniform(0, 30)] = np.nan
 
-    zoom = rng.uniform(0.75, 1.25) * np.array([rng.uniform(0.8, 1.25), 1])
-    p = (p - HEIGHT / 2) * zoom + HEIGHT / 2 + rng.normal(0, 40, 2)
     fps = rng.uniform(24, 32) / (2 if rng.random() < 0.2 else 1)
     kept = np.diff(np.floor(t * fps + rng.random()), prepend=-np.inf) > 0
-    return replace(track, times=t[kept], positions=p[kept])
+    return reframed(replace(track, times=t[kept], positions=p[kept]), rng)
+
+
+def reframed(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
+    """The same play through another camera."""
+    zoom = rng.uniform(0.75, 1.25) * np.array([rng.uniform(0.8, 1.25), 1])
+    return replace(track, positions=(track.positions - HEIGHT / 2) * zoom + HEIGHT / 2 + rng.normal(0, 40, 2))

@@ -23,14 +23,16 @@ from minicomm.tennis.watch.candidates import (
     shortlist,
     train_ball_model,
 )
+from minicomm.tennis.watch.classifier import Rows
 from minicomm.tennis.watch.detections import Detections, join_detections
 from minicomm.tennis.watch.events import EventModel
 from minicomm.tennis.watch.hands import train_hand_model
-from minicomm.tennis.watch.model import VisionModel
+from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import search_pixels
 from minicomm.tennis.watch.refusal import Log
 from minicomm.tennis.watch.strokes import Tracks, train_stroke_model
-from minicomm.tennis.watch.train.events import train_event_model
+from minicomm.tennis.watch.train.endings import Played, ending_rows, simulated_rows, train_ending_model
+from minicomm.tennis.watch.train.events import SIMULATED, train_event_model
 from minicomm.tennis.watch.train.labels import LabelledClip, load_labelled_clips, load_labelled_tracks
 from minicomm.vision.arrays import Floats
 
@@ -66,7 +68,8 @@ def train_vision_model(folder: str | Path, seed: int = 0) -> VisionModel:
     if all(clip.ball is None for clip in clips):
         raise ValueError(f"{folder}: no clip has its ball marked, as clips/NAME.ball.csv")
     studied = [study(clip) for clip in progress(clips, "clips")]
-    return fit_vision_model(studied, train_event_model(tracks, np.random.default_rng(seed)), seed)
+    events = train_event_model(tracks, np.random.default_rng(seed), SIMULATED)
+    return fit_vision_model(studied, events, simulated_rows(seed=seed), seed)
 
 
 def study(clip: LabelledClip) -> Studied:
@@ -85,13 +88,22 @@ def study(clip: LabelledClip) -> Studied:
     return studied
 
 
-def fit_vision_model(studied: Sequence[Studied], events: EventModel, seed: int = 0) -> VisionModel:
+def fit_vision_model(
+    studied: Sequence[Studied], events: EventModel, simulated: Sequence[Rows], seed: int = 0
+) -> VisionModel:
     rng = np.random.default_rng(seed)
     ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, one.marked)], rng)
     for _ in progress(range(SELF_TAUGHT_ROUNDS), "ball"):
         ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, _taught(one, ball))], rng)
     examples = [(one.tracks(ball), one.clip.shots) for one in studied]
-    return VisionModel(ball, events, train_stroke_model(examples), train_hand_model(examples))
+    strokes, hands = train_stroke_model(examples), train_hand_model(examples, load_vision_model().hands)
+    played = [
+        Played.labelled(join_detections(one.detections).paths(tracks.ball), shots, one.clip.ending)
+        for one, (tracks, shots) in zip(studied, examples)
+        if shots and one.clip.ending and tracks.times[0] < shots[0].time + 0.1 and shots[-1].time < tracks.times[-1]
+    ]
+    endings = train_ending_model([*simulated, *(ending_rows(one, rng) for one in played)], rng)
+    return VisionModel(ball, events, strokes, endings, hands)
 
 
 def _taught(studied: Studied, ball: BallModel) -> list[Floats]:
