@@ -75,7 +75,7 @@ def train_svm(
         w = W[k, shared] if start is None else start[k, shared]
         W[k, shared], alpha[k] = _method_of_multipliers(common, signs, C, rounding, w, tolerance, epochs)
         W[k, ~shared] = own.T @ (alpha[k] * signs)
-    rows = slice(None) if np.ndim(y) == 2 else 0
+    rows: Any = slice(None) if np.ndim(y) == 2 else 0
     return SVM(W[rows, :-1], W[rows, -1], alpha[rows])
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from minicomm.files.archive import open_archive, save_archive
+from minicomm.files.archive import Arrays, open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger
@@ -65,7 +65,7 @@ class Extractor:
     def save(self, path: str | Path) -> None:
         """Write the model whole or not at all."""
         taggers = self.events.tagger.classifier, self.events.subcategories, self.entities.classifier
-        arrays = {}
+        arrays: Arrays = {}
         for prefix, part in zip(PARTS, (*taggers, self.links.classifier, self.statuses)):
             arrays |= part.arrays(prefix) if part else {}
         save_archive(path, KIND, VERSION, asdict(self.vocabulary) | {"link_templates": self.links.templates}, arrays)

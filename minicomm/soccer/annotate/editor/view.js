@@ -87,7 +87,7 @@ function why({ reason, was, triggers: [token] }, draft) {
   if (reason === "history") return `From the history. It stays ${was}, as it was saved, unless you accept a new version.`;
   if (reason === "undo") return `Taken back, as you left it. You had ${was} it; Redo does so again.`;
   if (reason === "error-queue") return `Chosen because the model got “${word}” wrong before.`;
-  if (reason === "uncertainty") return `Chosen because the model doubts it most, above all “${word}”.`;
+  if (reason === "uncertainty") return `Chosen because the model is least certain of it, above all of “${word}”.`;
   return "Chosen at random.";
 }
 
