@@ -109,7 +109,7 @@ def find_peaks(times: Floats, positions: Floats, probabilities: Floats) -> list[
     padded = np.pad(pooled, ((1, 1), (0, 0)))
     samples, columns = np.nonzero((pooled > padded[:-2]) & (pooled >= padded[2:]) & (events > FAINTEST))
     log_odds, rows = logit(events[samples, columns].clip(max=1 - FAINTEST)), SeenBall.of(times, positions).at(times)
-    return list(zip(times[samples], columns + NEAR_HIT, log_odds, rows[samples, 1]))
+    return list(zip(times[samples], (columns + NEAR_HIT).tolist(), log_odds, rows[samples, 1]))
 
 
 def find_events_in_file(model: EventModel, path: str | Path, fps: float, height: float) -> tuple[list[int], list[int]]:

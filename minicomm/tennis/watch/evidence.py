@@ -64,7 +64,7 @@ class Paths:
         near = self.take((flight.hit_time < self.times) & (self.times < flight.hit_time + LONGEST))
         early, late = (near.camera.project(flight.at(near.times + offset)) for offset in (-BLUR, BLUR))
         misses = np.hypot(*((early + late) / 2 - near.ball).T) - np.hypot(*(late - early).T) / 2
-        return near.times[misses < ON_PATH + DRIFT * (near.times - flight.time).clip(0)]
+        return np.extract(misses < ON_PATH + DRIFT * (near.times - flight.time).clip(0), near.times)
 
     def out_by(self, shot: Shot, flight: Flight) -> tuple[Floats, float]:
         """The metres by which a shot lands wide and long, and the deviations by which it is out."""

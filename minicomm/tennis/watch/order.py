@@ -14,7 +14,7 @@ Shapes: n candidates, of which at most `lags` lie within PAUSE before any one; S
 [[0, 2]]
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -51,7 +51,7 @@ class Candidates:
     serves: Flags  # such a hit can only open a rally
 
     @classmethod
-    def of(cls, events: Iterable[Sequence[float]]) -> "Candidates":
+    def of(cls, events: Iterable[tuple[float, ...]]) -> "Candidates":
         """From tuples of the fields, in any order. The last field may be left out."""
         times, kinds, log_odds, rows, serves = np.reshape([(*event, 0)[:5] for event in sorted(events)], (-1, 5)).T
         return cls(times, kinds.astype(int), log_odds, rows, serves.astype(bool))

@@ -61,3 +61,13 @@ def test_a_programme_is_told_from_its_pictures(tmp_path):
     ada = summarise(told).players["<b>Ada"]
     assert (ada["aces"], ada["faults"]) == (1, 1)
     assert "<b>Ada" not in render_report(told, "set") and "&lt;b&gt;Ada" in render_report(told, "set")
+
+
+@pytest.mark.parametrize("evidence, hand", [(3, "left"), (-3, "right"), (0.5, None), (-0.5, None)])
+def test_a_hand_is_claimed_on_clear_evidence_for_either_side_or_the_flag_is_named(evidence, hand):
+    (watched,) = as_watched(plan_programme(np.random.default_rng(0), ["winner"]))
+    point = replace(watched.scene.point, left_evidence={"far": evidence}, ending="unknown")
+    (told,) = follow_match([replace(watched, scene=replace(watched.scene, point=point))], {"near": "right"}, None)
+    strokes = {shot.stroke for shot in told.scene.point.shots if shot.end == "far"}
+    assert told.scene.point.hands == {"near": "right", "far": hand} and told.winner is None
+    assert (strokes == {None}) == any("--far-hand" in warning for warning in told.warnings) == (hand is None)

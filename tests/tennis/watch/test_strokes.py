@@ -8,6 +8,7 @@ import pytest
 from scipy.ndimage import gaussian_filter
 
 from minicomm.tennis.simulate.play import simulate_point
+from minicomm.tennis.watch.hands import left_evidence, train_hand_model
 from minicomm.tennis.watch.players.occupancy import WIDTH, stature
 from minicomm.tennis.watch.players.tracking import CROP, CROP_LIFT, CROP_SPAN, PlayerTrack
 from minicomm.tennis.watch.strokes import (
@@ -162,3 +163,15 @@ def test_labels_without_a_serve_or_without_a_groundstroke_are_refused(unseen):
     for examples in [], [(tracks, shots[:1])], [(tracks, shots[1:])]:
         with pytest.raises(ValueError, match="must include a forehand or backhand, and a serve"):
             train_stroke_model(examples)
+
+
+def test_hands_are_learnt_and_a_mirrored_serve_gives_the_opposite_evidence(unseen):
+    model, right = train_hand_model([example(seed) for seed in range(6)], otherwise=(None, None)), []
+    for tracks, shots in unseen:
+        evidence = left_evidence(model, tracks, shots)
+        right += [(evidence[end] > 0) == (hand == "left") for end, hand in tracks.hands.items()]
+    assert np.mean(right) > 0.85
+    tracks, (serve, *_) = unseen[0]
+    players = {end: replace(player, crops=player.crops[..., ::-1]) for end, player in tracks.players.items()}
+    one, other = (left_evidence(model, replace(tracks, players=each), [serve]) for each in (tracks.players, players))
+    assert one[serve.end] == pytest.approx(-other[serve.end]) and abs(one[serve.end]) > 1
