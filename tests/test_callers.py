@@ -8,7 +8,7 @@ from minicomm import learning, vision
 LINE = np.zeros((40, 40), np.uint8)
 LINE[20] = 255
 POINTS = np.random.default_rng(0).uniform(0, 500, (30, 2))
-W, U, b, u = np.ones((2, 4)), np.ones((1, 4)), np.ones(4), np.ones((3, 1, 2))
+W, U, b, u = np.ones((4, 2)), np.ones((4, 1)), np.ones(4), np.ones((3, 2))
 
 
 @pytest.mark.parametrize("picture", [LINE / 255, LINE / 1, LINE.tolist(), LINE > 0, LINE * np.uint16(257)])
@@ -36,20 +36,24 @@ def test_far_outliers_do_not_hide_the_consensus(far, rng):
     assert vision.ransac_homography(source, target, 1, rng).inliers.tolist() == [False] * 4 + [True] * 26
 
 
-def test_cca_does_not_depend_on_units_or_constant_columns(rng):
+def test_cca_refuses_what_it_cannot_whiten_and_a_ridge_takes_a_constant_column(rng):
     X = rng.normal(size=(50, 2))
     Y = X[:, :1] + rng.normal(size=(50, 1))
-    odd = learning.fit_cca(np.c_[X * [1e-7, 1e7], np.full(50, 0.1)], np.c_[Y, np.full(50, 0.7)])
-    assert odd.correlations == pytest.approx(learning.fit_cca(X, Y).correlations)
+    for odd in X * [1e-7, 1e7], (constant := np.c_[X, np.full(50, 0.1)]):
+        with pytest.raises(ValueError, match="add a ridge"):
+            learning.fit_cca(odd, Y, 1, 0)
+    assert learning.fit_cca(constant, Y, 1, 1e-9).correlations == pytest.approx(
+        learning.fit_cca(X, Y, 1, 0).correlations
+    )
 
 
 def test_integers_and_lists_give_what_floats_give():
     trace = learning.lstm_forward(W, U, b, u)
     whole = learning.lstm_forward(*(array.astype(int).tolist() for array in (W, U, b, u)))
     assert (whole.h == trace.h).all()
-    gradients = (learning.lstm_backward(W, U, trace, np.ones((3, 1, 1), kind))[0] for kind in (int, float))
+    gradients = (learning.lstm_backward(np.ones((3, 1), kind), trace.cache)[0] for kind in (int, float))
     assert np.array_equal(*gradients)
-    assert learning.viterbi([[[1, 0], [0, 2]]], [[0, 0], [0, 0]], [0, 0], [[[0, 0], [0, 0]]]).paths == [[0, 1]]
+    assert learning.viterbi([[1, 0], [0, 2]], [[0, 0], [0, 0]]).labels == [0, 1]
     assert (vision.hog(LINE.tolist()) == vision.hog(LINE)).all()
     listed, plain = (vision.track([image] * 2, (20, 20), (8, 8)) for image in (LINE.tolist(), LINE))
     assert listed.peaks[1] == plain.peaks[1] > 0
@@ -72,11 +76,11 @@ def test_integers_and_lists_give_what_floats_give():
         lambda: vision.median_background([LINE], [], (40, 40)),
         lambda: learning.lstm_forward(W.T, U, b, u),
         lambda: learning.lstm_forward(W, U, b, u[:, 0]),
-        lambda: learning.lstm_backward(W, U, learning.lstm_forward(W, U, b, u), np.ones((3, 1))),
-        lambda: learning.viterbi([[1, 0]], [[0, 0], [0, 0]], [0, 0], [[0, 0]]),
+        lambda: learning.lstm_backward(np.ones((2, 1)), learning.lstm_forward(W, U, b, u).cache),
+        lambda: learning.viterbi([[[1, 0]]], [[0, 0], [0, 0]]),
         lambda: learning.fit_tfidf(["good serve"]),
-        lambda: learning.fit_tfidf([["good"]]).transform(["good"]),
-        lambda: learning.fit_cca(POINTS, POINTS).project_x(POINTS[:, :1]),
+        lambda: learning.tfidf_vectors(["good"], *learning.fit_tfidf([["good"]])),
+        lambda: learning.fit_cca(POINTS[:, [0, 0]], POINTS, 1, 0),
         lambda: learning.train_classifier([[0], [1]], [0.3, 0.7]),
         lambda: learning.train_captioner([[1.0]], [[1, 2, 1]], np.eye(3), 0),
         lambda: learning.window_features({"word": "abc"}, [3], ["word"]),

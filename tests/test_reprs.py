@@ -17,7 +17,7 @@ def test_models_and_results_print_in_a_few_lines():
         extractor.entities,
         evaluate(found, found),
         Options(load_commentator(), vision),
-        vision.events.svm,
+        vision.ball.svm,
         simulate_point(np.random.default_rng(0)),
     ]
     assert [type(thing).__name__ for thing in held if len(repr(thing)) > 500] == []

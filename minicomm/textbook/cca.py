@@ -36,6 +36,8 @@ def covariance(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
 def whitening(C: np.ndarray) -> np.ndarray:
     """C^(-1/2): a matrix W with W' C W = I, for a positive definite C."""
     eigenvalues, eigenvectors = np.linalg.eigh(C)
+    if not eigenvalues[0] > 1e-12 * eigenvalues[-1]:
+        raise ValueError("expected columns that vary independently and on like scales; scale them, or add a ridge")
     return (eigenvectors / np.sqrt(eigenvalues)) @ eigenvectors.T
 
 

@@ -57,14 +57,15 @@ def violators(alpha: np.ndarray, margins: np.ndarray, C: float) -> np.ndarray:
 
 def train_svm(X: Matrix, y: np.ndarray, C: float, tolerance: float = 1e-5, epochs: int = 20_000) -> SVM:
     """Fit X (n, d) to labels y in {-1, 1}, until the duality gap is under `tolerance` times the primal."""
-    X, y = sparse.hstack([sparse.coo_array(X), np.ones((len(y), 1))]).tocsr(), np.asarray(y, float)
+    blocks: list[Matrix] = [sparse.coo_array(X), np.ones((len(y), 1))]
+    X, y = sparse.hstack(blocks).tocsr(), np.asarray(y, float)
     alpha, w = np.zeros(len(y)), np.zeros(X.shape[1])
     rng = np.random.default_rng(0)  # a new order in each epoch converges much faster, and to the same optimum
     for _ in range(epochs):
         for i in rng.permutation(violators(alpha, y * (X @ w), C)):
             row = slice(X.indptr[i], X.indptr[i + 1])  # a sparse row holds only the features that are not 0
             columns, x_i = X.indices[row].astype(int), X.data[row]
-            new = best_alpha(alpha[i], w[columns], x_i, y[i], C)
+            new = best_alpha(alpha.item(i), w[columns], x_i, y[i], C)
             w[columns] += (new - alpha[i]) * y[i] * x_i  # keeps w = sum_i alpha_i y_i x_i
             alpha[i] = new
         if dual(w, alpha) >= (1 - tolerance) * primal(w, X, y, C):

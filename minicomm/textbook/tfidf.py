@@ -27,11 +27,16 @@ class Tfidf(NamedTuple):
     idf: np.ndarray  # (V,)
 
 
-def fit_tfidf(documents: Sequence[Sequence[str]], min_documents: int = 1) -> Tfidf:
-    """The terms that at least `min_documents` documents hold, and their weights."""
+def as_terms(documents: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """A string would pass for a list of one-letter terms."""
     if any(isinstance(document, str) for document in documents):
         raise ValueError("expected each document as a list of terms, but got a string; split it into words")
-    df = Counter(term for document in documents for term in set(document))
+    return documents
+
+
+def fit_tfidf(documents: Sequence[Sequence[str]], min_documents: int = 1) -> Tfidf:
+    """The terms that at least `min_documents` documents hold, and their weights."""
+    df = Counter(term for document in as_terms(documents) for term in set(document))
     vocabulary = tuple(sorted(term for term in df if df[term] >= min_documents))
     return Tfidf(vocabulary, np.array([1 + np.log((1 + len(documents)) / (1 + df[term])) for term in vocabulary]))
 
@@ -40,7 +45,7 @@ def tfidf_vectors(documents: Sequence[Sequence[str]], vocabulary: Sequence[str],
     """(n, V): a row of unit length for each document, or of zeros if none of its terms is in the vocabulary."""
     columns = {term: t for t, term in enumerate(vocabulary)}
     tf = np.zeros((len(documents), len(vocabulary)))
-    for i, document in enumerate(documents):
+    for i, document in enumerate(as_terms(documents)):
         for term in document:
             if term in columns:
                 tf[i, columns[term]] += 1

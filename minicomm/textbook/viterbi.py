@@ -38,6 +38,8 @@ def fill_trellis(unary: np.ndarray, pairwise: np.ndarray) -> tuple[np.ndarray, n
 
 def viterbi(unary: np.ndarray, pairwise: np.ndarray) -> Path:
     """The best labels. `unary` is (L, N), and `pairwise[i, j]` scores label i followed by label j."""
+    if np.ndim(unary) != 2 or np.shape(pairwise) != np.shape(unary)[1:] * 2:
+        raise ValueError(f"expected unary (L, N) and pairwise (N, N), not {np.shape(unary)} and {np.shape(pairwise)}")
     delta, back = fill_trellis(unary, pairwise)
     labels = [int(delta[-1].argmax())]
     for t in reversed(range(1, len(unary))):

@@ -55,7 +55,7 @@ def ransac_homography(
         samples = rng.integers(len(P), size=(4, batch))
         if len(hs := four_point_homographies(P[samples], Q[samples]).reshape(-1, 9)):
             h = hs[agreeing(hs).sum(axis=1).argmax()]
-            while (count := np.count_nonzero(inliers := agreeing(h))) > most:
+            while (count := int((inliers := agreeing(h)).sum())) > most:
                 best, most, equations = h, count, A.compress(inliers, axis=1).reshape(-1, 9)
                 h = np.linalg.eigh(equations.T @ equations)[1][:, 0]  # local optimisation: the DLT of its inliers
         drawn += batch
