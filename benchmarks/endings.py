@@ -75,7 +75,7 @@ def held_out(folder, cache):
     for fold in range(FOLDS):
         seen, real = ([each for each, its in zip(column, folds) if its != fold] for column in (examples, rows))
         parts = {"strokes": train_stroke_model(seen), "hands": train_hand_model(seen, shipped.hands)}
-        model = replace(shipped, events=events, endings=train_ending_model(simulated + real, rng), **parts)
+        model = replace(shipped, events=events, endings=train_ending_model(simulated, real, rng), **parts)
         yield from ((clip, model) for clip, its in zip(clips, folds) if its == fold)
 
 

@@ -100,7 +100,7 @@ def test_a_mirrored_point_has_the_same_evidence():
 
 @pytest.mark.slow
 def test_endings_are_learnt_from_a_few_points(rng):
-    model = train_ending_model(simulated_rows(120, seed=1), rng)
+    model = train_ending_model(simulated_rows(120, seed=1), [], rng)
     assert sum(called(truth, rng, model=model).ending == truth.point.ending for truth, rng in plays(20)) >= 15
 
 

@@ -19,6 +19,7 @@ from minicomm.tennis.watch.evidence import FEATURES, Paths, metres_out, weigh
 
 POINTS = 1800  # simulated
 COPIES = 25  # spoiled copies of each real point
+REAL = 4  # simulated rows that a real one counts for
 FERNS, C = 200, 0.015  # for each fold
 DEAD_HITS = (0.7, 0.28, 0.02), (0.25, 0.65, 0.1)  # the shares of 0, 1 and 2 after a ball that is out, and a fault
 JUST_HIT = 0.6  # seconds after any shot for which the ball is surely in play
@@ -41,8 +42,9 @@ class Played:
         return cls(paths, shots, ending, until if ending == "unfinished" else shots[-1].time + 0.35, until)
 
 
-def train_ending_model(groups: Sequence[Rows], rng: np.random.Generator) -> FernClassifier:
-    return mean_of(train_folds(groups, rng, FERNS, depth=5, C=C))
+def train_ending_model(simulated: Sequence[Rows], real: Sequence[Rows], rng: np.random.Generator) -> FernClassifier:
+    repeated = [(X.repeat(REAL, axis=0), y.repeat(REAL), weights.repeat(REAL)) for X, y, weights in real]
+    return mean_of(train_folds([*simulated, *repeated], rng, FERNS, depth=5, C=C))
 
 
 def simulated_rows(points: int = POINTS, seed: int = 0) -> list[Rows]:

@@ -102,7 +102,7 @@ def fit_vision_model(
         for one, (tracks, shots) in zip(studied, examples)
         if shots and one.clip.ending and tracks.times[0] < shots[0].time + 0.1 and shots[-1].time < tracks.times[-1]
     ]
-    endings = train_ending_model([*simulated, *(ending_rows(one, rng) for one in played)], rng)
+    endings = train_ending_model(simulated, [ending_rows(one, rng) for one in played], rng)
     return VisionModel(ball, events, strokes, endings, hands)
 
 
