@@ -37,7 +37,7 @@ OWN = """def ransac_homography(source, target, threshold, rng=None,
                 best, w = H, agree.mean()
     return refit(source, target, best, threshold, fit_homography)"""
 
-clip = sample_path("tennis/winner.mp4")
+clip = sample_path("tennis/out.mp4")
 with tempfile.TemporaryDirectory() as folder:
     path, solution = Path(folder, "ransac.py"), function_source("ransac", "ransac_homography", solved=True)
     path.write_text(exercise_source("ransac", solved=True).replace(solution, OWN), encoding="utf-8")

@@ -119,12 +119,12 @@ def test_a_solved_notebook_runs_twice_over_and_draws(name, solved):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "result"), [("capstone_tennis", "net"), ("capstone_soccer", "Kelderby Town")])
+@pytest.mark.parametrize(("name", "result"), [("capstone_tennis", "forehand"), ("capstone_soccer", "Kelderby Town")])
 def test_a_capstone_s_commands_run_on_a_folder_of_workbooks(name, result, solved, minicomm, tmp_path, monkeypatch):
     """The samples are cut short, to be quick."""
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine").symlink_to(solved)
-    for sample, lines in ("tennis/points.csv", 31), ("soccer/en.jsonl", 30), ("tennis/net.mp4", None):
+    for sample, lines in ("tennis/points.csv", 31), ("soccer/en.jsonl", 30), ("tennis/out.mp4", None):
         (copy := tmp_path / "data_samples" / sample).parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(b"".join(sample_path(sample).read_bytes().splitlines(keepends=True)[:lines]))
     for command in re.findall(r"^\$ minicomm (.*--use mine/)", LESSONS[name].read_text(encoding="utf-8"), re.MULTILINE):
