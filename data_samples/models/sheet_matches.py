@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "soccer/blogs"))
 from write import write_blog
 
 SOURCES = ("en_champions", "en_goal", "en_flashscore", "en_opta", "it_blog")
-BLOGS = {"en": 170, "it": 90}
+BLOGS = {"en": 210, "it": 120}
 FOLDS = 3
 HEADLINE = re.compile(r"\W*(full|half)[- ]time|(ft|ht)\b", re.IGNORECASE)
 SHOUT = re.compile(r"^\W*G+O+A+L+\w*\W*")

@@ -39,9 +39,9 @@ from minicomm.soccer.sheet.roster import find_roster
 C = defaultdict(
     lambda: 0.15, {"sides": 0.05, "goals": 0.06, "shoot-out": 1, "end": 0.5, "on": 0.4, "off": 0.4}
 )  # for each example
-TOLERANCE = 0.05  # of the duality gap
+TOLERANCE = 0.02  # of the duality gap
 LEAST_MATCHES = 3  # in which a feature must occur
-ROUNDS = 5  # of searching for paths
+ROUNDS = 6  # of searching for paths
 WITHOUT_WORDS = 0.5  # the weight of a copy of each example that keeps only the classes, as in another language
 SYNTHETIC = 0.5  # the weight of an example that is not a real match as it was written
 FIRST_GUESS = {"line opens goal": 2, "line has Goal": 1, "line goal": -1, "score": 0.1, "untold": -1, "nameless": -1}
@@ -167,7 +167,7 @@ def calibrate(sheets: Iterable[tuple[Match, Facts]]) -> dict[str, list[float]]:
     def fitted(Z: np.ndarray) -> list[float]:
         bounds = [(None, None)] + [(0, None)] * (Z.shape[1] - 1)
         found = minimize(lambda v: np.logaddexp(0, -Z @ v).sum() + v @ v / 20, np.zeros(Z.shape[1]), bounds=bounds)
-        return list(found.x.round(3))
+        return list(found.x.round(3).tolist())
 
     return {kind: fitted(np.array(own)) for kind, own in rows.items()}
 

@@ -64,8 +64,10 @@ class Blog:
             for heading, own in sentences(language).items()
         }
         odds = {"capitals": 0.6, "brackets": 0.3, "full names": 0.3, "short clubs": 0.5, "headings": 0.75, "apart": 0.4}
+        odds |= {"some unheaded": 0.25, "bare": 0.25}  # a bare blog has little but the goals, cards and changes
         self.habits = {habit for habit, odd in odds.items() if rng.random() < odd}
         self.dash, self.wordy = rng.choice(["-"] * 6 + [":", " - ", "–"]), rng.choice([0.01, 0.04, 0.15, 0.3, 0.55])
+        self.wordy *= "bare" not in self.habits
         self.entries: list[tuple[str, str]] = []
         self.score, self.kicks, self.minute = [0, 0], [0, 0], 0
         self.scorers: list[tuple[int, dict[str, Any]]] = []
@@ -116,7 +118,8 @@ class Blog:
         return len(self.entries) - text.count(" // ")
 
     def say(self, heading: str, odds: float = 1, cast: dict[str, Any] | None = None, timed: bool = True) -> int:
-        if self.rng.random() < odds:
+        framing = "bare" in self.habits and heading in ("welcome", "kick_off", "half_time", "second_half")
+        if self.rng.random() < (odds / 4 if framing else odds):
             self.post(self.words(heading, cast or self.cast(self.rng.randrange(2))), timed)
         return len(self.entries)
 
@@ -134,6 +137,7 @@ class Blog:
         state = "narrows" if lead < 0 else ["levels", "leads", "extends"][min(lead, 2)]
         cast["p"] = cast["d"] if kind == "own_goal" else cast["p"]
         body, headed = self.words(kind, cast), "headings" in self.habits
+        headed = headed and ("some unheaded" not in self.habits or rng.random() < 0.6)
         told = [body.rstrip("+")] + [self.words(state, cast)] * (
             kind != "own_goal" and rng.random() < 0.9 - 0.4 * headed
         )
@@ -148,7 +152,8 @@ class Blog:
         self.say("recap", self.wordy * (kind != "own_goal"), cast)
 
     def card(self, side: int) -> None:
-        cast = self.cast(side)
+        booked = [player for own, player in self.booked if own == side and player in self.playing[side]]
+        cast = self.cast(side, p=booked[0]) if booked and self.rng.random() < 0.2 else self.cast(side)
         again = (side, cast["p"]) in self.booked
         if again or self.rng.random() < 0.1:
             self.note("red", side, self.say("second_yellow" if again else "red", 1, cast), player=cast["p"])
@@ -172,12 +177,15 @@ class Blog:
             side, draw = rng.randrange(2), rng.random()
             if draw < goals:
                 self.goal(side)
+                self.say("no_goal", 0.06, self.cast(1 - side))
+            elif draw > 0.994:
+                self.say("cancelled", 1, self.cast(side))
             elif draw < goals + 0.035 and len(self.playing[side]) > 9:
                 self.card(side)
             elif draw > 0.9 and self.minute > 55 and len(self.bench[side]) > 3:
                 self.change(side)
             elif rng.random() < self.wordy:
-                [heading] = rng.choices(["play", "aside", "no_goal", "recap", "booked_already"], [60, 28, 3, 4, 5])
+                [heading] = rng.choices(["play", "aside", "no_goal", "recap", "booked_already"], [55, 30, 4, 4, 5])
                 known = {"recap": self.scorers, "booked_already": self.booked}.get(heading)
                 if known:
                     side, player = rng.choice(known)
@@ -218,7 +226,7 @@ def write_blog(language: str, seed: int) -> tuple[list[Commentary], dict[str, An
         blog.goal(blog.score[1] < blog.score[0])
     if blog.score[0] == blog.score[1] and rng.random() < 0.7:
         blog.shoot_out()
-    elif rng.random() < 0.85:
+    elif rng.random() < (0.4 if "bare" in blog.habits else 0.85) or not blog.entries:
         line = blog.say("full_time", timed=rng.random() < 0.6)
         stated = line * all(town.upper() in blog.entries[-1][1].upper() for town in blog.towns[:2])
     for side, player in blog.scorers:

@@ -7,7 +7,7 @@
 ({'Walsall': 0, 'Leeds': 1}, 'Dunn', 'Walsall')
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from minicomm.soccer.schema import Commentary
 from minicomm.soccer.sheet.attempts import find_corners, find_shots
 from minicomm.soccer.sheet.chain import JUMPS, NOBODY, Chain, Path
 from minicomm.soccer.sheet.clock import end_choice, half_time, shoot_out_choice
-from minicomm.soccer.sheet.facts import SURE_SCORE, Fact, Goal, Sheet
+from minicomm.soccer.sheet.facts import SURE_SCORE, Goal, Sheet
 from minicomm.soccer.sheet.goals import assist_choice, goal_chain, penalty_choice
 from minicomm.soccer.sheet.incidents import find_incidents
 from minicomm.soccer.sheet.model import SheetModel, shipped_sheet_model
@@ -90,7 +90,7 @@ def _goals(
         near = [abs(chain.lines[own.position] - i) <= 2 for own in chain.parts]
         rival = chain.decode(np.where(np.append(np.logical_and(same, near), [False] * 2), -1e6, scores), viterbi)
         margin, (player, own_goal) = path.total - rival.total, part.scorer or (None, False)
-        toss_up = np.isclose(margin, 0) and rival.states[position, 2] == 1 - side
+        toss_up = np.isclose(margin, 0) and rival.states[position, 2] == 1 - side and rival.score != path.score
         where = roster.fact(i, player, None if toss_up else side, model.confidence("goal", margin))
         assist = None if own_goal else model.decide(assist_choice(roster.entries, i, player, side))[0]
         penalty = not own_goal and model.decide(penalty_choice(roster.entries, i))[0]
@@ -98,36 +98,28 @@ def _goals(
 
 
 def _warnings(sheet: Sheet, roster: Roster, chain: Chain, path: Path, rival: Path) -> Iterator[str]:
-    """Why a person should check the score, and where to look."""
+    """Why a person should check the score. Each ends with the lines to look at."""
 
-    def lines(numbers: Sequence[int]) -> str:
-        return f"line{'s' * (len(set(numbers)) > 1)} {', '.join(map(str, sorted(set(numbers))))}"
+    def lines(numbers: Iterable[int]) -> str:
+        listed = sorted(set(numbers))
+        return f"line{'s' * (len(listed) > 1)} {', '.join(map(str, listed))}"
 
-    def line(i: int) -> int:
-        return roster.entries[min(max(i, 0), len(roster.entries) - 1)].commentary.line
-
+    entries = roster.entries
+    ends = [own for own in entries if "full_time" in own.opening and "T" in own.shapes]
+    results = [(own, scores) for own in ends if (scores := stated_scores(own, roster.language))][-1:]
+    final = [own.commentary.line for own, _ in results]
     if len(roster.teams) < 2:
         yield "the text does not name both teams; give their names"
+    elif results and not sheet.shoot_out and all(sorted(own[0]) != sorted(path.score) for own in results[0][1]):
+        yield f"the score is not the one that is stated at full time: {lines(final)}"
     elif sheet.confidence < SURE_SCORE:
-        differ = [
-            chain.lines[part.position]
-            for part, a, b in zip(chain.parts, path.active, rival.active)
-            if a != b and part.scorer
-        ]
-        final = [
-            i
-            for i, entry in enumerate(roster.entries)
-            if "full_time" in entry.opening and stated_scores(entry, roster.language)
-        ]
-        doubt = (
-            "the teams are unsure; check"
-            if roster.margin < path.total - rival.total
-            else "the score may be {}-{}; check"
-        )
-        yield f"{doubt.format(*rival.score)} {lines([*map(line, differ + final or [-1, len(roster.entries)])])}"
-    unsettled: list[Fact] = [goal for goal in sheet.goals if goal.team is None]
-    if unsettled and len(roster.teams) == 2:
-        yield f"the score leaves out a goal whose team is not told: {lines([goal.line for goal in unsettled])}"
+        differ = [part for part, a, b in zip(chain.parts, path.active, rival.active) if a != b and part.scorer]
+        where = [entries[chain.lines[part.position]].commentary.line for part in differ] + final
+        other = "the score may be {}-{}".format(*rival.score)
+        doubt = "the teams may be others" if roster.margin < path.total - rival.total else other
+        yield f"{doubt}: {lines(where or [entries[0].commentary.line, entries[-1].commentary.line])}"
+    if len(roster.teams) == 2 and (unsettled := [goal.line for goal in sheet.goals if goal.team is None]):
+        yield f"the score leaves out a goal whose team is not told: {lines(unsettled)}"
     if untold := int(path.untold.sum()):
-        needs = [goal.line for goal in sheet.goals if not goal.player and not goal.minute]
+        needs = (goal.line for goal in sheet.goals if not goal.player and not goal.minute)
         yield f"the text does not tell {untold} of the goals that the score needs: {lines(needs)}"

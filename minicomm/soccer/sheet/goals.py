@@ -12,77 +12,78 @@ from minicomm.soccer.sheet.tokens import HEADINGS, MOST_GOALS, MOST_NAMES, Entry
 
 GOAL_TAGS = {"goal", "scores", "own_goal", "narrows", "Goal", "Goal recalled", "Goal disallowed"}
 LEAD_TAGS = {"leads", "levels", "extends", "narrows"}
+LOOKS_BACK = {"earlier", "full_time", "half_time", "wins", "Goal recalled"}
 CANCELS = {"disallowed", "Goal disallowed"}
 USUAL_GOALS = 6  # the chain has states for more only if a heading or the shouts need them
 
 
 def goal_chain(entries: Sequence[Entry], end: int, language: str) -> Chain:
     """The chain of a match. The entries from `end` on, after play, can only tell its result."""
-    stated = [stated_scores(entry, language) for entry in entries]
+    stated = [[score for score, _, _ in stated_scores(entry, language)] for entry in entries]
     lines = [i for i, entry in enumerate(entries[:end]) if stated[i] or entry.tags & GOAL_TAGS or _may_be_in(entry)]
-    shouts = [i for i in lines if entries[i].opening & {"goal", "goal_kick", "disallowed"} == {"goal"}]
-    told = [i for i in lines if "Goal" in entries[i].tags]
-    habits = {
-        "shouts": bool(shouts),
-        "": True,
-        "gives scores": 2 * sum(bool(stated[i]) for i in shouts or told) > len(shouts or told),
-    }
-    first = next((sum(entry.minute) for entry in entries if entry.minute), 0)
-    start = {"start": 1.0} | levels("starts", first, (5, 15, 45)) | levels("entries", len(entries), (3, 10, 30))
-    start["kicks off"] = any(entry.tags & {"kick_off", "welcome"} for entry in entries[:10])
-    parts = [Part(0, (needs,), flags(needs, (name for name in start if start[name]))) for needs in ("any", "each")]
+    shouts = {i for i in lines if entries[i].opening & {"goal", "goal_kick", "disallowed"} == {"goal"}}
+    told = {i for i in lines if "Goal" in entries[i].tags}
+    gives_scores = 2 * sum(bool(stated[i]) for i in shouts or told) > len(shouts or told)
+    habits = {"any": True, "shouts": bool(shouts), "gives scores": gives_scores}  # of this outlet
     over = next((i for i in lines if "full_time" in entries[i].opening and stated[i]), len(entries))
-    playing = [i for i, entry in enumerate(entries) if entry.minute and entry.minute[0]] or [0, len(entries)]
-    recalled = defaultdict(list)
-    for i, entry in enumerate(entries):
-        summary = (
-            entry.tags & {"earlier", "full_time", "half_time", "wins", "Goal recalled"} and "goal" not in entry.opening
+    timed = [i for i, entry in enumerate(entries) if entry.minute and entry.minute[0]]
+
+    def when(i: int) -> Features:
+        found = (
+            {"before play": i < timed[0], "after play": i > timed[-1], "untimed": not entries[i].minute}
+            if timed
+            else {}
         )
-        for place in entry.named("P") if summary else ():
-            if any(token.tags & GOAL_TAGS for token in entry.tokens[max(place - 4, 0) : place + 5]):
-                recalled[entry.tokens[place].name].append(i)
+        return {**found, "after full time": i > over, "after the end": i >= end}
+
+    parts, recalled = _start(entries), _recalled(entries)
     for position, i in enumerate(lines, 1):
-        entry = entries[i]
-        when = {"before play": i < playing[0], "after play": i > playing[-1], "after full time": i > over}
-        when["untimed"] = not entry.minute and bool(first)
-        around = _around(entries, i)
-        line = (
-            _line(entry)
-            | around
-            | when
-            | {f"{habit}, {bool(stated[i])}, {i in shouts}": own for habit, own in habits.items()}
-        )
-        people = _people(entries, i)
-        for name, (_, found) in people.items():  # a summary names the scorers again
+        entry, people, line = entries[i], _people(entries, i), _line(entries[i]) | _around(entries, i) | when(i)
+        for name, (_, found) in people.items():
             found |= levels("recalled", len(recalled[name]) - bisect_right(recalled[name], i + 1), (1, 2))
-        line |= {"someone is recalled": any("recalled 1" in found for _, found in people.values())}
-        parts += [Part(position, ("goal", None), prefixed("line", line))]
+        line["someone is recalled"] = any("recalled 1" in found for _, found in people.values())
+        line |= {f"{habit}, {bool(stated[i])}, {i in shouts}": own for habit, own in habits.items()}
+        line |= {} if shouts else flags("no shouts, and", entry.tags, 0.5)
+        parts.append(Part(position, ("goal", None), prefixed("line", line)))
         for side in 0, 1:
             parts += [Part(position, ("goal", side), *own) for own in _scorers(entry, people, side)]
-            parts += [Part(position, ("goal", side), _teams(entry, side))]
+            parts.append(Part(position, ("goal", side), _teams(entry, side)))
             if tags := entry.tags & LEAD_TAGS:
                 parts += [Part(position, ("lead", side, by), flags(f"by {by}", tags)) for by in (-1, 0, 1, 2)]
         for score, found in readings(entry, language):
-            parts.append(Part(position, ("score", *score), found | when | {"cancelled": around["cancelled"]}))
+            parts.append(Part(position, ("score", *score), found | when(i) | {"cancelled": 2 * line["cancelled"]}))
+    totals = [min(len(told), 2 * USUAL_GOALS), len(shouts)]
     for i, entry in enumerate(entries):
+        totals += [sum(score) if entry.opening & HEADINGS else min(sum(score), USUAL_GOALS) for score in stated[i]]
         if stated[i] and (entry.tags & {"full_time", "wins"} or i >= len(entries) - 3):
-            late = {"before play": i < playing[0], "after play": i >= playing[-1], "after the end": i >= end}
-            late |= levels("left", len(entries) - i, (2, 4, 8, 20))
+            late = when(i) | levels("left", len(entries) - i, (2, 4, 8, 20))
             for score, found in readings(entry, language):
                 parts.append(Part(len(lines) + 1, ("score", *score), prefixed("result", found | late, 0.5)))
-    totals = [
-        sum(score) if entry.opening & HEADINGS else min(sum(score), USUAL_GOALS)
-        for entry, own in zip(entries, stated)
-        for score, _, _ in own
-    ]
-    most = max([min(len(told), 2 * USUAL_GOALS), len(shouts), *totals]) + 2
-    return Chain(parts, [-1, *lines, len(entries)], min(most, MOST_GOALS))
+    return Chain(parts, [-1, *lines, len(entries)], min(max(totals) + 2, MOST_GOALS))
+
+
+def _start(entries: Sequence[Entry]) -> list[Part]:
+    """Whether goals may have been scored before the feed starts."""
+    first = next((sum(entry.minute) for entry in entries if entry.minute), 0)
+    found = {"start": 1.0} | levels("starts", first, (5, 15, 45)) | levels("entries", len(entries), (3, 10, 30))
+    found["kicks off"] = any(entry.tags & {"kick_off", "welcome"} for entry in entries[:10])
+    return [Part(0, (needs,), prefixed(needs, found)) for needs in ("any", "each")]
+
+
+def _recalled(entries: Sequence[Entry]) -> dict[str, list[int]]:
+    """For each name, the entries that look back on a goal beside it, as a summary does with the scorers."""
+    recalled = defaultdict(list)
+    for i, entry in enumerate(entries):
+        for place in entry.named("P") if entry.tags & LOOKS_BACK and "goal" not in entry.opening else ():
+            if any(token.tags & GOAL_TAGS for token in entry.tokens[max(place - 4, 0) : place + 5]):
+                recalled[entry.tokens[place].name].append(i)
+    return recalled
 
 
 def _may_be_in(entry: Entry) -> bool:
-    return bool(
-        entry.tags & {"Shot", "Penalty"} and entry.tags & {"net", *LEAD_TAGS} or entry.opening & {"wins", *LEAD_TAGS}
-    )
+    """Whether an entry with no word for a goal has a shot into the net, or opens with a change in the lead."""
+    shot = entry.tags & {"Shot", "Penalty"} and entry.tags & {"net", *LEAD_TAGS}
+    return bool(shot or (entry.opening & {"wins", *LEAD_TAGS} and not entry.tags & {"yellow", "change"}))
 
 
 def _goal_words(entry: Entry) -> list[int]:
@@ -131,24 +132,14 @@ def _around(entries: Sequence[Entry], i: int) -> Features:
         apart = abs(sum(other.minute) - sum(entry.minute)) if other.minute and entry.minute else abs(j - i)
         same = any(other.tokens[place].name in players for place in other.named("P"))
         if j != i and apart <= 1 and abs(j - i) <= 2:
-            tags = flags("opens", other.opening & {"goal"}) | flags(
-                "has", other.tags & {"Goal", "penalty", "review", "stands"}
-            )
-            tags |= {"a score": 1.0} if "d-d" in other.shapes else {}
+            tags = flags("has", other.tags & {"Goal", "penalty", "review", "stands"})
+            tags |= flags("opens", other.opening & {"goal"}) | flags("states", ["a score"] * ("d-d" in other.shapes))
             found |= flags(f"{j < i}", tags) | flags(f"{j < i} {same} {'goal' in entry.opening}", tags, 0.5)
         if j > i and apart <= 4 and other.tags & CANCELS:
             agree = lean * sum(other.tokens[place].side for place in other.named("PT")[:3])
-            own = "own attempt" if other.tags & {"Goal", "scores", "Shot"} and not same else "no attempt"
-            found |= flags(
-                "then",
-                [
-                    *other.tags & (CANCELS | {"review", "stands"}),
-                    own,
-                    f"same {same}",
-                    f"side {(agree > 0) - (agree < 0)}",
-                ],
-            )
-            found["cancelled"] = agree >= 0
+            another = players and "P" in other.shapes and not same and other.tags & {"Goal", "scores", "Shot"}
+            found["cancelled"] = ours = not another and (same or agree >= 0)
+            found |= flags(f"then {ours}", [*other.tags & {*CANCELS, "review", "stands"}, f"same {same}", ""], 2)
         if j > i and "goal" in other.opening and not other.tags & CANCELS:
             break
     return found

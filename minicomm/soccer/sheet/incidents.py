@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from minicomm.soccer.sheet.facts import Fact, RedCard, Substitution
@@ -39,10 +40,10 @@ def find_incidents(roster: Roster, model: SheetModel) -> tuple[list[Fact], list[
 
     def fact(kind: str, *mentions: Mention) -> Fact:
         side = max((own.token.side for own in mentions), key=abs)
-        confidence = model.confidence(kind, min(own.margin for own in mentions), abs(side))
+        confidence = model.confidence(kind, min(own.margin for own in mentions), abs(side), len(mentions) - 1)
         return roster.fact(mentions[0].at, mentions[0].token.name, side_of(side), confidence)
 
-    choices = [*card_choices(roster.entries), *change_choices(roster.entries)]
+    choices = chain(card_choices(roster.entries), change_choices(roster.entries))
     decided = (model.decide(choice, lambda one, other: who(one) == who(other)) for choice in choices)
     told = [own._replace(margin=margin) for mentions, margin in decided for own in mentions]
     told.sort(key=lambda own: own.margin)
@@ -52,15 +53,12 @@ def find_incidents(roster: Roster, model: SheetModel) -> tuple[list[Fact], list[
     for pair in sorted(pair_changes(on, off), key=lambda pair: min(own.at for own in pair if own)):
         where = fact("substitution", *filter(None, pair))
         first, second = (own.token.name if own else None for own in pair)
-        subs.append(Substitution(first, second, where.team, where.minute, where.line, where.confidence))
-    return (
-        [fact("card", own) for own in yellow if (own.token.name, own.at) not in sent_off],
-        [
-            RedCard(**vars(fact("card", own)), second_yellow="second_yellow" in roster.entries[own.at].tags)
-            for own in red
-        ],
-        subs,
-    )
+        margin = min(own.margin for own in pair if own)
+        if all(pair) or model.confidence("substitution", margin, 1, 0) > 0.5:  # a half is often none, whatever its side
+            subs.append(Substitution(first, second, where.team, where.minute, where.line, where.confidence))
+    twice = {own.at for own in red if "second_yellow" in roster.entries[own.at].tags}
+    reds = [RedCard(**vars(fact("card", own)), second_yellow=own.at in twice) for own in red]
+    return [fact("card", own) for own in yellow if (own.token.name, own.at) not in sent_off], reds, subs
 
 
 def _entries_with(entries: Sequence[Entry], tags: tuple[str, ...]) -> Iterator[tuple[int, Entry, list[int], Features]]:
@@ -124,7 +122,7 @@ def card_choices(entries: Sequence[Entry]) -> Iterator[Incident]:
                 own = (
                     card
                     | _when_seen(seen[name], i)
-                    | {"carded": name in carded}
+                    | {f"carded {name in carded} {'second_yellow' in tags}": 1.0}
                     | prefixed("who", entry.roles(group[-1]))
                 )
                 for colour in "yellow", "red":
@@ -143,7 +141,8 @@ def change_choices(entries: Sequence[Entry]) -> Iterator[Incident]:
         for n, listed in enumerate(lists):
             places = [place for place in range(*listed.span()) if entry.shapes[place] == "P"]
             shared = about | entry.context(*listed.span()) | {"first": not n, "last": n == len(lists) - 1}
-            shared |= {name: 1.0 for place in places for name in entry.roles(place)} | levels(
+            shared |= {name: 1.0 for place in places for name in entry.roles(place) if not name.startswith("is")}
+            shared |= flags("is", set.intersection(*(entry.tokens[place].tags for place in places))) | levels(
                 "lists", len(lists), (2, 3, 5)
             )
             for token in (entry.tokens[place] for place in places if "in a line-up" not in entry.tokens[place].tags):

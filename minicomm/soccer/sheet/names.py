@@ -42,6 +42,7 @@ def full_names(names: Iterable[Key], listed: Collection[Key]) -> dict[Key, list[
     for name in sorted({*names, *listed}, key=lambda name: (name not in listed, -len(name), name)):
         sharing = sorted({other for word in name for other in with_word[word][:MOST_NAMESAKES]})
         same = [other for other in sharing if shortens(name, other) or (other in listed and shortens(other, name))]
+        same = [other for other in same if other in listed or len(name) > 1 or name[0] not in other[1:-1]]
         same = [other for other in same if other in listed] or same
         same = [other for other in same if other[-1] == name[-1]] or same  # a lone word is a surname if it can be
         meant[name] = same if same and name not in listed else [name]
@@ -110,7 +111,7 @@ def name_entries(
         for start, end, label in [*tagged_names(entry), *pasted, *scorers]:
             described = start and entry.tokens[start - 1].word in load_pack(language)["articles"] and label == "Player"
             votes[name := words_of(entry, start, end)]["description" if described else label] += 1
-            spellings[name][entry.written(start, end)] += 1
+            spellings[name][re.sub(r"(\D)\1{3,}", r"\1", entry.written(start, end))] += 1  # "KANEEEE"
     votes = defaultdict(Counter, {name: own for name, own in votes.items() if 2 * own["description"] <= own.total()})
     spelling = {name: max(own, key=lambda text: (not text.isupper(), own[text])) for name, own in spellings.items()}
     given = {key(player): player for players in lineups.values() for player in players}

@@ -10,7 +10,7 @@
 import re
 from collections.abc import Iterator
 
-from minicomm.soccer.sheet.tokens import Entry, Features, flags, levels, load_pack
+from minicomm.soccer.sheet.tokens import HEADINGS, Entry, Features, flags, levels, load_pack
 
 Score = tuple[int, int]
 
@@ -41,9 +41,12 @@ def readings(entry: Entry, language: str, shoot_out: bool = False) -> Iterator[t
         before = [i for i in near if i < start and "." not in shapes[i:start]]
         after = [i for i in near if i > start and "." not in shapes[start:i]]
         beside = [i for i in before[-1:] if i >= start - 2] + [i for i in after[:1] if i <= end + 1]
+        paired = shapes[max(start - 2, 0) : start] == "TT" or shapes[max(start - 3, 0) : start] in ("T-T", "TT:")
+        beside = before[-2:] if paired else beside  # "Bari-Lecce 1-0"
         ours = [entry.tokens[i].side for i in beside if abs(entry.tokens[i].side) > 0.3]
         found = {"score": 1.0, "first": not n, "nil-nil": not first + second} | levels("scores", len(stated), (2, 3))
-        found |= {f"{len(ours)} of our teams and {len(beside) - len(ours)} others": 1.0}
+        teams = f"{len(ours)} of our teams and {len(beside) - len(ours)} others"
+        found |= flags(teams, ["", *entry.opening & HEADINGS])
         found |= {
             "another team near": any(shapes[i] == "O" and abs(entry.tokens[i].side) < 0.3 for i in before + after)
         }
@@ -53,7 +56,7 @@ def readings(entry: Entry, language: str, shoot_out: bool = False) -> Iterator[t
             yield (first, second), found
             continue
         for sign in 1, -1:  # the side that the first number is given to
-            ahead, order = sign * (1 if first > second else -1), {f"home first, {first > second}": sign / 2}
+            ahead, order = sign * (1 if first > second else -1), {f"home first, {first > second}": float(sign)}
             for place, i in [*zip(["last before", "before"], before[::-1]), *zip(["after"], after)]:
                 between = entry.tokens[i + 1 : start] if i < start else entry.tokens[end:i]
                 how = {
@@ -64,7 +67,7 @@ def readings(entry: Entry, language: str, shoot_out: bool = False) -> Iterator[t
                         for tag in token.tags & {"wins", "loses"}
                     ),
                 }
-                order[f"{place} first, {len(beside)} beside, {i in beside}"] = sign * entry.tokens[i].side
+                order[f"{place} first, {len(beside)} beside, {i in beside} {paired}"] = 2 * sign * entry.tokens[i].side
                 order |= flags(f"{place} ahead, {len(beside) == 2}", how, ahead * entry.tokens[i].side)
                 order |= flags(f"{place} ahead=", [token.word for token in between[:3]], ahead * entry.tokens[i].side)
-            yield (first, second)[::sign], found | order
+            yield (first, second) if sign > 0 else (second, first), found | order

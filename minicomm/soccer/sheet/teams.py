@@ -62,6 +62,7 @@ def team_choice(entries: Sequence[Entry], language: str) -> Choice[tuple[str, ..
         for how in "bracketed", "heading", *PATTERNS:
             found |= levels(f"itself {how}", evidence[name][how], (1, 2))
             found |= levels(how, sum(evidence[form][how] for form in forms[name]), (1, 2, 8))
+        found["initials"] = any(name == ("".join(word[0] for word in other),) for other in common if len(other) > 2)
         fuller = [other for other in common if other != name and shortens(name, other) and evidence[other]["Team"]]
         return found | levels("has a fuller name", sum(counts[other] for other in fuller), (1, 2, 4))
 

@@ -1,7 +1,11 @@
+from dataclasses import replace
 from html.parser import HTMLParser
 
 from minicomm.soccer import Commentary, Link, Span
-from minicomm.soccer.report.page import render_page
+from minicomm.soccer.report.page import render_match, render_page
+from minicomm.soccer.sheet.build import read_sheet
+from minicomm.soccer.sheet.facts import Fact
+from minicomm.soccer.sheet.roster import find_roster
 
 ATTACK = '<script>"&'
 
@@ -35,3 +39,20 @@ def test_the_timeline_has_a_mark_for_each_commentary_with_an_event_that_leads_to
         != []
     )
     assert not any("src" in attributes for _, attributes in tags)
+
+
+def test_a_page_of_many_matches_lists_them_and_a_page_of_one_does_not():
+    matches = [Commentary("tiro", match=name) for name in "ab"]
+    tags = Page(render_page(matches, "A-B")).tags
+    listed = tags[tags.index(("main", {"class": "index"})) :]
+    assert [a["href"] for tag, a in listed if tag == "a"] == ["#" + a["id"] for tag, a in tags if tag == "section"]
+    assert "main" not in dict(Page(render_page(matches[:1], "A-B")).tags)
+
+
+def test_an_unsure_fact_is_marked_and_a_warning_leads_to_its_lines():
+    roster = find_roster([Commentary("tiro")] * 3, "it", ["Bari", "Lecce"])
+    cards = tuple(Fact(name, "Bari", "9", 1, confidence=own) for name, own in (("Neri", 0.95), ("Galli", 0.4)))
+    sheet = replace(read_sheet(roster), yellow=cards, warnings=("the score may be 1-0: lines 2, 3",))
+    page = Page(render_match(roster, sheet, "m")[0])
+    assert "Galli 9' ?" in page.text and "Neri 9' ?" not in page.text
+    assert [a["href"] for tag, a in page.tags if tag == "a"][1:3] == ["#m-2", "#m-3"]

@@ -69,7 +69,6 @@ def test_a_line_up_in_the_text_gives_the_side(sheet_of):
     assert [card.team for card in sheet_of(feed, teams=("Ostwick", "Corvia")).yellow] == ["Corvia"]
 
 
-@pytest.mark.xfail(reason="the other side's disallowed goal cancels this one")
 def test_a_feed_that_starts_late_invents_no_scorer(sheet_of):
     sheet = sheet_of("\n".join(MATCH.strip().splitlines()[5:]))
     assert sheet.score == {"Ostwick": 2, "Corvia": 1} and sheet.half_time is None and sheet.warnings
