@@ -1,7 +1,8 @@
 """Endings, shots and hands in the real clips of MINICOMM_DATA, as they are and changed: `python -m benchmarks.endings`.
 
 The matches are left out in six folds, from the training of everything after the ball's track. The ball's classifier is
-the shipped one. No hand is given. `--cache DIR` keeps the detections and the costly training between runs.
+the shipped one. Strokes are scored with the labelled hands.
+`--cache DIR` keeps the detections and the costly training between runs.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from pathlib import Path
 import imageio_ffmpeg
 import numpy as np
 
-from benchmarks.clips import ON_TIME, match_of
+from benchmarks.clips import ON_TIME, Tally, match_of, score_real
 from minicomm.files.video import open_video
 from minicomm.tennis.point import likelier_hand
 from minicomm.tennis.watch.ball import track_ball
@@ -84,11 +85,14 @@ def verdict(said, true):
 
 
 def main(folder, cache):
-    counts, speeds = defaultdict(Counter), []
+    counts, speeds, tally = defaultdict(Counter), [], Tally()
     for clip, model in held_out(folder, cache):
         for change in changes(clip):
             video, parts = detected(clip, change, cache)
-            points = [each.scene.point for each in segment(parts, partial(find_points, video, model, {}))]
+            scenes = [each.scene for each in segment(parts, partial(find_points, video, model, {}))]
+            points = [scene.point for scene in scenes]
+            if change == "original":
+                score_real(tally, clip, video, [replace(s, point=s.point.with_hands(clip.hands)) for s in scenes])
             ending, true = points[0].ending if points else None, "unfinished" if change == "cut" else clip.ending
             counts[change]["ending " + verdict(ending, true)] += 1
             if ending != true:
@@ -103,6 +107,7 @@ def main(folder, cache):
                 {"shots matched": len(pairs), "strokes right": sum(a.stroke == b.stroke for a, b in pairs)}
             )
             speeds += [(shot.stroke == "serve", shot.speed or np.nan) for shot in shots if change == "original"]
+    tally.show()
     for change, counter in counts.items():
         print(f"{change}:", ", ".join(f"{name} {count}" for name, count in sorted(counter.items())))
     for serve, name in (True, "serves"), (False, "other shots"):
