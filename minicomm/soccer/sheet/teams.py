@@ -38,7 +38,9 @@ def team_choice(entries: Sequence[Entry], language: str) -> Choice[tuple[str, ..
     common = [name for name, _ in counts.most_common() if name in likely][: 5 * CANDIDATES]
     forms = {name: [form for form in common if teams_meant(form, [spelling[name]], language, False)] for name in common}
     weight = {name: counts[name] + sum(counts[form] for form in forms[name]) for name in common}
-    candidates = sorted(common, key=lambda name: -weight[name] * (1 + (counts[name] > 1)))[:CANDIDATES]
+    initials = {name: ("".join(word[0] for word in name),) for name in common if len(name) > 2}
+    usual = [name for name in common if name not in initials or counts[initials[name]] <= counts[name]]  # PSG, QPR
+    candidates = sorted(usual, key=lambda name: -weight[name] * (1 + (counts[name] > 1)))[:CANDIDATES]
 
     together: dict[tuple[Key, Key], Counter[str]] = defaultdict(Counter)
     for entry, own in zip(entries, mentions):
@@ -62,7 +64,7 @@ def team_choice(entries: Sequence[Entry], language: str) -> Choice[tuple[str, ..
         for how in "bracketed", "heading", *PATTERNS:
             found |= levels(f"itself {how}", evidence[name][how], (1, 2))
             found |= levels(how, sum(evidence[form][how] for form in forms[name]), (1, 2, 8))
-        found["initials"] = any(name == ("".join(word[0] for word in other),) for other in common if len(other) > 2)
+        found["initials"] = name in initials.values()
         fuller = [other for other in common if other != name and shortens(name, other) and evidence[other]["Team"]]
         return found | levels("has a fuller name", sum(counts[other] for other in fuller), (1, 2, 4))
 

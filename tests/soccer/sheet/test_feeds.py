@@ -126,3 +126,8 @@ def test_a_newspapers_line_ups_are_read(tmp_path):
 def test_another_matchs_line_ups_are_refused(sheet_of, teams):
     with pytest.raises(ValueError, match="Wexcombe is of another match"):
         sheet_of(MATCH, teams=teams, lineups={"Ostwick": ["Reed", "Cole"], "Wexcombe": ["Pellow", "Tibbs"]})
+
+
+def test_a_club_that_the_text_calls_by_its_initials_keeps_them(sheet_of):
+    feed = "Welcome to Ostwick Park Rangers against Corvia." + MATCH.replace("Ostwick", "OPR")
+    assert sheet_of(feed).score == {"OPR": 2, "Corvia": 1}
