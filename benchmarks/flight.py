@@ -20,7 +20,7 @@ from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
 from minicomm.tennis.watch.court.detection import find_court
-from minicomm.tennis.watch.details import SPEED_ERROR
+from minicomm.tennis.watch.details import speed_of
 from minicomm.tennis.watch.flight import fit_flight
 
 FPS = 30
@@ -39,8 +39,8 @@ def synthetic():
         started = time.process_time()
         flight = fit_flight(camera, times, track, hit, feet, overhead=overhead)
         seconds += time.process_time() - started
-        if flight.speed_error < SPEED_ERROR * flight.speed:
-            speeds.append(abs(3.6 * flight.speed / shot.speed - 1))
+        if speed := speed_of(flight):
+            speeds.append(abs(speed / shot.speed - 1))
         inside = lands_inside(flight.impact, truth.ball(shot.time), shot.stroke == "serve")
         calls[truth.point.ending, "net" if flight.netted else "in" if inside else "out"] += 1
         if truth.point.ending != "net":

@@ -16,6 +16,7 @@ VOLLEY_DEPTH = 7.5  # metres from the net; further back, a ball that seems not t
 LOB_HEIGHT = 5.0  # metres; a rally ball peaks at 2 or 3
 DROP_DEPTH, DROP_SPEED = 4.0, 14.0  # metres from the net, and metres a second along the ground
 SPEED_ERROR = 0.1  # of the speed: a deviation beyond which none is given
+USUAL_RESIDUAL, HIT_ERROR = 1.8, 0.02  # pixels that the fit expects, and seconds by which a hit is mistimed
 CHASE = 1.5  # seconds after a last shot for which the players still run for it
 
 
@@ -29,13 +30,19 @@ def with_details(paths: Paths, shots: Sequence[Shot], flights: Sequence[Flight |
             shot,
             direction=_direction(shot, flight, reply),
             kind=_kind(shot, flight, arrival),
-            speed=3.6 * flight.speed if flight and flight.speed_error < SPEED_ERROR * flight.speed else None,
+            speed=flight and speed_of(flight),
             depth=abs(float(flight.impact[1])) if flight and flight.seen and not flight.netted else None,
             run=float(np.linalg.norm(np.diff(paths.feet(OTHER_END[shot.end], span), axis=0))),
             approach=bool(after < VOLLEY_DEPTH and after < before - 1),
         )
         detailed.append(measured)
     return detailed
+
+
+def speed_of(flight: Flight) -> float | None:
+    """In km/h. The fit's own deviation is widened by a poor fit, and by the error in the time of the hit."""
+    of_fit = flight.speed_error / flight.speed * max(flight.residual / USUAL_RESIDUAL, 1)
+    return 3.6 * flight.speed if np.hypot(of_fit, HIT_ERROR / (flight.time - flight.hit_time)) < SPEED_ERROR else None
 
 
 def _direction(shot: Shot, flight: Flight | None, reply: Shot | None) -> Direction | None:
