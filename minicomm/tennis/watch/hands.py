@@ -20,6 +20,7 @@ from minicomm.vision.arrays import Floats
 C = 0.3
 JITTER = (-0.06, -0.03, 0.0, 0.03, 0.06)  # seconds from the contact
 STROKE_ODDS, SERVE_ODDS = 2.3, 5.0  # log odds for each unit of the SVMs' scores, as they fit matches left out
+ONE_STROKE = 1.2  # log odds at most: a lunge or a block can look like anything, so one stroke settles nothing
 COARSE = 6, 10, 10  # cells of the silhouette, along time, height and width
 FAINT = 4  # the root of a difference from the background that is only noise
 
@@ -37,7 +38,7 @@ def left_evidence(model: HandModel, tracks: Tracks, shots: Sequence[Shot]) -> di
             assumed = SERVE_ODDS * model.serve.scores(_serve_features(tracks, shot))[:, -1].mean()
         elif shot.stroke in ("forehand", "backhand"):
             forehand = STROKE_ODDS * model.forehand.scores(_stroke_features(tracks, shot))[:, -1].mean()
-            assumed = forehand if shot.stroke == "forehand" else -forehand
+            assumed = np.clip(forehand if shot.stroke == "forehand" else -forehand, -ONE_STROKE, ONE_STROKE)
         else:
             continue
         evidence[shot.end] += float(assumed if tracks.hands.get(shot.end) == "left" else -assumed)
