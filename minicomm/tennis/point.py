@@ -18,7 +18,7 @@ Pressure = Literal["run", "pace", "depth"]  # how a shot puts the opponent in tr
 
 OTHER_END: dict[End, End] = {"near": "far", "far": "near"}
 TABLE_FPS = 25  # the attribute `frames` counts at the paper's rate, whatever the clip's
-CLEAR_HAND = 1.25  # log odds for either hand, 3.5 to 1, below which neither is claimed
+CLEAR_HAND = 2.0  # log odds for either hand, 7 to 1, below which neither is claimed
 RAN_AROUND = 1.5  # metres into his backhand half, from where a player's forehand is inside-out or inside-in
 LONG_RUN, FAST, DEEP = 5.0, 130.0, 10.4  # metres run, km/h, metres from the net: a shot presses from any of these
 SHORT_RUN = 3.0  # metres: a player who ran less to a shot that does not press had time to play it

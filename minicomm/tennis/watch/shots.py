@@ -25,6 +25,7 @@ PEAK_FRAMES = 9
 HOPELESS = -7.0  # log odds that no order of play makes up for
 SWING_WEIGHT = 0.6  # below 1, since the swing's SVM has seen the ball too
 SERVE = 4.5  # log odds for a clear serve
+LAGS = 0.0, 0.03, 0.06  # seconds by which the turn may be seen after the contact; one frame alone is a poor judge
 OPENING = 0.1  # seconds: clips are often trimmed to the serve, whose turn then cannot be seen
 UNSEEN_TURN = -1.5  # the log odds that stand for that turn
 LONGEST_GAP = 4.5  # seconds between shots: a very high lob
@@ -54,7 +55,8 @@ def _hits(tracks: Tracks, ball: SeenBall, p: Floats, strokes: StrokeModel, end: 
             yield time, own, total, rows[t], False
         if not stands_to_serve(tracks.players[end], time):
             continue
-        if (serve := strokes.stroke_probabilities(tracks, time, end, may_serve=True)["serve"]) > 0.5:
+        serve = float(np.mean([strokes.stroke_probabilities(tracks, time - lag, end, True)["serve"] for lag in LAGS]))
+        if serve > 0.5:
             unseen = max(UNSEEN_TURN - turn[t], 0) if time - tracks.times[0] < OPENING else 0
             yield time, own, total + unseen + SERVE * serve, rows[t], True
 
