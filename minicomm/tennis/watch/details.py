@@ -30,7 +30,7 @@ def with_details(paths: Paths, shots: Sequence[Shot], flights: Sequence[Flight |
             shot,
             direction=_direction(shot, flight, reply),
             kind=_kind(shot, flight, arrival),
-            speed=flight and speed_of(flight),
+            speed=speed_of(flight) if flight else None,
             depth=abs(float(flight.impact[1])) if flight and flight.seen and not flight.netted else None,
             run=float(np.linalg.norm(np.diff(paths.feet(OTHER_END[shot.end], span), axis=0))),
             approach=bool(after < VOLLEY_DEPTH and after < before - 1),
