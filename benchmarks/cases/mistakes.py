@@ -124,7 +124,7 @@ MISTAKES = {
         ("np.ones((len(y), 1))", "np.zeros((len(y), 1))"),
         ("range(epochs)", "range(2)"),
         (
-            "sparse.hstack([sparse.coo_array(X), np.ones((len(y), 1))]).tocsr()",
+            "sparse.hstack([sparse.coo_array(X), ones]).tocsr()",
             "sparse.csr_array(np.hstack([X, np.ones((len(y), 1))]))",
         ),
     ],

@@ -14,7 +14,7 @@ from minicomm.tennis.watch import Court
 
 def run(out: Path) -> dict[str, float | str]:
     clip, methods = sample_path("tennis/out.mp4"), load_methods("textbook")
-    seen = next(commentate(clip, Options(methods=methods)))
+    seen = next(commentate(clip, Options(near_hand="right", far_hand="left", methods=methods)))
     assert seen.scene is not None  # only a table's rows have none
 
     figure, (picture,) = panels(textwrap.fill(f"“{seen.text}” (a synthetic clip)", 70), 1, 1, (7, 4.5))

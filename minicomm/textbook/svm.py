@@ -57,8 +57,8 @@ def violators(alpha: np.ndarray, margins: np.ndarray, C: float) -> np.ndarray:
 
 def train_svm(X: Matrix, y: np.ndarray, C: float, tolerance: float = 1e-5, epochs: int = 20_000) -> SVM:
     """Fit X (n, d) to labels y in {-1, 1}, until the duality gap is under `tolerance` times the primal."""
-    blocks: list[Matrix] = [sparse.coo_array(X), np.ones((len(y), 1))]
-    X, y = sparse.hstack(blocks).tocsr(), np.asarray(y, float)
+    ones: Matrix = np.ones((len(y), 1))  # the feature whose weight is b
+    X, y = sparse.hstack([sparse.coo_array(X), ones]).tocsr(), np.asarray(y, float)
     alpha, w = np.zeros(len(y)), np.zeros(X.shape[1])
     rng = np.random.default_rng(0)  # a new order in each epoch converges much faster, and to the same optimum
     for _ in range(epochs):

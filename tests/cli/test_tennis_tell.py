@@ -55,7 +55,7 @@ def test_study_writes_its_tables_and_figures(minicomm, table, tmp_path, monkeypa
     for result in results:  # a model that sees nothing cannot tell the points apart
         if result["attributes"] == "detected":
             assert result["words_to_point"]["recall_at_1"] <= 1 / result["points"]
-    assert len(results) == 2 * 10
+    assert len(results) == 2 * 9
 
 
 def test_refusals_name_the_file_and_write_nothing(minicomm, table, tmp_path):

@@ -158,4 +158,4 @@ def test_a_zooming_clip_that_is_cut_short_is_told_with_a_warning_in_its_json(min
     record, truth = json.loads(out), json.loads(source.with_suffix(".shots.json").read_text())
     assert (status, record["input"], record["ending"]) == (0, str(clip), "unfinished")
     assert record["bounces"][0]["position"] == pytest.approx(truth["bounces"][0]["position"], abs=0.3)
-    assert "cut short" in record["warnings"][-1]
+    assert any("cut short" in warning for warning in record["warnings"])

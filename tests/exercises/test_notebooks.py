@@ -119,7 +119,7 @@ def test_a_solved_notebook_runs_twice_over_and_draws(name, solved):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "result"), [("capstone_tennis", "forehand"), ("capstone_soccer", "Kelderby Town")])
+@pytest.mark.parametrize(("name", "result"), [("capstone_tennis", "serve"), ("capstone_soccer", "Kelderby Town")])
 def test_a_capstone_s_commands_run_on_a_folder_of_workbooks(name, result, solved, minicomm, tmp_path, monkeypatch):
     """The samples are cut short, to be quick."""
     monkeypatch.chdir(tmp_path)
@@ -130,4 +130,4 @@ def test_a_capstone_s_commands_run_on_a_folder_of_workbooks(name, result, solved
     for command in re.findall(r"^\$ minicomm (.*--use mine/)", LESSONS[name].read_text(encoding="utf-8"), re.MULTILINE):
         status, out, errors = minicomm(*shlex.split(command))
         assert status == 0 and re.search(r"\.ipynb: [1-9][\d,]* calls?", errors), errors
-    assert result in out
+    assert result in out and "the net" not in out  # the clip ends out

@@ -104,6 +104,10 @@ def fit_constraints(rows: Sequence[PointRow], clauses: Sequence[str], feature_se
         _bound_to(uses, lambda use: use.last and use.point.finished, lambda point: not point.finished),
         _bound_to(uses, lambda use: use.last and use.point.in_play, lambda point: not point.in_play),
     ]
+    for (fact, how), penalty in penalties.items():  # a false ending is the worst fault, so it needs an example
+        if fact == "ending":
+            said = np.array([bool(how) and any(ending(use.point) == how for use in own) for own in uses.values()])
+            penalty[needs[1] & (places == CLOSING) & ~said] = NEVER
     table = np.column_stack(list(penalties.values()))
     return Constraints(tuple(penalties), table, places, earliest, closing > 0, np.column_stack(needs))
 

@@ -138,6 +138,19 @@ def test_refusals(count, clause, settings, message):
         train_commentator([PointRow(Attributes(), "", clause.format(i)) for i in range(count)], Settings(**settings))
 
 
+@pytest.mark.parametrize("rows", [15, 30, 60])
+def test_a_small_table_tells_no_false_ending(corpus, every_kind, rows):
+    commentator = train_commentator(corpus[:rows], Settings(units=8)).commentator
+    words = {
+        "in": r"winner|\bace\b",
+        "net": r"(?<!forward to the )(?<!approaches the )\bnets?\b",
+        "out": r"\bout$|outside",
+    }
+    for point in every_kind[:150]:
+        last = commentator.clauses(point)[-1]
+        assert {how for how in words if re.search(words[how], last)} <= {ending(point)}, last
+
+
 @pytest.mark.parametrize("rows", [60, 100])
 def test_a_small_table_gives_an_ace_no_stroke(corpus, rows):
     ace = Attributes("none", "none", 0.9, "in", False, 30, 1, "P1")

@@ -41,7 +41,7 @@ def test_faults_are_joined_lets_dropped_replays_marked_and_players_known_again()
         (None, 1, None),
     ]
     assert [point.players["near"] for point in told] == [0, 0, 0, 1, 1]
-    assert told[3].scene.point.hands == {"near": "right", "far": "left"}
+    assert told[3].scene.point.hands == {"near": None, "far": "left"}  # these points hold no evidence of a hand
     assert [str(point.score) for point in told] == ["0-0 15-0", "None", "0-0 30-0", "0-0 30-15", "None"]
 
 

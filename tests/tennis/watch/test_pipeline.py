@@ -105,7 +105,7 @@ def test_no_commentary_is_invented(tmp_path, rng, kind):
     before_the_serve = list(itertools.islice(render(short_point(), 25), 25))
     crowd = rng.integers(256, size=(45, 90, 3), dtype=np.uint8).repeat(4, 0).repeat(4, 1)
     pictures, why = {
-        "black": (np.zeros((25, 90, 160, 3), np.uint8), "no shots seen"),
+        "black": (np.zeros((25, 90, 160, 3), np.uint8), "no tennis court found"),
         "crowd": ([crowd[:, k : k + 320] for k in range(25)], "no tennis court found"),
         "still": (before_the_serve[:1] * 25, "no shots seen"),
         "one frame": (before_the_serve[:1], "no shots seen"),
