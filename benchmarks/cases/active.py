@@ -13,8 +13,8 @@ SIZE = "one batch, with 1,400 commentaries labelled in a pool of 6,500 (the samp
 
 def workload(scale):
     corpus = read_corpus(sample_path("soccer/it_train.jsonl"))
-    task = event_task(corpus, corpus[:1], "it")[0].take(np.arange(round(6500 * scale)) % len(corpus))
-    labelled = task.take(range(round(1400 * scale)))
+    task = event_task([corpus[i % len(corpus)] for i in range(round(6500 * scale))], corpus[:1], "it")[0]
+    labelled = event_task([corpus[i % len(corpus)] for i in range(round(1400 * scale))], corpus[:1], "it")[0]
     labels = [label for own in labelled.labels for label in own]
     pool = Pool([[*words[:-1], str(i)] for i, words in enumerate(task.words)])  # numbered, or copies would be dropped
 
