@@ -30,8 +30,8 @@ Warn = Callable[[str], object]
 MAX_HOURS = 12  # longer than any tennis match
 MAX_FPS = 240  # a phone's slow motion; a higher rate is the clock of a recording whose rate varies
 VARYING_FPS = 60.0  # at which such a recording is read
-BATCH_BYTES = 8_000_000  # frames are read several at a time: large blocks of memory are much cheaper to get
-READ_AHEAD = 4  # batches that ffmpeg may decode while the caller works
+BATCH_BYTES = 6_000_000  # frames are read several at a time: large blocks of memory are much cheaper to get
+READ_AHEAD = 3  # batches that ffmpeg may decode while the caller works
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
 VIDEO_SUFFIXES = (".mp4", ".m4v", ".mkv", ".mov", ".avi", ".ts")  # the usual containers for H.264
 
