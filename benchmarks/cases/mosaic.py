@@ -20,9 +20,7 @@ def workload(scale):
 
     def work():
         keyframe = Keyframe.of(frames[0])
-        follow = itertools.accumulate(
-            frames[1:], lambda H, f: keyframe.register(f, H, rng).H, initial=np.eye(3)
-        )
+        follow = itertools.accumulate(frames[1:], lambda H, f: keyframe.register(f, H, rng).H, initial=np.eye(3))
         to_mosaic, shape = lay_out(np.linalg.inv(list(follow)), frames[0].shape)
         chosen = np.linspace(0, len(frames) - 1, 11).astype(int)
         return median_background([frames[k] for k in chosen], to_mosaic[chosen], shape)

@@ -106,8 +106,8 @@ def fit_constraints(rows: Sequence[PointRow], clauses: Sequence[str], feature_se
     ]
     for (fact, how), penalty in penalties.items():  # a false ending is the worst fault, so it needs an example
         if fact == "ending":
-            said = np.array([bool(how) and any(ending(use.point) == how for use in own) for own in uses.values()])
-            penalty[needs[1] & (places == CLOSING) & ~said] = NEVER
+            used = np.array([bool(how) and any(ending(use.point) == how for use in own) for own in uses.values()])
+            penalty[needs[1] & (places == CLOSING) & ~used] = NEVER
     table = np.column_stack(list(penalties.values()))
     return Constraints(tuple(penalties), table, places, earliest, closing > 0, np.column_stack(needs))
 
