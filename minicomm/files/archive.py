@@ -25,6 +25,17 @@ def save_archive(path: str | Path, kind: str, version: int, header: Header, arra
         np.savez_compressed(file, header=np.frombuffer(text.encode(), np.uint8), **arrays)
 
 
+def read_archive(path: str | Path) -> tuple[Header, Arrays]:
+    """A model of any kind and version, with its arrays unchecked."""
+    with Path(path).open("rb") as file:
+        try:
+            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+            header = json.loads(arrays.pop("header").tobytes())
+            return header | {"kind": header["kind"], "version": int(header["version"])}, arrays
+        except UNREADABLE:
+            raise ValueError(f"{path}: not a minicomm model, or a damaged one") from None
+
+
 @contextmanager
 def open_archive(
     path: str | Path, kind: str, version: int, with_nan: Container[str] = ()
@@ -34,13 +45,8 @@ def open_archive(
     Build the model inside the block: a missing or misshapen entry is then reported as a damaged file. So is an
     infinity, and a NaN in an array that `with_nan` does not name.
     """
-    with Path(path).open("rb") as file:
-        try:
-            arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
-            header = json.loads(arrays.pop("header").tobytes())
-            found_kind, found_version = header["kind"], int(header["version"])
-        except UNREADABLE:
-            raise ValueError(f"{path}: not a minicomm model, or a damaged one") from None
+    header, arrays = read_archive(path)
+    found_kind, found_version = header["kind"], header["version"]
     if found_kind != kind:
         raise ValueError(f"{path}: holds a model of kind '{found_kind}', but '{kind}' is needed")
     if found_version > version:

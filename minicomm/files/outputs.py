@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from minicomm.files.archive import open_archive
+from minicomm.files.archive import read_archive
 from minicomm.files.atomic import check_writable
 
 
@@ -58,8 +58,8 @@ def _is_earlier_result(output: Output) -> bool:
     if not output.path.stat().st_size:  # as `mktemp` leaves it: there is nothing to lose
         return True
     if output.model_kind:
-        with suppress(ValueError), open_archive(output.path, output.model_kind, version=10**6):
-            return True
+        with suppress(ValueError):
+            return bool(read_archive(output.path)[0]["kind"] == output.model_kind)
     return _receipt(output).exists()
 
 

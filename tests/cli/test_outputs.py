@@ -141,3 +141,10 @@ def test_a_full_disk_names_the_output(monkeypatch):
     monkeypatch.setattr(os, "mkdir", full)  # too full even for the scratch folder
     with pytest.raises(OSError, match="No space: 'a.csv'"):
         write_text("a.csv", "")
+
+
+def test_a_model_with_unlearned_features_is_replaced_by_training_again(minicomm, tmp_path):
+    """Such features are stored as NaN."""
+    header = "first_stroke,last_stroke,serve_location,last_bounce,net,frames,commentary\n"
+    (tmp_path / "p.csv").write_text(header + ",,,in,0,90,A winner\n,,,in,1,90,In the net\n" * 8)
+    assert [minicomm("tennis", "train", tmp_path / "p.csv", "--out", tmp_path / "m.npz")[0] for _ in range(2)] == [0, 0]
