@@ -135,7 +135,7 @@ def called_by_commentate(options: Options) -> list[str]:
 
 
 def called_by_train(options: Options) -> list[str]:
-    embedding = {"cca": ["tfidf", "cca"], "tfidf": ["tfidf"], "onehot": ["tfidf"]}[options.embedding]
+    embedding = ["tfidf", "cca"] if options.embedding == "cca" else ["tfidf"]
     if options.method == "ssvm":
         return [*embedding, "ssvm", "viterbi", "joint_features"]
     return [*embedding, "lstm"] + ["embedding_loss"] * (options.loss == "euclidean")

@@ -29,15 +29,17 @@ def hough_lines(mask: ArrayLike, count: int, band: float = 2.0, normals: Floats 
     `normals` (N,) is the theta of the line through each true pixel, row by row, as `line_pixels` estimates it.
     """
     points, R = true_pixels(mask)
-    own = np.zeros(len(points), np.intp) if normals is None else np.rint(np.degrees(normals)).astype(np.intp) % 180
-    rows = np.arange(180)[None] if normals is None else (np.arange(180)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % 180
+    own, rows = None, np.arange(180)[None]  # every pixel votes at every angle
+    if normals is not None:
+        own = np.rint(np.degrees(normals)).astype(np.intp) % 180
+        rows = (np.arange(180)[:, None] + np.arange(-SPREAD, SPREAD + 1)) % 180
     table = np.array([COSINES[rows], SINES[rows], rows * (2 * R + 1) + R])  # for each own angle: (3, 180, A)
     xs, ys = points.T
 
     def vote(pixels: Indices, weight: int) -> None:
         for first in range(0, len(pixels), BLOCK // rows.shape[1]):
             block = pixels[first : first + BLOCK // rows.shape[1]]
-            cosines, sines, starts = table.take(own[block], axis=1) if normals is not None else table
+            cosines, sines, starts = table if own is None else table.take(own[block], axis=1)
             cells = np.rint(xs[block, None] * cosines + ys[block, None] * sines + starts).astype(np.intp)
             np.add.at(remaining, cells.ravel(), np.int32(weight))
 

@@ -7,6 +7,7 @@ contradicts a fact, or guesses at an unknown one, is barred. For each place, the
 the least penalty, or pass. If every closing clause is barred, the commentary stops short.
 
 The unseen. A clause that belongs to the serve, the ending or a ball left in play is barred unless that is known.
+A closing clause tells only an ending that the table has said it of.
 
 Order. Each clause has a place, and follows only clauses of an earlier place. So none can come twice.
 
@@ -60,9 +61,10 @@ class Constraints:
         known = {"return": None, "last stroke": None} | facts(point, feature_set)
         own = {pair if pair in self.pairs else (pair[0], None) for pair in known.items()}
         penalties = self.penalties[:, [pair in own for pair in self.pairs]].sum(axis=1)
-        barred = (penalties >= NEVER) | (self.needs & ~shown(point)).any(axis=1)
+        parts = shown(point)
+        barred = (penalties >= NEVER) | (self.needs & ~parts).any(axis=1)
         if point.shots:  # the second clause tells of a second shot, and so on, and an ending tells of the last
-            barred |= (self.earliest >= max(point.shots - shown(point)[1], 1)) & (self.places != CLOSING)
+            barred |= (self.earliest >= max(point.shots - parts[1], 1)) & (self.places != CLOSING)
         return np.where(barred, np.inf, penalties)
 
     def allowed(self, point: Attributes, penalty: Floats) -> Flags:

@@ -38,7 +38,7 @@ STROKE = re.compile(r"(?:\b(a|an) )?\b(forehand|backhand)\b( return\b| (?:shot|d
 OUT = re.compile(r"\b(?:out(?: of (?:the )?court)?|outside(?: the (?:court|lines?))?)$")
 DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(?=(\w?))", re.IGNORECASE)
 WRONG, LEFT_OUT = math.inf, 0.05  # penalties, on the scale of penalties.py
-REWORDED = 0.02  # only breaks ties: at 0.5, a false clause of the table's wins over a true one that is reworded
+REWORDED = 0.02  # only breaks ties, so that the table's own words come first
 
 
 @cache
