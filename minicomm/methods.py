@@ -14,7 +14,7 @@ import inspect
 import sys
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext, redirect_stdout
 from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
@@ -91,6 +91,15 @@ class Methods:
     def user_functions(self) -> list["UserFunction"]:
         """Those that are not the defaults, each with its count of calls and its time."""
         return [own for name in DEFAULTS if isinstance(own := _unbound(getattr(self, name)), UserFunction)]
+
+    def usage(self) -> Iterator[str]:
+        """A line for each of the user's functions, and for each that their files lack."""
+        theirs = self.user_functions()
+        for own in theirs:
+            yield f"{own.name} of {own.path}: {own.calls:,} call{'s' * (own.calls != 1)}, {own.seconds:.2f} s"
+        for path in dict.fromkeys(own.path for own in theirs if own.path):
+            for name in set(FUNCTIONS[str(exercise_of(path))]) - {own.name for own in theirs}:
+                yield f"{path}: has no {name}, so minicomm's own stood in its place"
 
     def suspects(self) -> str:
         """Where to look first when a pipeline fails, since it trusts what a method returns."""

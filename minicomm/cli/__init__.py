@@ -1,6 +1,5 @@
 """The `minicomm` command. Each handler imports its work when it runs, which keeps `--help` quick."""
 
-import argparse
 import io
 import os
 import signal
@@ -8,23 +7,21 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 from minicomm import __version__
 from minicomm.cli import course, soccer, tag, tennis
-from minicomm.cli.common import REFUSALS, Options, describe, say, show_warnings_plainly
-from minicomm.cli.use import using
+from minicomm.cli.console import REFUSALS, describe, say, show_warnings_plainly
+from minicomm.cli.parser import Options, Parser
+from minicomm.cli.use import accounting
 
-__all__ = ["main"]
 
-
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="minicomm", description="Sports commentary in plain NumPy.")
+def build_parser() -> Parser:
+    parser = Parser(prog="minicomm", description="Sports commentary in plain NumPy.")
     parser.add_argument("--version", action="version", version=f"minicomm {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for group in (course, tennis, soccer, tag):
-        group.add_commands(commands)
+        group.add_commands(parser)
     return parser
 
 
@@ -43,16 +40,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with warnings.catch_warnings(), _stopping_as_on_ctrl_c():
         show_warnings_plainly()
         try:
-            status = _run(options)
+            _run(options)
             sys.stdout.flush()
-            return status
+            return int(options.failed)
         except BrokenPipeError:  # the reader, such as `head`, has had enough
             return 1
-        except REFUSALS as error:
+        except (*REFUSALS, MemoryError) as error:
             say(describe(error))
-            return 1
-        except MemoryError:
-            say("out of memory; try a smaller input")
             return 1
         except KeyboardInterrupt as stop:
             return 128 + int(stop.args[0] if stop.args else signal.SIGINT)
@@ -60,20 +54,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _flush_or_drop()
 
 
-def _run(options: Options) -> int:
-    """Check the outputs and load the user's methods before any work starts."""
+def _run(options: Options) -> None:
+    """Check the outputs before any work starts."""
     # The matrices here are small. Threads of linear algebra would only spin, on the core that a decoder needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from minicomm.files.outputs import Output, guarding
 
     outputs = [
-        Output(Path(path, name), f"{options.command} {flag}", model_kind, in_new_folder=bool(files))
-        for flag, key, model_kind, files in options.writes
-        if (path := getattr(options, key))
+        Output(Path(path, name), f"{options.command} {flag}", **details)
+        for flag, files, details in options.writes
+        if (path := getattr(options, flag.removeprefix("--")))
         for name in (files(options) if files else [""])
     ]
-    with guarding(outputs, options.reads), using(options) if "use" in options else nullcontext():
-        return int(options.run(options))
+    with guarding(outputs, options.reads), accounting(options):
+        options.run(options)
 
 
 @contextmanager

@@ -6,21 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minicomm.cli.common import (
-    REFUSALS,
-    Commands,
-    Input,
-    Options,
-    add_command,
-    add_group,
-    add_output,
-    count,
-    naming,
-    print_json,
-    report_failure,
-    warn,
-)
-from minicomm.cli.use import add_use
+from minicomm.cli.console import REFUSALS, naming, print_json, report_failure, warn
+from minicomm.cli.parser import Input, Options, Parser, whole
+from minicomm.cli.use import use_methods
 
 if TYPE_CHECKING:
     from minicomm.soccer import Extractor, Sheet
@@ -31,82 +19,65 @@ STRATEGIES = ("error-queue", "random", "uncertainty", "default")
 PORT = 8642  # fixed, so that an open page finds its server again after a restart
 
 
-def add_commands(commands: Commands) -> None:
-    commands = add_group(commands, "soccer", "extract the events of live soccer commentaries")
+def add_commands(top: Parser) -> None:
+    group = top.add_command("soccer", "extract the events of live soccer commentaries")
     feed = "a commentary a line, a table with a text column, or JSON Lines"
 
-    parser = add_command(commands, "extract", extract, "find the events, entities and argument links of commentaries")
-    parser.add_argument("file", action=Input, metavar="FILE", help=feed)
+    parser = group.add_command("extract", "find the events, entities and argument links of commentaries", extract)
+    parser.add_input("file", "FILE", feed)
     add_model_choice(parser)
-    parser.add_argument("--json", action="store_true", help="print doccano's JSON Lines, with confidences")
-    add_output(parser, "--html", metavar="OUT", help="also write a page with the match sheet, a timeline and the spans")
+    parser.add_flag("--json", "print doccano's JSON Lines, with confidences")
+    parser.add_output("--html", "OUT", "also write a page with the match sheet, a timeline and the spans")
 
-    summary = "tell each match's score, scorers, cards, substitutions, corners and shots"
-    parser = add_command(commands, "sheet", sheet, summary)
-    about = f"{feed}; a `match` column holds many matches"
-    parser.add_argument("files", action=Input, nargs="+", metavar="FILE", help=about)
+    parser = group.add_command("sheet", "tell a match's score, scorers, cards, substitutions, corners and shots", sheet)
+    parser.add_input("files", "FILE", f"{feed}; a `match` column holds many matches", nargs="+")
     add_model_choice(parser)
     parser.add_argument("--teams", nargs=2, default=(), metavar=("HOME", "AWAY"), help="default: from the text")
-    about = "lines like 'Team: A, B', or team and player columns"
-    parser.add_argument("--lineups", action=Input, metavar="FILE", help=about)
-    parser.add_argument("--json", action="store_true", help="print one JSON object for each match")
-    add_output(parser, "--csv", metavar="OUT", help="also write a table with a row for each fact")
-    add_output(parser, "--html", metavar="OUT", help="also write a page with the sheets and the commentaries")
-    add_use(parser, ("viterbi",))
+    parser.add_input("--lineups", "FILE", "lines like 'Team: A, B', or team and player columns")
+    parser.add_flag("--json", "print one JSON object for each match")
+    parser.add_output("--csv", "OUT", "also write a table with a row for each fact")
+    parser.add_output("--html", "OUT", "also write a page with the sheets and the commentaries")
+    parser.add_use()
 
-    parser = add_command(commands, "train", train, "learn all three layers from labelled commentaries")
-    about = "doccano's JSON Lines; name one twice to weigh it double"
-    parser.add_argument("files", action=Input, nargs="+", metavar="FILE", help=about)
+    parser = group.add_command("train", "learn all three layers from labelled commentaries", train)
+    parser.add_input("files", "FILE", "doccano's JSON Lines; name one twice to weigh it double", nargs="+")
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en", help="the language pack")
-    about = "more text, to tell ordinary words from names"
-    parser.add_argument("--unlabelled", action=Input, nargs="+", default=[], metavar="FILE", help=about)
-    add_output(parser, "--out", "soccer extractor", required=True, metavar="M", help="the model to write")
-    add_use(parser, ("svm",))
+    parser.add_input("--unlabelled", "FILE", "more text, to tell ordinary words from names", nargs="+", default=[])
+    parser.add_model_output("soccer extractor")
+    parser.add_use()
 
-    summary = "score a model on labelled commentaries, or measure the agreement of two labellings"
-    parser = add_command(commands, "evaluate", evaluate, summary)
-    parser.add_argument("file", action=Input, metavar="GOLD", help="doccano's JSON Lines")
-    about = "another labelling of the same texts"
-    add_model_choice(parser).add_argument("--against", action=Input, metavar="OTHER", help=about)
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    parser = group.add_command("evaluate", "score a model on labelled commentaries, or another labelling", evaluate)
+    parser.add_input("file", "GOLD", "doccano's JSON Lines")
+    add_model_choice(parser).add_argument("--against", action=Input, metavar="OTHER", help="labels of the same texts")
+    parser.add_flag("--json", "print one JSON object")
 
-    summary = "correct pre-annotated commentaries in a browser, while the model learns"
-    parser = add_command(commands, "annotate", annotate, summary)
-    parser.add_argument("pool", action=Input, metavar="POOL", help=feed)
+    parser = group.add_command("annotate", "correct the model's labels in a browser, while it learns", annotate)
+    parser.add_input("pool", "POOL", feed)
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
     parser.add_argument("--session", type=Path, required=True, metavar="DIR", help="a new folder, or one to resume")
-    parser.add_argument("--port", type=port, default=PORT, metavar="N", help=f"default {PORT}; 0 takes any free one")
+    parser.add_number("--port", whole(0, 65535), PORT, "0 takes any free one")
     about = "the default takes the most uncertainty for each token; error-queue is the paper's"
     parser.add_argument("--strategy", choices=STRATEGIES, default="default", help=about)
-    parser.add_argument("--from-nothing", action="store_true", help="as in the paper: do without the shipped model")
-    add_use(parser, lambda options: ["error_queue"] * (options.strategy == "error-queue"))
+    parser.add_flag("--from-nothing", "as in the paper: do without the shipped model")
+    parser.add_use()
 
-    summary = "replay active learning against gold labels, and report the learning curves"
-    parser = add_command(commands, "simulate", simulate, summary)
-    parser.add_argument("pool", action=Input, metavar="POOL", help="a labelled corpus to choose from")
-    parser.add_argument("--test", action=Input, required=True, metavar="GOLD", help="one of other matches")
+    parser = group.add_command("simulate", "replay active learning against gold labels, for its curves", simulate)
+    parser.add_input("pool", "POOL", "a labelled corpus to choose from")
+    parser.add_input("--test", "GOLD", "one of other matches", required=True)
     parser.add_argument("--language", type=str.lower, required=True, metavar="it|en")
     parser.add_argument("--strategy", choices=STRATEGIES, nargs="+", action="extend", help="without it, all four")
-    parser.add_argument("--budget", type=count, metavar="N", help="commentaries to label; default: the whole pool")
-    parser.add_argument("--seeds", type=count, default=1, metavar="N", help="runs of each strategy; default 1")
-    parser.add_argument("--json", action="store_true", help="print each run's whole curve, one a line")
-    add_output(parser, "--plot", metavar="OUT", help="draw the curves into a .png, .svg or .pdf")
-    add_use(parser, lambda options: ["error_queue"] * ("error-queue" in (options.strategy or STRATEGIES)))
+    parser.add_argument("--budget", type=whole(1), metavar="N", help="commentaries to label (default: the whole pool)")
+    parser.add_number("--seeds", whole(1), 1, "runs of each strategy")
+    parser.add_flag("--json", "print each run's whole curve, one a line")
+    parser.add_output("--plot", "OUT.png", "draw the curves", ".png", ".svg", ".pdf")
+    parser.add_use()
 
 
-def add_model_choice(parser: argparse.ArgumentParser) -> argparse._MutuallyExclusiveGroup:
+def add_model_choice(parser: Parser) -> argparse._MutuallyExclusiveGroup:
     choice = parser.add_mutually_exclusive_group()
-    shipped = "use its shipped model (default: the text's language)"
-    choice.add_argument("--language", type=str.lower, metavar="it|en", help=shipped)
+    choice.add_argument("--language", type=str.lower, metavar="it|en", help="of a shipped model (default: the text's)")
     choice.add_argument("--model", action=Input, metavar="M", help="use a model from `minicomm soccer train`")
     return choice
-
-
-def port(text: str) -> int:
-    """An argument type: a TCP port."""
-    if not text.isdecimal() or int(text) > 65535:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
-    return int(text)
 
 
 def chosen_model(options: Options, path: str, texts: list[str]) -> "Extractor":
@@ -115,7 +86,7 @@ def chosen_model(options: Options, path: str, texts: list[str]) -> "Extractor":
     return choose_extractor(path, texts, options.language, options.model)
 
 
-def extract(options: Options) -> int:
+def extract(options: Options) -> None:
     from minicomm.files.text import write_text
     from minicomm.soccer.corpus import try_commentaries
     from minicomm.soccer.doccano import to_record
@@ -133,15 +104,14 @@ def extract(options: Options) -> int:
     results = iter(found)
     for item in items:
         if isinstance(item, ValueError):
-            report_failure(options.file, item, options.json)
+            report_failure(options.file, item, options)
         elif options.json:
             print_json(to_record(next(results)))
         else:
             print(list_commentary(next(results)), end="\n\n")
-    return int(len(readable) < len(items))
 
 
-def sheet(options: Options) -> int:
+def sheet(options: Options) -> None:
     import csv
     from contextlib import ExitStack
 
@@ -150,13 +120,13 @@ def sheet(options: Options) -> int:
     from minicomm.soccer.report.sheet import COLUMNS, list_sheet, sheet_record, sheet_rows
     from minicomm.soccer.sheet.inputs import read_lineups
 
+    use_methods(options, ["viterbi"])
     lineups = read_lineups(options.lineups) if options.lineups else None
-    failed, told, index = False, 0, []
+    told, index = 0, []
     with ExitStack() as outputs:  # each is opened with the first sheet, so a run that fails leaves an old one alone
         for path, result in ((name, own) for name in options.files for own in _sheets(name, options, lineups)):
             if isinstance(result, Exception):
-                failed = True
-                report_failure(path, result, options.json)
+                report_failure(path, result, options)
                 continue
             found, roster = result
             if options.json:
@@ -178,7 +148,6 @@ def sheet(options: Options) -> int:
             told += 1
         if index:
             page.write(page_index(index))
-    return int(failed)
 
 
 def _sheets(path: str, options: Options, lineups: "Lineups | None") -> Iterator["tuple[Sheet, Roster] | Exception"]:
@@ -208,19 +177,19 @@ def _sheets(path: str, options: Options, lineups: "Lineups | None") -> Iterator[
         yield error
 
 
-def train(options: Options) -> int:
+def train(options: Options) -> None:
     from minicomm.soccer import read_commentaries, read_corpus, train_extractor
 
+    methods = use_methods(options, ["svm"])
     corpus = [commentary for path in options.files for commentary in read_corpus(path)]
     if not (events := sum(len(commentary.events) for commentary in corpus)):
         raise ValueError(f"{', '.join(options.files)}: no event is labelled, so there is nothing to learn")
     unlabelled = [commentary.text for path in options.unlabelled for commentary in read_commentaries(path)]
-    train_extractor(corpus, options.language, unlabelled, options.methods).save(options.out)
+    train_extractor(corpus, options.language, unlabelled, methods).save(options.out)
     print(f"{options.out}: learned from {len(corpus):,} commentaries with {events:,} events")
-    return 0
 
 
-def evaluate(options: Options) -> int:
+def evaluate(options: Options) -> None:
     from minicomm.soccer import evaluation, read_corpus
     from minicomm.soccer.report.listing import evaluation_record, list_evaluation
 
@@ -235,18 +204,18 @@ def evaluate(options: Options) -> int:
         print_json(evaluation_record(result))
     else:
         print(list_evaluation(result, "Dice" if options.against else "F1"))
-    return 0
 
 
-def annotate(options: Options) -> int:
+def annotate(options: Options) -> None:
     from minicomm.soccer import read_commentaries, shipped_extractor
     from minicomm.soccer.annotate.editor.server import EditorServer
     from minicomm.soccer.annotate.session import Session
 
+    methods = use_methods(options, ["error_queue"] if options.strategy == "error-queue" else [])
     pool = read_commentaries(options.pool)
     start = None if options.from_nothing else shipped_extractor(options.language)
     with (
-        Session(pool, options.language, options.session, options.strategy, start, options.methods) as session,
+        Session(pool, options.language, options.session, options.strategy, start, methods) as session,
         EditorServer(session, options.port) as server,
     ):
         print(server.url, flush=True)
@@ -257,24 +226,21 @@ def annotate(options: Options) -> int:
             decisions = session.decisions
             print(f"\n{len(decisions.accepted)} commentaries are in {decisions.corpus_path}", file=sys.stderr)
             print(f"To go on in the same page, start again with --port {server.server_address[1]}", file=sys.stderr)
-    return 0
 
 
-def simulate(options: Options) -> int:
+def simulate(options: Options) -> None:
     from minicomm.learning.active.replay import CurvePoint
     from minicomm.soccer.annotate import simulation
     from minicomm.soccer.corpus import read_corpus
 
-    if options.plot and options.plot.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise ValueError(f"{options.plot}: a plot's name must end in .png, .svg or .pdf")
+    strategies = list(dict.fromkeys(options.strategy or STRATEGIES))
+    methods = use_methods(options, ["error_queue"] if "error-queue" in strategies else [])
     pool, test = read_corpus(options.pool), read_corpus(options.test)
     for path, corpus in ((options.pool, pool), (options.test, test)):
         if not any(commentary.events for commentary in corpus):
             warn(f"{path}: holds no events, so every score is 0")
-    strategies = list(dict.fromkeys(options.strategy or STRATEGIES))
     curves: dict[str, list[list[CurvePoint]]] = {}
-    settings = strategies, options.budget, options.seeds, options.methods
-    for run in simulation.simulate(pool, test, options.language, *settings):
+    for run in simulation.simulate(pool, test, options.language, strategies, options.budget, options.seeds, methods):
         curves.setdefault(run.strategy, []).append(run.curve)
         if options.json:
             print_json(run.record())
@@ -284,4 +250,3 @@ def simulate(options: Options) -> int:
         from minicomm.figures.curves import plot_curves
 
         plot_curves(curves, options.plot)
-    return 0

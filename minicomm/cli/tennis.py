@@ -1,144 +1,101 @@
 """`minicomm tennis`: watching a clip, telling its points, and training the models that do."""
 
-import argparse
+import signal
 from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minicomm.cli.common import (
-    VISIBLE,
-    Commands,
-    Input,
-    Options,
-    add_command,
-    add_group,
-    add_output,
-    count,
-    for_each,
-    naming,
-    positive,
-    print_json,
-    processes,
-    report_failure,
-    seed,
-    warn,
-)
-from minicomm.cli.use import add_use
+from minicomm.cli.console import VISIBLE, failing_alone, naming, print_json, report_failure, show_warnings_plainly, warn
+from minicomm.cli.parser import Options, Parser, positive, whole
+from minicomm.cli.use import use_methods
+from minicomm.files import VIDEO_SUFFIXES
 
 if TYPE_CHECKING:
     from minicomm.tennis import Commentary
-    from minicomm.tennis.watch import Refusal
 
-COURT_METHODS = ("hough", "homography", "ransac")
-STUDY_FILES = ("results.json", "tables.md", "training.png", "clauses.png")
+COURT_METHODS = ["hough", "homography", "ransac"]
+MAX_OVERLAYS = 64  # pictures in one overlay; more would be too small to judge
 LINES = "far baseline", "near baseline", "left singles line", "right singles line"  # the keypoints are their ends
 SERVICE_LINES = "far service line", "near service line", "centre service line"
 
 
-def add_commands(commands: Commands) -> None:
-    commands = add_group(commands, "tennis", "watch a tennis clip and write its commentary")
+def add_commands(top: Parser) -> None:
+    group = top.add_command("tennis", "watch a tennis clip and write its commentary")
     vision_model, table = "a model from `tennis train-vision`", "a points table, with commentaries"
 
-    summary = "write the commentary of each point in clips, folders of frames or points tables"
-    parser = add_command(commands, "commentate", commentate, summary)
-    parser.add_argument("inputs", action=Input, nargs="+", metavar="INPUT")
-    parser.add_argument("--json", action="store_true", help="print one JSON object for each point")
-    parser.add_argument("--vision-model", action=Input, metavar="M", help=vision_model)
+    parser = group.add_command("commentate", "write the commentary of each point", commentate)
+    parser.add_input("inputs", "INPUT", "a clip, a folder of frames or a points table", nargs="+")
+    parser.add_flag("--json", "print one JSON object for each point")
+    parser.add_input("--vision-model", "M", vision_model)
     add_commentator(parser)
     names = "the players' names; where no serve is seen, the near player's first"
     parser.add_argument("--players", nargs=2, metavar=("SERVER", "RECEIVER"), help=names)
     for end in ("near", "far"):
         hand = f"the {end} player's racket hand in the first point (default: from the pictures)"
         parser.add_argument(f"--{end}-hand", type=str.lower, choices=("left", "right"), help=hand)
-    add_output(parser, "--overlay", metavar="OUT", help="write the clip with what was seen drawn on it, as OUT.mp4")
-    corners = ("top-right", "top-left", "bottom-right", "bottom-left", "none")
-    parser.add_argument("--map", choices=corners, default=corners[0], help="where the overlay's map of the court goes")
-    add_output(parser, "--subtitles", metavar="OUT.srt", help="write the clauses with their times")
-    add_output(parser, "--report", metavar="OUT.html", help="write a page with the points, a summary and maps")
+    parser.add_output("--overlay", "OUT.mp4", "write the clip with what was seen drawn on it", *VIDEO_SUFFIXES)
+    parser.add_choice("--map", ("top-right", "top-left", "bottom-right", "bottom-left", "none"), "the overlay's map")
+    parser.add_output("--subtitles", "OUT.srt", "write the clauses with their times", ".srt")
+    parser.add_output("--report", "OUT.html", "write a page with the points, a summary and maps", ".html", ".htm")
     parser.add_argument("--score", help="the score before the first point, its server first, as '6-4 3-2 30-15'")
-    parser.add_argument("--jobs", type=count, default=1, metavar="N", help="work on N inputs at once")
-    parser.add_argument("--sample", type=seed, metavar="SEED", help="vary the wording")
-    parser.add_argument("--fps", type=positive, default=30.0, help="the rate of a folder of frames (default: 30)")
-    add_use(parser, called_by_commentate)
+    parser.add_number("--jobs", whole(1), 1, "inputs to work on at once")
+    parser.add_argument("--sample", type=whole(0), metavar="SEED", help="vary the wording")
+    parser.add_number("--fps", positive, 30, "the rate of a folder of frames")
+    parser.add_use()
 
-    summary = "find the court's 14 keypoints in pictures taken from behind a baseline"
-    parser = add_command(commands, "court", court, summary)
-    parser.add_argument("images", action=Input, nargs="+", metavar="IMAGE")
-    parser.add_argument("--json", action="store_true", help="print one JSON object for each picture")
-    add_output(parser, "--overlay", metavar="OUT", help="draw each court on its picture, all in one .png or .jpg")
-    add_use(parser, COURT_METHODS)
+    parser = group.add_command("court", "find the court's 14 keypoints in pictures", court)
+    parser.add_input("images", "IMAGE", "a picture taken from behind a baseline", nargs="+")
+    parser.add_flag("--json", "print one JSON object for each picture")
+    parser.add_output("--overlay", "OUT.png", "draw each court on its picture", ".png", ".jpg", ".jpeg", ".pdf", ".svg")
+    parser.add_use()
 
-    parser = add_command(commands, "events", events, "find the hits and bounces in ball tracks")
-    parser.add_argument("tracks", action=Input, nargs="+", metavar="TRACK.csv", help="a track, in TrackNet's columns")
-    parser.add_argument("--fps", type=positive, default=30, help="frames a second (default: 30)")
-    parser.add_argument("--height", type=positive, default=720, help="the picture's height in pixels (default: 720)")
-    parser.add_argument("--vision-model", action=Input, metavar="M", help=vision_model)
-    parser.add_argument("--json", action="store_true", help="one JSON object for each track")
+    parser = group.add_command("events", "find the hits and bounces in ball tracks", events)
+    parser.add_input("tracks", "TRACK.csv", "a track, in TrackNet's columns", nargs="+")
+    parser.add_number("--fps", positive, 30, "frames a second")
+    parser.add_number("--height", positive, 720, "the picture's height in pixels")
+    parser.add_input("--vision-model", "M", vision_model)
+    parser.add_flag("--json", "print one JSON object for each track")
 
-    parser = add_command(commands, "train", train, "train a commentator on a points table")
-    parser.add_argument("points", action=Input, metavar="POINTS.csv", help=table)
-    add_output(parser, "--out", "commentator", required=True, metavar="M", help="the model to write")
-    for option, choices, meaning in (
-        ("--method", ("lstm", "ssvm"), "an LSTM or a structured SVM"),
-        ("--embedding", ("cca", "tfidf", "onehot"), "how a clause becomes a vector"),
-        ("--loss", ("euclidean", "nll"), "the LSTM's loss: between embeddings, or the likelihood"),
-        ("--features", ("full", "paper"), "the paper's six attributes, or all of a table's"),
-    ):
-        parser.add_argument(option, choices=choices, default=choices[0], help=f"{meaning} (default: {choices[0]})")
-    parser.add_argument("--seed", type=seed, default=0, metavar="N", help="the LSTM's randomness (default: 0)")
-    add_use(parser, called_by_train)
+    parser = group.add_command("train", "train a commentator on a points table", train)
+    parser.add_input("points", "POINTS.csv", table)
+    parser.add_model_output("commentator")
+    parser.add_choice("--method", ("lstm", "ssvm"), "an LSTM or a structured SVM")
+    parser.add_choice("--embedding", ("cca", "tfidf", "onehot"), "how a clause becomes a vector")
+    parser.add_choice("--loss", ("euclidean", "nll"), "the LSTM's loss: between embeddings, or the likelihood")
+    parser.add_choice("--features", ("full", "paper"), "all of a table's attributes, or the paper's six")
+    parser.add_number("--seed", whole(0), 0, "the LSTM's randomness")
+    parser.add_use()
 
-    summary = "rank a table's commentaries with a commentator, and judge its own words"
-    parser = add_command(commands, "evaluate", evaluate, summary)
-    parser.add_argument("points", action=Input, metavar="POINTS.csv", help=table)
+    parser = group.add_command("evaluate", "rank a table's commentaries with a model, and judge its own", evaluate)
+    parser.add_input("points", "POINTS.csv", table)
     add_commentator(parser)
-    parser.add_argument("--json", action="store_true", help="print one line of JSON")
-    add_output(parser, "--affinities", metavar="OUT.npy", help="save how well commentary j fits point i")
+    parser.add_flag("--json", "print one line of JSON")
+    parser.add_output("--affinities", "OUT.npy", "save how well commentary j fits point i")
 
-    parser = add_command(commands, "study", study, "rerun the paper's tables and figures, leaving out each match")
-    parser.add_argument("points", action=Input, metavar="POINTS.csv", help=table)
-    add_output(
-        parser, "--out", files=lambda _: STUDY_FILES, required=True, metavar="DIR", help="the folder to write to"
-    )
-    parser.add_argument("--seeds", type=count, default=3, metavar="N", help="runs of each LSTM (default: 3)")
-    meaning = "simulated clips on which to measure the vision's mistakes; 0 skips detected attributes (default: 24)"
-    parser.add_argument("--clips", type=seed, default=24, metavar="N", help=meaning)
+    parser = group.add_command("study", "rerun the paper's tables and figures, leaving out each match", study)
+    parser.add_input("points", "POINTS.csv", table)
+    parser.add_folder_output(lambda _: ("results.json", "tables.md", "training.png", "clauses.png"))
+    parser.add_number("--seeds", whole(1), 3, "runs of each LSTM")
+    parser.add_number("--clips", whole(0), 24, "simulated clips to measure the vision's mistakes on; 0 skips that")
 
-    parser = add_command(commands, "train-vision", train_vision, "train the ball, event and stroke classifiers")
-    about = "holds clips/NAME.shots.json and tracks/SOURCE/NAME.csv"
-    parser.add_argument("folder", action=Input, metavar="DIR", help=about)
-    add_output(parser, "--out", "vision", required=True, metavar="M", help="the model file to write")
+    parser = group.add_command("train-vision", "train the ball, event and stroke classifiers", train_vision)
+    parser.add_input("folder", "DIR", "holds clips/NAME.shots.json and tracks/SOURCE/NAME.csv")
+    parser.add_model_output("vision")
 
-    summary = "render random points as clips, each with its true shots and ball track"
-    parser = add_command(commands, "simulate", simulate, summary)
-    add_output(parser, "--out", files=simulated_files, required=True, metavar="DIR", help="the folder to write to")
-    parser.add_argument("--points", type=count, default=4, metavar="N", help="how many clips (default: 4)")
-    parser.add_argument("--seed", type=seed, default=0, metavar="N", help="one seed, one set of points (default: 0)")
-    about = "render one video of many points, with faults, a let, a change of ends, replays and cut-aways"
-    parser.add_argument("--programme", action="store_true", help=about)
+    parser = group.add_command("simulate", "render random points, each with its true shots and ball track", simulate)
+    parser.add_folder_output(simulated_files)
+    parser.add_number("--points", whole(1), 4, "how many clips")
+    parser.add_number("--seed", whole(0), 0, "one seed, one set of points")
+    parser.add_flag("--programme", "render one video of many points, with faults, a let, replays and a change of ends")
 
 
-def add_commentator(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", action=Input, metavar="M", help="from `tennis train` (default: the shipped one)")
-    about = "none leaves the choice of clauses to the model alone, as in the paper (default: table)"
-    parser.add_argument("--grounding", type=str.lower, choices=("table", "none"), default="table", help=about)
-
-
-def called_by_commentate(options: Options) -> list[str]:
-    from minicomm.learning.sequence.chain import Chain
-    from minicomm.tennis.commentary import is_table
-    from minicomm.tennis.tell import load_commentator
-
-    decoder = "viterbi" if isinstance(load_commentator(options.model).model, Chain) else "lstm"
-    return [decoder] + [*COURT_METHODS, "kcf"] * (not all(map(is_table, options.inputs)))
-
-
-def called_by_train(options: Options) -> list[str]:
-    embedding = ["tfidf", "cca"] if options.embedding == "cca" else ["tfidf"]
-    if options.method == "ssvm":
-        return [*embedding, "ssvm", "viterbi", "joint_features"]
-    return [*embedding, "lstm"] + ["embedding_loss"] * (options.loss == "euclidean")
+def add_commentator(parser: Parser) -> None:
+    parser.add_input("--model", "M", "from `tennis train` (default: the shipped one)")
+    parser.add_choice("--grounding", ("table", "none"), "none leaves the clauses to the model alone, as in the paper")
 
 
 def simulated_files(options: Options) -> list[str]:
@@ -148,15 +105,23 @@ def simulated_files(options: Options) -> list[str]:
     return [f"{clip}.{suffix}" for clip in clips for suffix in ("mp4", "shots.json", "ball.csv")]
 
 
-def commentate(options: Options) -> int:
+def commentate(options: Options) -> None:
     from minicomm import tennis
+    from minicomm.files.video import open_video
+    from minicomm.learning.sequence.chain import Chain
+    from minicomm.tennis.commentary import is_table
     from minicomm.tennis.summary import Summary
     from minicomm.tennis.tell import load_commentator
     from minicomm.tennis.watch import Refusal, load_vision_model
 
-    check_outputs(options)
+    has_outputs = options.overlay or options.subtitles or options.report
+    if has_outputs and (len(options.inputs) > 1 or is_table(options.inputs[0])):
+        raise ValueError("--overlay, --subtitles and --report need one clip or folder of frames as the input")
+    commentator = load_commentator(options.model)
+    decoder = "viterbi" if isinstance(commentator.model, Chain) else "lstm"
+    watchers = [] if all(map(is_table, options.inputs)) else [*COURT_METHODS, "kcf"]
     settings = tennis.Options(
-        commentator=load_commentator(options.model),
+        commentator=commentator,
         vision=load_vision_model(options.vision_model),
         players=options.players and tuple(options.players),
         near_hand=options.near_hand,
@@ -165,42 +130,52 @@ def commentate(options: Options) -> int:
         folder_fps=options.fps,
         score=options.score,
         grounded=options.grounding != "none",
-        methods=options.methods,
+        methods=use_methods(options, [decoder, *watchers]),
     )
-    status, kept, summaries = 0, [], defaultdict[str, Summary](Summary)
+    kept, summaries = [], defaultdict[str, Summary](Summary)
     with processes(min(options.jobs, len(options.inputs))) as executor:
         for result in tennis.commentate_many(options.inputs, settings, executor):
             if isinstance(result, tennis.Failure):
-                report_failure(result.input, result.error, options.json)
+                report_failure(result.input, result.error, options)
                 if options.overlay and isinstance(result.error, Refusal):
-                    write_refusal(result.error, options)
-                status = 1
+                    from minicomm.figures.overlay import write_findings
+
+                    write_findings(options.overlay, open_video(result.input, options.fps), result.error.findings)
+                    warn(f"{options.overlay}: shows what was found in the clip")
                 continue
             print_commentary(result, options)
             summaries[result.input].add(result)
-            if options.overlay or options.subtitles or options.report:
+            if has_outputs:
                 kept.append(result)
     for name, summary in summaries.items():
         if summary.count > 1 and not options.json:
             print(f"\n{name}\n{summary}" if len(summaries) > 1 else f"\n{summary}")
-    if status == 0:
+    if not options.failed:
         write_outputs(kept, options)
-    return status
 
 
-def check_outputs(options: Options) -> None:
-    from minicomm.files.video import check_video_name
-    from minicomm.tennis.commentary import is_table
+@contextmanager
+def processes(workers: int) -> Iterator[Executor | None]:
+    """A pool, if more than one worker is wanted. After Ctrl-C or a closed pipe, its work is dropped at once."""
+    if workers == 1:
+        yield None
+        return
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
 
-    outputs = [path for path in (options.overlay, options.subtitles, options.report) if path]
-    if outputs and (len(options.inputs) > 1 or is_table(options.inputs[0])):
-        raise ValueError("--overlay, --subtitles and --report need one clip or folder of frames as the input")
-    if options.report and Path(options.report).suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"{options.report}: the name of a report must end in .html")
-    if options.overlay:
-        check_video_name(options.overlay)
-    if options.subtitles and Path(options.subtitles).suffix.lower() != ".srt":
-        raise ValueError(f"{options.subtitles}: the name of a subtitle file must end in .srt")
+    others = set(active_children())
+    with ProcessPoolExecutor(workers, get_context("spawn"), start_worker) as pool:
+        try:
+            yield pool
+        except BaseException:
+            for worker in set(active_children()) - others:
+                worker.terminate()
+            raise
+
+
+def start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to answer
+    show_warnings_plainly()
 
 
 def print_commentary(commentary: "Commentary", options: Options) -> None:
@@ -234,73 +209,62 @@ def write_outputs(commentaries: list["Commentary"], options: Options) -> None:
         write_overlay(options.overlay, open_video(options.inputs[0], options.fps), scenes, options.map)
 
 
-def write_refusal(refusal: "Refusal", options: Options) -> None:
-    from minicomm.figures.overlay import write_findings
-    from minicomm.files.video import open_video
-
-    write_findings(options.overlay, open_video(options.inputs[0], options.fps), refusal.findings)
-    warn(f"{options.overlay}: shows what was found in the clip")
-
-
-def court(options: Options) -> int:
+def court(options: Options) -> None:
     from minicomm.files.images import read_image
     from minicomm.tennis.watch import find_court
 
-    if options.overlay:
-        from minicomm.figures.court import check_overlay, save_overlay
-
-        check_overlay(options.overlay, options.images)
-    found = []
-
-    def find(image: str) -> None:
-        court = find_court(read_image(image), options.methods)
-        found.append((Path(image), court))
-        for warning in court.warnings:
-            warn(f"{image}: {warning}")
-        if options.json:
-            fit = {"homography": court.homography.tolist(), "support": round(court.support, 3)}
-            print_json(
-                {"input": image, "keypoints": court.keypoints.round(2).tolist(), **fit, "warnings": court.warnings}
-            )
-            return
-        print(f"{image}: {court.support:.0%} of the court's lines lie on white pixels".translate(VISIBLE))
-        for name, ends in zip(LINES + SERVICE_LINES, court.keypoints.reshape(-1, 2, 2)):
-            print(f"  {name:20}" + "  to ".join(f"{x:8.1f},{y:7.1f}" for x, y in ends))
-
-    status = for_each(options.images, find, options.json)
+    if options.overlay and len(options.images) > MAX_OVERLAYS:
+        raise ValueError(f"{options.overlay}: an overlay holds up to {MAX_OVERLAYS} pictures")
+    methods, found = use_methods(options, COURT_METHODS), []
+    for image in options.images:
+        with failing_alone(image, options):
+            court = find_court(read_image(image), methods)
+            found.append((Path(image), court))
+            for warning in court.warnings:
+                warn(f"{image}: {warning}")
+            if options.json:
+                fit = {"keypoints": court.keypoints.round(2).tolist(), "homography": court.homography.tolist()}
+                print_json({"input": image, **fit, "support": round(court.support, 3), "warnings": court.warnings})
+                continue
+            print(f"{image}: {court.support:.0%} of the court's lines lie on white pixels".translate(VISIBLE))
+            for name, ends in zip(LINES + SERVICE_LINES, court.keypoints.reshape(-1, 2, 2)):
+                print(f"  {name:20}" + "  to ".join(f"{x:8.1f},{y:7.1f}" for x, y in ends))
     if options.overlay and found:
+        from minicomm.figures.court import save_overlay
+
         save_overlay(options.overlay, found)
-    return status
 
 
-def events(options: Options) -> int:
+def events(options: Options) -> None:
     from minicomm.tennis.watch import load_vision_model
     from minicomm.tennis.watch.events import find_events_in_file
 
     model = load_vision_model(options.vision_model).events
-
-    def find(path: str) -> None:
-        hits, bounces = find_events_in_file(model, path, options.fps, options.height)
-        if options.json:
-            print_json({"input": path, "hits": hits, "bounces": bounces})
-            return
-        print(path.translate(VISIBLE))
-        for name, frames in (("hits", hits), ("bounces", bounces)):
-            print(f"  {name} at frames {', '.join(map(str, frames))}" if frames else f"  no {name}")
-
-    return for_each(options.tracks, find, options.json)
+    for path in options.tracks:
+        with failing_alone(path, options):
+            hits, bounces = find_events_in_file(model, path, options.fps, options.height)
+            if options.json:
+                print_json({"input": path, "hits": hits, "bounces": bounces})
+                continue
+            print(path.translate(VISIBLE))
+            for name, frames in (("hits", hits), ("bounces", bounces)):
+                print(f"  {name} at frames {', '.join(map(str, frames))}" if frames else f"  no {name}")
 
 
-def train(options: Options) -> int:
+def train(options: Options) -> None:
     import numpy as np
 
     from minicomm.tennis.tell import Settings, read_points, train_commentator
     from minicomm.textbook.ssvm import SSVM
 
     settings = Settings(options.method, options.embedding, options.loss, options.features)
+    embedding = ["tfidf", "cca"] if options.embedding == "cca" else ["tfidf"]
+    lstm = ["lstm", "embedding_loss"] if options.loss == "euclidean" else ["lstm"]
+    ssvm = ["ssvm", "viterbi", "joint_features"]
+    methods = use_methods(options, embedding + (ssvm if options.method == "ssvm" else lstm))
     rows = read_points(options.points, commentaries=True)
     with naming(options.points):
-        training = train_commentator(rows, settings, np.random.default_rng(options.seed), options.methods)
+        training = train_commentator(rows, settings, np.random.default_rng(options.seed), methods)
     training.commentator.save(options.out)
 
     print(f"{options.out}: {len(training.commentator.vocabulary)} clauses from {len(rows)} points")
@@ -310,10 +274,9 @@ def train(options: Options) -> int:
         print(f"an objective of {training.fit.objective:.5g}: {'' if training.fit.converged else 'not '}converged")
     else:
         print(f"{training.chosen:g} epochs, with a validation loss of {least:.4f}")
-    return 0
 
 
-def evaluate(options: Options) -> int:
+def evaluate(options: Options) -> None:
     import numpy as np
 
     from minicomm.files.atomic import replacing
@@ -329,7 +292,7 @@ def evaluate(options: Options) -> int:
 
     if options.json:
         print_json({"input": options.points, "points": len(rows), **scores})
-        return 0
+        return
     print(f"{f'{len(rows)} points':<16}{'R@1':>6}{'R@10':>6}{'median rank':>13}")
     for name in ("point_to_words", "words_to_point", "chance"):
         first, ten, rank = scores[name].values()
@@ -337,10 +300,9 @@ def evaluate(options: Options) -> int:
     agreement, own = scores["agreement"], scores["table_agreement"]
     print(f"{agreement:.0%} of the generated commentaries agree with the attributes, and {own:.0%} of the table's own")
     print(f"{scores['distinct']:.0%} of the generated commentaries are distinct")
-    return 0
 
 
-def study(options: Options) -> int:
+def study(options: Options) -> None:
     from minicomm.figures.study import draw_study
     from minicomm.files.text import write_text
     from minicomm.tennis.sightings import sight_simulated_points
@@ -359,18 +321,16 @@ def study(options: Options) -> int:
     write_text(options.out / "tables.md", tables := study_tables(found))
     draw_study(found, options.out)
     print(tables, end="")
-    return 0
 
 
-def train_vision(options: Options) -> int:
+def train_vision(options: Options) -> None:
     from minicomm.tennis.watch import train_vision_model
 
     train_vision_model(options.folder).save(options.out)
     print(f"wrote {options.out}")
-    return 0
 
 
-def simulate(options: Options) -> int:
+def simulate(options: Options) -> None:
     import numpy as np
 
     from minicomm.tennis.simulate import write_points
@@ -381,7 +341,6 @@ def simulate(options: Options) -> int:
         path = options.out / f"programme_{options.seed}.mp4"
         write_programme(path, plan_programme(np.random.default_rng(options.seed)))
         print(path)
-        return 0
+        return
     for path in write_points(options.out, options.points, options.seed):
         print(path, flush=True)
-    return 0

@@ -1,11 +1,15 @@
 """`--use`: a learner's files, or the textbook's, in the place of the methods that a command calls."""
 
-import argparse
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from minicomm.cli.common import REFUSALS, Options, expanded, say
+from minicomm.cli.console import REFUSALS, say
+from minicomm.cli.parser import Options
+
+if TYPE_CHECKING:
+    from minicomm.methods import Methods
 
 RUNS_IN = {
     "tennis commentate CLIP": ("hough", "homography", "ransac", "kcf", "lstm"),
@@ -16,42 +20,12 @@ RUNS_IN = {
 }
 
 
-def add_use(parser: argparse.ArgumentParser, calls: Collection[str] | Callable[[Options], Collection[str]]) -> None:
-    """`calls` names the exercises that the command calls, or finds them from its other options."""
-    about = "run your own file of an exercise, a folder of them, or the textbook's; of several, the later one wins"
-    parser.add_argument("--use", action="extend", type=expanded, metavar="FILE|FOLDER|textbook", help=about)
-    parser.set_defaults(calls=calls)
+def use_methods(options: Options, calls: Collection[str]) -> "Methods":
+    """The methods for a command that `calls` these exercises. A named file that it would never call is refused."""
+    from minicomm.methods import exercise_of, load_methods, method_files
 
-
-@contextmanager
-def using(options: Options) -> Iterator[None]:
-    """Set `options.methods`. Afterwards, say how often each of the user's functions ran, and how long."""
-    from minicomm.methods import DEFAULT, FUNCTIONS, exercise_of, load_methods
-
-    options.methods = load_methods(*_called_files(options)) if options.use else DEFAULT
-    own = options.methods.user_functions()
-    try:
-        yield
-    except Exception as error:
-        if isinstance(error, (*REFUSALS, MemoryError)) or not own:
-            raise
-        raise RuntimeError(f"{error!r}, {options.methods.suspects()}") from error
-    finally:
-        for function in own:
-            calls = f"{function.calls:,} call{'s' * (function.calls != 1)}"
-            say(f"{function.name} of {function.path}: {calls}, {function.seconds:.2f} s")
-        for path in dict.fromkeys(function.path for function in own):
-            for name in set(FUNCTIONS[str(exercise_of(path))]) - {function.name for function in own}:
-                say(f"{path}: has no {name}, so minicomm's own stood in its place")
-
-
-def _called_files(options: Options) -> list[Path]:
-    """A file that was named and would never be called is refused. A folder's are listed."""
-    from minicomm.methods import exercise_of, method_files
-
-    calls = options.calls(options) if callable(options.calls) else options.calls
-    files = []
-    for source in options.use:
+    files: list[Path] = []
+    for source in options.use or ():
         paths = method_files(source)
         called = [path for path in paths if exercise_of(path) in calls]
         if not called and source != "textbook":
@@ -62,4 +36,19 @@ def _called_files(options: Options) -> list[Path]:
         if source != "textbook" and (others := [path.name for path in paths if path not in called]):
             say(f"{source}: not used by this command: {', '.join(others)}")
         files += called
-    return files
+    options.methods = methods = load_methods(*files)
+    return methods
+
+
+@contextmanager
+def accounting(options: Options) -> Iterator[None]:
+    """After a command, say how often each of the user's functions ran, and how long."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, (*REFUSALS, MemoryError)) or "methods" not in options or not options.use:
+            raise
+        raise RuntimeError(f"{error!r}, {options.methods.suspects()}") from error
+    finally:
+        for line in options.methods.usage() if "methods" in options else ():
+            say(line)

@@ -15,8 +15,6 @@ from minicomm.vision import Lines
 from minicomm.vision.arrays import Pixels
 from minicomm.vision.ridges import LinePixels
 
-OVERLAY_SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".svg")
-MAX_OVERLAYS = 64  # pictures in one overlay; more would be too small to judge
 OVERLAY_WIDTH = 14  # inches for a single picture
 MAX_SHOWN_WIDTH = 1920  # px of a picture that a panel keeps
 POOL = 6  # Hough cells of ρ that are drawn as one, by their maximum, so that a sharp peak survives
@@ -52,15 +50,6 @@ def draw_court(panel: Axes, court: Court) -> None:
     panel.plot(x, y, color="black", linewidth=2.2)
     panel.plot(x, y, color=YELLOW, linewidth=1)
     panel.plot(*court.keypoints.T, "o", color=YELLOW, markeredgecolor="black", markersize=4)
-
-
-def check_overlay(out: str | Path, images: Sequence[str | Path]) -> None:
-    """Refuse an overlay that cannot be written, before any court is looked for."""
-    out = Path(out)
-    if out.suffix.lower() not in OVERLAY_SUFFIXES:
-        raise ValueError(f"{out}: an overlay's name must end in one of {' '.join(OVERLAY_SUFFIXES)}")
-    if len(images) > MAX_OVERLAYS:
-        raise ValueError(f"{out}: an overlay holds up to {MAX_OVERLAYS} pictures, not {len(images)}")
 
 
 def save_overlay(out: str | Path, found: Sequence[tuple[Path, Court]]) -> None:

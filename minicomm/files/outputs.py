@@ -21,6 +21,7 @@ class Output(NamedTuple):
     purpose: str  # the command and its option, such as "minicomm soccer sheet --csv"
     model_kind: str = ""  # a model names its own kind, so it needs no receipt
     in_new_folder: bool = False  # whether the command makes the folder if it is missing
+    suffixes: Sequence[str] = ()  # if any, its name must end in one
 
 
 @contextmanager
@@ -39,6 +40,8 @@ def guarding(outputs: Sequence[Output], inputs: Iterable[str | Path] = ()) -> It
             raise ValueError(
                 f"{path}: exists, and is not what `{output.purpose}` wrote; name another output, or move it away"
             )
+        if output.suffixes and path.suffix.lower() not in output.suffixes:
+            raise ValueError(f"{path}: its name must end in {' or '.join(output.suffixes)}")
         taken[identity] = "another output"
     before = [_identity(output.path) for output in outputs]
     try:

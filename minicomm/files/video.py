@@ -33,7 +33,6 @@ VARYING_FPS = 60.0  # at which such a recording is read
 BATCH_BYTES = 6_000_000  # frames are read several at a time: large blocks of memory are much cheaper to get
 READ_AHEAD = 3  # batches that ffmpeg may decode while the caller works
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
-VIDEO_SUFFIXES = (".mp4", ".m4v", ".mkv", ".mov", ".avi", ".ts")  # the usual containers for H.264
 
 
 @dataclass(frozen=True)
@@ -142,15 +141,8 @@ def _open_folder(path: Path, fps: float) -> Video:
     return Video(path, (width, height), fps, len(stills) / fps, stills=tuple(stills))
 
 
-def check_video_name(path: str | Path) -> None:
-    """Refuse a name that `write_video` cannot write to."""
-    if Path(path).suffix.lower() not in VIDEO_SUFFIXES:
-        raise ValueError(f"{path}: a video's name must end in one of {' '.join(VIDEO_SUFFIXES)}")
-
-
 def write_video(path: str | Path, pictures: Iterable[Pixels], fps: float, crf: int = 20) -> None:
     """Write RGB pictures as H.264, whole or not at all. A higher `crf` gives a smaller, rougher file."""
-    check_video_name(path)
     pictures = iter(pictures)
     if (first := next(pictures, None)) is None:
         raise ValueError(f"{path}: there are no frames to write")

@@ -4,7 +4,7 @@ import imageio.v3 as iio
 import numpy as np
 import pytest
 
-from minicomm.figures.court import MAX_OVERLAYS
+from minicomm.cli.tennis import MAX_OVERLAYS
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import KEYPOINTS
 from minicomm.tennis.simulate import render, simulate_point

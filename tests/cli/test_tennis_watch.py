@@ -7,7 +7,7 @@ import imageio_ffmpeg
 import numpy as np
 import pytest
 
-from minicomm.cli.common import processes
+from minicomm.cli.tennis import processes
 from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video, write_video
 from minicomm.tennis import Attributes, Failure, Options, commentate, commentate_many

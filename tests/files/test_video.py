@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from minicomm.files import images, video
+from minicomm.files import VIDEO_SUFFIXES, images
 from minicomm.files.images import read_image
 from minicomm.files.video import open_video, write_video
 
@@ -24,7 +24,7 @@ def numbers(pictures):
     return [round((picture.mean() - 20) / 4) for picture in pictures]
 
 
-@pytest.mark.parametrize("suffix, fps", list(zip(video.VIDEO_SUFFIXES, [29.97, 25, 29.97, 60, 25, 50], strict=True)))
+@pytest.mark.parametrize("suffix, fps", list(zip(VIDEO_SUFFIXES, [29.97, 25, 29.97, 60, 25, 50], strict=True)))
 def test_every_frame_comes_back_once_in_each_container(tmp_path, suffix, fps):
     write_video(tmp_path / f"clip{suffix}", counting(40), fps, crf=5)
     clip = open_video(tmp_path / f"clip{suffix}")

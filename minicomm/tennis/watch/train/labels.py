@@ -11,10 +11,9 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.files import tracks
+from minicomm.files import VIDEO_SUFFIXES, tracks
 from minicomm.files.text import read_text
 from minicomm.files.tracks import TrackTable, read_track
-from minicomm.files.video import VIDEO_SUFFIXES
 from minicomm.tennis.point import End, Ending, Hand, Shot, Stroke
 from minicomm.tennis.watch.events import HEIGHT, SeenBall
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
