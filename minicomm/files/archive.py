@@ -46,11 +46,9 @@ def open_archive(
     infinity, and a NaN in an array that `with_nan` does not name.
     """
     header, arrays = read_archive(path)
-    found_kind, found_version = header["kind"], header["version"]
-    if found_kind != kind:
-        raise ValueError(f"{path}: holds a model of kind '{found_kind}', but '{kind}' is needed")
-    if found_version > version:
-        raise ValueError(f"{path}: has format version {found_version}; upgrade minicomm, which reads up to {version}")
+    if header["kind"] != kind:
+        raise ValueError(f"{path}: holds a model of kind '{header['kind']}', but '{kind}' is needed")
+    check_version(path, header["version"], version)
     try:
         shapes = header.pop("shapes", _shapes(arrays))
         for name in {**shapes, **arrays}:
@@ -63,6 +61,11 @@ def open_archive(
         raise ValueError(f"{path}: a damaged model, which lacks {error}") from None
     except (AttributeError, IndexError, TypeError, ValueError) as error:
         raise ValueError(f"{path}: a damaged model: {error}") from None
+
+
+def check_version(path: str | Path, found: int, newest: int) -> None:
+    if found > newest:
+        raise ValueError(f"{path}: has format version {found}; upgrade minicomm, which reads up to {newest}")
 
 
 def _shapes(arrays: Mapping[str, Any]) -> dict[str, list[int]]:

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from minicomm.files.cells import MISSING
-from minicomm.files.clean import CONTROL, clean_text
 from minicomm.files.headings import HEADINGS, SENTENCE, choose_columns, is_heading
 from minicomm.files.records import JSON_START, SPAN_KEYS, Record, as_fields, plain_fields, split_records
 from minicomm.files.subtitles import TIMING, split_cues
 from minicomm.files.tables import SEPARATORS, SNIFFED, split_table
-from minicomm.files.text import read_lines
+from minicomm.files.text import CONTROL, clean_text, read_lines
 
 LONE = ""  # the column of a cell that is alone in its row, where the other rows have several and there is no header
 

@@ -9,34 +9,14 @@ import json
 import os
 import sys
 import warnings
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from minicomm.files.archive import check_version
+
 Record = dict[str, Any]
-
-if sys.platform == "win32":
-    import msvcrt
-
-    def _lock(descriptor: int) -> None:
-        os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)  # a byte past the end, since a locked byte cannot be read
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-
-    def _sync_folder(folder: Path) -> None:
-        """Windows cannot open a folder, and records a new file's name along with the file."""
-
-else:
-    import fcntl
-
-    def _lock(descriptor: int) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-    def _sync_folder(folder: Path) -> None:
-        descriptor = os.open(folder, os.O_RDONLY)
-        with suppress(OSError):  # some network drives cannot
-            os.fsync(descriptor)
-        os.close(descriptor)
 
 
 class Journal:
@@ -49,7 +29,8 @@ class Journal:
         self.path = Path(path)
         self._file = open(path, "ab+", buffering=0, opener=partial(os.open, mode=0o600))  # noqa: SIM115
         try:
-            self._take_lock()
+            if not _lock(self._file.fileno()):
+                raise ValueError(f"{self.path}: in use by another process; stop that one first")
             self._read({"kind": kind, "version": version, **settings})
         except BaseException:
             self.close()
@@ -63,50 +44,34 @@ class Journal:
         """Release the file to other processes."""
         self._file.close()
 
-    def _take_lock(self) -> None:
-        try:
-            _lock(self._file.fileno())
-        except (BlockingIOError, PermissionError):
-            raise ValueError(f"{self.path}: in use by another process; stop that one first") from None
-
     def _read(self, new_header: Record) -> None:
         self._file.seek(0)
         content = self._file.read()
+        self.records: dict[int, Record] = {}
         if json.dumps(new_header).encode().startswith(content):  # new, or cut short within its header
             self._end, self.header = 0, new_header
-            self.records: dict[int, Record] = {}
             self.append(new_header)
             _sync_folder(self.path.parent)
             return
-        *lines, unfinished = content.split(b"\n")
-        torn = bool(lines and unfinished) and _parse(unfinished) is None
-        self.records = self._parse_lines(lines if torn else [*lines, unfinished])
-        self.header = self._checked_header(self.records.pop(1, {}), new_header["kind"], new_header["version"])
-        self._end = len(content)
-        if torn:
-            warnings.warn(f"{self.path}: line {len(lines) + 1} was cut short, and is left out", stacklevel=3)
-            self._end -= len(unfinished)
-            self._write(b"")
-        elif unfinished:
-            self._write(b"\n")
-
-    def _parse_lines(self, lines: list[bytes]) -> dict[int, Record]:
-        records = {}
+        lines, torn = content.split(b"\n"), False
         for number, line in enumerate(lines, 1):
             if (record := _parse(line)) is not None:
-                records[number] = record
+                self.records[number] = record
+            elif line and 1 < number == len(lines):
+                torn = True
             elif line.strip():
                 raise ValueError(f"{self.path}: line {number} is damaged; mend or remove that line")
-        return records
-
-    def _checked_header(self, header: Record, kind: str, version: int) -> Record:
-        if header.get("kind") != kind or not isinstance(header.get("version"), int):
-            raise ValueError(f"{self.path}: not a journal of kind '{kind}'")
-        if header["version"] > version:
-            raise ValueError(
-                f"{self.path}: has format version {header['version']}; upgrade minicomm, which reads up to {version}"
-            )
-        return header
+        self.header = self.records.pop(1, {})
+        if self.header.get("kind") != new_header["kind"] or not isinstance(self.header.get("version"), int):
+            raise ValueError(f"{self.path}: not a journal of kind '{new_header['kind']}'")
+        check_version(self.path, self.header["version"], new_header["version"])
+        self._end = len(content)
+        if torn:
+            warnings.warn(f"{self.path}: line {len(lines)} was cut short, and is left out", stacklevel=3)
+            self._end -= len(lines[-1])
+            self._write(b"")
+        elif lines[-1]:
+            self._write(b"\n")
 
     def _write(self, data: bytes) -> None:
         """Put `data` after the last whole record, over whatever a failed write left there."""
@@ -123,6 +88,27 @@ class Journal:
                 self._file.truncate(self._end)
             raise OSError(error.errno, error.strerror, str(self.path)) from None
         self._end += len(data)
+
+
+def _lock(descriptor: int) -> bool:
+    with suppress(BlockingIOError, PermissionError):
+        if sys.platform == "win32":
+            import msvcrt
+
+            os.lseek(descriptor, 2**31 - 2, os.SEEK_SET)  # a byte past the end, since a locked byte cannot be read
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        return True
+    return False
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError), ExitStack() as stack:  # Windows cannot, and need not; some network drives cannot
+        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        os.fsync(descriptor)
 
 
 def _parse(line: bytes) -> Record | None:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from minicomm.files.clean import printable
-from minicomm.files.text import write_text
+from minicomm.files.text import printable, write_text
 
 # Players read <b>, {\an8}, \N and &amp; as markup, and SubRip has no escape. Their full-width twins are only text.
 MARKUP = re.compile(r"[<>{}\\]|&(?=#?\w+;)")

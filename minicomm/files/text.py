@@ -1,5 +1,7 @@
-"""Text files, which are UTF-8."""
+"""Text files, which are UTF-8; and their text as a reader sees it, without a page's or a terminal's marks."""
 
+import html
+import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,12 @@ MAX_LINES = 2_000_000  # a season has 40,000 commentaries, and a large CoNLL cor
 QUOTED = 40  # characters of a user's text in a message
 SPREADSHEET_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
 DOCUMENT_SUFFIXES = (".docx", ".doc", ".odt", ".pages", ".pdf", ".rtf", ".html", ".htm", ".xml", ".ass", ".ttml")
+
+ESCAPE = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]"  # ECMA-48
+CONTROL = re.compile(rf"{ESCAPE}|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+SPACE = re.compile(r"[^\S \t\n]")  # no-break, thin, a carriage return, ...
+ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,31};)")  # pages often escape twice
+INLINE, BREAK = (re.compile(rf"</?(?:{tags})(?:\s[^<>]*|/)?>") for tags in ("a|b|i|em|strong|span", "p|br|div|li"))
 
 
 def read_text(path: str | Path) -> str:
@@ -70,3 +78,20 @@ def quote(text: str) -> str:
     "'gol gol gol gol gol gol gol gol gol gol ...'"
     """
     return repr(text[:QUOTED] + "..." * (len(text) > QUOTED))
+
+
+def printable(text: str) -> str:
+    """Without escape codes, control characters and invisible marks, and with ordinary spaces."""
+    return SPACE.sub(" ", CONTROL.sub("", text))
+
+
+def clean_text(text: str) -> str:
+    """Printable, with HTML's entities decoded and its formatting tags taken out. Other tags are text.
+
+    >>> clean_text("<p><b>Gol!</b><br>D&#39;Urso,&nbsp;1-0 \\x1b[31m&amp;amp; <script></p>")
+    "Gol! D'Urso, 1-0 & <script>"
+    """
+    if text.isprintable() and "&" not in text and "<" not in text:  # nearly all text, and much the quicker
+        return text
+    plain = ENTITY.sub(lambda entity: html.unescape(f"&{entity[1]}"), BREAK.sub(" ", INLINE.sub("", text)))
+    return printable(plain).strip()

@@ -6,6 +6,7 @@ clip's rate varies, or its pictures start after its sound, a frame is repeated.
 
 import itertools
 import re
+import subprocess
 import tempfile
 import warnings
 from collections import deque
@@ -13,14 +14,15 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from io import BufferedReader
 from pathlib import Path
 from typing import IO, cast
 
+import imageio_ffmpeg
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.files import ffmpeg
 from minicomm.files.atomic import replacing
 from minicomm.files.images import check_size, read_image
 
@@ -33,6 +35,12 @@ VARYING_FPS = 60.0  # at which such a recording is read
 BATCH_BYTES = 6_000_000  # frames are read several at a time: large blocks of memory are much cheaper to get
 READ_AHEAD = 3  # batches that ffmpeg may decode while the caller works
 PICTURE_SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"}
+
+# H.264's remarks on the first frames of a clean cut, which refer to frames before the cut and are never shown
+OPEN_GOP = re.compile(r"mmco: unref short failure|reference picture missing|Missing reference picture|co located POCs")
+TRACK = re.compile(r"^ {2,4}Stream #(?P<number>0:\d+)\S*: Video: (?P<codec>\w+).*", re.MULTILINE)
+STILLS = ("png", "mjpeg", "bmp", "webp", "gif")  # codecs which, beside another video track, hold a cover or thumbnails
+LISTING = re.compile(r"#tb 0: (\S+).*?#dimensions 0: (\d+)x(\d+)\s+#sar 0: (\S+).*?\n0, *\S+, *(-?\d+),", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -55,11 +63,11 @@ class Frame:
 class Video:
     path: Path
     size: tuple[int, int]  # width and height: upright, in square pixels
-    fps: float
+    fps: float  # if the rate varies, that of the grid on which the frames lie
     duration: float  # seconds, as the file claims; 0 if it does not say
-    start: float = 0.0  # this and the next two are those of `ffmpeg.Probe`
-    track: str = "0:V:0"
-    turned: bool = False
+    start: float = 0.0  # seconds before the first picture, when there is only sound
+    track: str = "0:V:0"  # the default one of its video tracks, as ffmpeg names it
+    turned: bool = False  # whether ffmpeg turns or crops its pictures before any filter of ours
     stills: tuple[Path, ...] = ()  # the frames, if `path` is a folder
 
     def frames(self, size: tuple[int, int], fps: float, warn: Warn | None = None) -> Iterator[Frame]:
@@ -79,14 +87,14 @@ class Video:
         # Where the size or colours change, ffmpeg would start its filters again, and lose frames and STARTPTS. The
         # scaler adapts without that, but turning does not.
         clock, first = ("PTS", "") if self.turned else (f"PTS-STARTPTS+{self.start:.6f}/TB", ":start_time=0")
-        clip = ["-nostdin", "-reinit_filter", str(int(self.turned)), "-i", ffmpeg.local(self.path)]
+        clip = ["-nostdin", "-reinit_filter", str(int(self.turned)), "-i", _local(self.path)]
         source = _raw_input(self.size, self.fps) if self.stills else clip
         # The filter keeps the last frame that rounds to each tick. The shift makes that the frame nearest the tick.
         timing = f"settb=AVTB,setpts={clock}+{(1 / fps - 1 / self.fps) / 2:.6f}/TB,fps={fps}{first}"
         filters = f"{timing},scale={size[0]}:{size[1]}:flags=bilinear:out_range=tv"
         output = ["-map", self.track, "-vf", filters, "-fps_mode", "cfr", "-pix_fmt", layout, "-f", "rawvideo", "-"]
         with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as reader, ThreadPoolExecutor(1) as feeder:
-            with ffmpeg.start([*source, *output], log) as process:
+            with _ffmpeg([*source, *output], log) as process:
                 assert process.stdin and process.stdout
                 fed = feeder.submit(_feed, process.stdin, self._read_stills())
                 ahead = deque(reader.submit(_read_batch, process.stdout, frame_bytes) for _ in range(READ_AHEAD))
@@ -98,7 +106,7 @@ class Video:
                     process.kill()
                     reader.shutdown(cancel_futures=True)
                     fed.result()
-            if complaint := ffmpeg.complaint(log):
+            if complaint := _complaint(log):
                 warn(f"the file is cut short or damaged, and was read as far as possible ({complaint})")
 
     def _warn(self, why: str) -> None:
@@ -115,19 +123,45 @@ class Video:
 def open_video(path: str | Path, folder_fps: float = 30.0) -> Video:
     """A local clip, or a folder of pictures in the order of the numbers in their names, taken at `folder_fps`."""
     path = Path(path)
-    video = _open_folder(path, folder_fps) if path.is_dir() else _open_clip(path)
+    if path.is_dir():
+        video = _open_folder(path, folder_fps)
+    else:
+        path.open("rb").close()  # for the system's own word on a missing or forbidden file
+        if path.suffix.lower() in PICTURE_SUFFIXES:
+            raise ValueError(f"{path}: a single picture, not a video; for a clip's frames, name their folder")
+        video = _probe(path)
     check_size(path, *video.size)
     if (hours := max(video.duration, video.start) / 3600) > MAX_HOURS:
         raise ValueError(f"{path}: {hours:.1f} hours long, past the limit of {MAX_HOURS}")
     return video
 
 
-def _open_clip(path: Path) -> Video:
-    path.open("rb").close()  # for the system's own word on a missing or forbidden file
-    if path.suffix.lower() in PICTURE_SUFFIXES:
-        raise ValueError(f"{path}: a single picture, not a video; for a clip's frames, name their folder")
-    clip = ffmpeg.probe(path)
-    return Video(path, *(clip if clip.fps <= MAX_FPS else clip._replace(fps=VARYING_FPS)))
+def _probe(path: Path, track: str = "0:V:0", sound: bool = True) -> Video:
+    """Decode the first picture into ffmpeg's `framecrc` listing, which holds numbers and none of the file's own text.
+
+    The sound is copied too, unless its track is empty, because the clock starts with whichever stream is first.
+    """
+    streams = ["-map", track, "-frames:v", "1", *(["-map", "0:a?", "-c:a", "copy"] if sound else [])]
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-nostdin", "-threads", "1", "-i", _local(path), *streams]
+    done = subprocess.run([*command, "-f", "framecrc", "-"], capture_output=True)
+    # Titles and comments are indented further than what is read here, and the file's name is taken out.
+    about = done.stderr.replace(bytes(path.resolve()), b"").decode(errors="replace").partition("\nStream mapping:")[0]
+    tracks = [found for found in TRACK.finditer(about) if "(attached pic)" not in found[0]]
+    shown = max(tracks, key=lambda found: (found["codec"] not in STILLS, "(default)" in found[0]), default=None)
+    if shown and shown is not tracks[0] and track != shown["number"]:
+        return _probe(path, shown["number"])
+    if not (listing := LISTING.search(done.stdout.decode(errors="replace"))):
+        if sound and tracks:
+            return _probe(path, track, sound=False)
+        raise ValueError(f"{path}: not a video, or one that is cut short or damaged")
+    interval, width, height, pixel_shape, first = map(Fraction, listing.groups())
+    claim = re.search(r"^  Duration: (\d+):(\d+):([\d.]+)", about, re.MULTILINE)
+    hours, minutes, seconds = map(float, claim.groups()) if claim else (0, 0, 0)
+    size = max(round(width * (pixel_shape or 1)), 1), int(height)
+    wait = max(float(first * interval), 0.0) if b"#tb 1:" in done.stdout else 0.0  # with no sound, a decoder's delay
+    turned = bool(re.search(r"^ {6,8}(display ?matrix|frame cropping): ", about, re.MULTILINE | re.IGNORECASE))
+    fps = float(1 / interval) if 1 / interval <= MAX_FPS else VARYING_FPS
+    return Video(path, size, fps, 3600 * hours + 60 * minutes + seconds, wait, track, turned)
 
 
 def _open_folder(path: Path, fps: float) -> Video:
@@ -155,11 +189,29 @@ def write_video(path: str | Path, pictures: Iterable[Pixels], fps: float, crf: i
     )
     output = ["-vf", ",".join(filters), "-c:v", "libx264", "-crf", str(crf), "-preset", "veryfast"]
     with replacing(path) as scratch, tempfile.TemporaryFile() as log:
-        with ffmpeg.start([*_raw_input((width, height), fps), *output, ffmpeg.local(scratch)], log) as job:
+        with _ffmpeg([*_raw_input((width, height), fps), *output, _local(scratch)], log) as job:
             assert job.stdin
             _feed(job.stdin, itertools.chain([first], pictures))
         if job.returncode:
-            raise ValueError(f"{path}: could not be written ({ffmpeg.complaint(log)})")
+            raise ValueError(f"{path}: could not be written ({_complaint(log)})")
+
+
+def _ffmpeg(arguments: list[str], log: IO[bytes]) -> "subprocess.Popen[bytes]":
+    """A running ffmpeg, with pipes in and out, that writes its errors to `log`."""
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-v", "repeat+error", *arguments]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+
+
+def _local(path: Path) -> str:
+    """A name that ffmpeg cannot take for a URL or an option."""
+    return f"file:{path.resolve()}"
+
+
+def _complaint(log: IO[bytes]) -> str:
+    """The first error in a log, or ""."""
+    log.seek(0)
+    lines = (re.sub(r"^(\[.*?\] )+", "", line.decode(errors="replace").strip()) for line in log)
+    return next((line for line in lines if line and not OPEN_GOP.search(line)), "")
 
 
 def _raw_input(size: tuple[int, int], fps: float) -> list[str]:
