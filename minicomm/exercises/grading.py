@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from minicomm.exercises.holes import EXERCISES
-from minicomm.exercises.processes import MEGABYTES, THE_FILE, check_exercise, exercise_files
-from minicomm.exercises.runner import SECONDS, Result
+from minicomm.exercises.processes import THE_FILE, check_exercise, exercise_files
+from minicomm.exercises.runner import Result
 from minicomm.files.cells import as_text
 from minicomm.files.programs import program_name
 from minicomm.files.text import write_text, writing_text
@@ -16,15 +16,13 @@ Marks = dict[str, list[Result]]  # one student's, by exercise
 
 
 def students_in(submissions: Path) -> list[Path]:
-    folders = [
-        path for path in sorted(submissions.iterdir()) if path.is_dir() and not path.name.startswith((".", "__"))
-    ]
+    folders = [path for path in sorted(submissions.glob("[!.]*/")) if not path.name.startswith("__")]
     if not folders:
         raise ValueError(f"{submissions}: holds no folder; expected one for each student")
     return folders
 
 
-def mark(student: Path, names: Sequence[str], seconds: float = SECONDS, megabytes: int = MEGABYTES) -> Marks:
+def mark(student: Path, names: Sequence[str], seconds: float, megabytes: int) -> Marks:
     """A result for each function of these exercises. Of a student's several files for one, the best counts."""
     marks, paths = {}, exercise_files(student)
     for name in names:

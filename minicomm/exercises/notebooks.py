@@ -80,9 +80,8 @@ def notebook(name: str, solved: bool = False) -> Any:
         if cell.cell_type == "markdown":
             cell.source = LINK.sub(_relinked, with_dollars(cell.source))
         elif drawn and "picture" in cell.metadata and (path := DOCS / cell.metadata.picture).exists():
-            cell.outputs = [
-                cells.new_output("display_data", {"image/png": base64.b64encode(path.read_bytes()).decode()})
-            ]
+            picture = base64.b64encode(path.read_bytes()).decode()
+            cell.outputs = [cells.new_output("display_data", {"image/png": picture})]
     return book
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import eigh
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.checks import expect, require, show
 
 
 def check_covariance(module: Any) -> None:

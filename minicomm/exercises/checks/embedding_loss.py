@@ -1,11 +1,12 @@
 """The embedding loss and its captioner, against hand sums, finite differences and sequences to learn by heart."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from minicomm.exercises.checks import Mismatch, equal, expect
 from minicomm.exercises.checks.lstm import by_hand
-from minicomm.exercises.expect import Mismatch, expect, require
 from minicomm.learning.neural.gradcheck import check_gradients
 
 Z = np.array([[0.0, 0.0], [2.0, 0.0], [1.0, 3.0]])
@@ -40,13 +41,10 @@ def check_loss_and_gradients(module: Any) -> None:
     model, x, given = random_model(module), np.array([0.5, -1.0, 2.0]), "random weights, and the tokens [2, 1]"
     losses = [np.sum((predicted(model, x, [2, 1][:t]) @ Z - Z[k]) ** 2) / 2 for t, k in enumerate([2, 1, 0])]
     slips = {"the stop, token 0, is predicted too": sum(losses[:2]), "it is a sum, not a mean": np.mean(losses)}
-    loss = module.loss_and_gradients(model, x, [2, 1], Z)[0]
+    forward = partial(module.loss_and_gradients, model, x, [2, 1], Z)
+    loss, gradients = forward()
     expect(f"{given}; the loss", sum(losses), loss, "h[1], not h[0], predicts the first token", slips=slips)
-    gradients = module.loss_and_gradients(model, x, [2, 1], Z)[1]
-    tensors = model._asdict()
-    check = check_gradients(
-        lambda: module.loss_and_gradients(model, x, [2, 1], Z)[0], tensors, dict(zip(tensors, gradients))
-    )
+    check = check_gradients(lambda: forward()[0], model._asdict(), dict(zip(model._fields, gradients)))
     if check.bugs:
         raise Mismatch(f"given {given}\nthe gradient of {check}\nlikely cause: input 0 is x, and input 1 is zero")
 
@@ -60,7 +58,7 @@ def check_generate(module: Any) -> None:
         got = list(module.generate(model, x, Z, 3))
         cause = "score the last h, with bp; take the token nearest to p Z, which need not be the likeliest"
         cause = "stop at token 0, and leave it out; or stop at `longest`" if 0 in got or len(got) > 3 else cause
-        require(got == tokens, "random weights, Z = [[0, 0], [2, 0], [1, 3]], longest = 3", tokens, got, cause)
+        equal("random weights, Z = [[0, 0], [2, 0], [1, 3]], longest = 3", tokens, got, cause)
 
 
 def check_train_captioner(module: Any) -> None:
@@ -68,4 +66,4 @@ def check_train_captioner(module: Any) -> None:
     model = module.train_captioner(X, sequences, embeddings, np.random.default_rng(0), units=16, epochs=150)
     got = [list(module.generate(model, x, embeddings)) for x in X]
     cause = "a step goes up the gradient, or does not change the weights in place"
-    require(got == sequences, "three sequences to learn by heart in 150 epochs", sequences, got, cause)
+    equal("three sequences to learn by heart in 150 epochs", sequences, got, cause)

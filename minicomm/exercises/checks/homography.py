@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.checks import expect, require, show
 
 H = np.array([[2.0, 0.5, 3.0], [-1.0, 1.5, 2.0], [0.1, 0.2, 1.0]])
 POINTS = np.array([[1.0, 0.0], [4.0, 1.0], [3.0, 5.0], [0.0, 2.0], [2.0, 3.0]])

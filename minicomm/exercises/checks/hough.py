@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require
+from minicomm.exercises.checks import expect, require
 
 
 def check_vote(module: Any) -> None:

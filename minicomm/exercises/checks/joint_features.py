@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.checks import expect, require, show
 
 X, Z = np.array([2.0, -1.0, 0.5]), np.array([[1.0, 1.0], [4.0, 5.0], [1.0, -1.0]])
 

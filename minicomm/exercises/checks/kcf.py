@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.checks import expect, require, show
 
 X, Z, Y = np.random.default_rng(0).uniform(-0.6, 0.6, (3, 3, 4)).round(1)
 Y = (Y - Y.mean()).round(2)  # so that the response has both signs
@@ -68,13 +68,8 @@ def check_track(module: Any) -> None:
     expect(given, path, centres, "a shift past the middle is negative; or the template is not updated", 2.01)
     expect(f"{given}; the peaks", peaks.real, peaks, "they are not numbers")
     steady = len(peaks) == len(path) and peaks[1:4].min() > 0.6 and 0.25 < peaks[1:].min() <= peaks.max() < 1.5
-    require(
-        steady,
-        given,
-        "a high peak in each frame, near 1 at first",
-        peaks,
-        "the label must peak at 1; blend, and do not add",
-    )
+    cause = "the label must peak at 1; blend, and do not add"
+    require(steady, given, "a high peak in each frame, near 1 at first", peaks, cause)
     frames[-1] = 0.5 + rng.normal(0, 0.01, frames[-1].shape)
     hidden = module.track(frames[-5:].clip(0, 1), path[-5], np.array([16, 24]))[1]
     require(hidden[-1] < hidden[1] / 2, "a target that vanishes", "a low last peak", np.asarray(hidden), "the label")

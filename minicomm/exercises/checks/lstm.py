@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import Mismatch, expect
+from minicomm.exercises.checks import Mismatch, expect
 from minicomm.learning.neural.gradcheck import check_gradients
 
 T, D, H = 4, 3, 2

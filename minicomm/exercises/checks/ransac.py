@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from minicomm.exercises.checks import expect, require, takes
 from minicomm.exercises.checks.homography import project
-from minicomm.exercises.expect import expect, require, takes
 from minicomm.textbook.homography import fit_homography
 
 H = np.array([[1.2, 0.1, 30.0], [-0.2, 0.9, 10.0], [0.0005, 0.001, 1.0]])

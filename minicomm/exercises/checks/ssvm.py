@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from minicomm.exercises.expect import expect, require, show, takes
+from minicomm.exercises.checks import expect, require, show, takes
 
 INPUTS = np.array([[1.0, 0.2], [0.8, -0.5], [-0.6, 0.9], [0.1, 1.0], [-1.0, -0.7], [0.5, 0.4]])
 OUTPUTS = [0, 0, 1, 1, 2, 2]
@@ -45,9 +45,8 @@ def check_solve_dual(module: Any) -> None:
     for C in 0.2, 0.5, 3.0:
         alpha = np.asarray(module.solve_dual(G, b, np.array([0, 0, 0, C]), 1e-9))
         given, heights = f"G = {show(G)}, b = {show(b)}, alpha = [0, 0, 0, {C}]", b - G @ (alpha @ G)
-        require(
-            alpha.min() >= 0 and np.isclose(alpha.sum(), C), given, "alpha >= 0, with the same sum", alpha, "a step"
-        )
+        feasible = alpha.min() >= 0 and np.isclose(alpha.sum(), C)
+        require(feasible, given, "alpha >= 0, with the same sum", alpha, "a step")
         level = (heights[alpha > 1e-6] > heights.max() - 1e-4).all()
         require(level, given, "weight only on the highest planes", f"{show(alpha)} at {show(heights)}", "a step")
     got = module.solve_dual(np.array([[1.0, 1.0], [0.0, 3.0]]), np.array([0.0, 7.0]), np.array([2.0, 0.0]), 5.0)

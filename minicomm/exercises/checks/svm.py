@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.checks import expect, require, show
 
 
 def check_primal(module: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require, takes
+from minicomm.exercises.checks import equal, expect, require, takes
 from minicomm.textbook.svm import train_svm
 
 
@@ -20,10 +20,10 @@ def check_features(module: Any) -> None:
 
         read = [k for k in range(7) if differs([*words[:k], "x", *words[k + 1 :]], labels[:t])]
         window = [k for k in range(7) if abs(k - t) <= 2]
-        require(read == window, f"{given}; the words that count", window, read, "a negative index wraps round")
+        equal(f"{given}; the words that count", window, read, "a negative index wraps round")
         read = [k for k in range(7) if differs(words, [*labels[:k], "X", *labels[k + 1 :]])]
         history = [k for k in window if k < t]
-        require(read == history, f"{given}; the labels that count", history, read, "only the two before t are known")
+        equal(f"{given}; the labels that count", history, read, "only the two before t are known")
         require(not differs(list("ABCDEFG"), labels[:t]), given, "the same in capitals", "other names", "lower case")
     for other, t, before, same, cause in (
         ("abedcfg", 3, "ABC", False, "a word's name must hold its offset"),
@@ -32,7 +32,7 @@ def check_features(module: Any) -> None:
     ):
         got = set(module.features(list(other), t, list(before))) == set(module.features(words, 3, labels[:3]))
         given = f"abcdefg at t = 3 after the labels ABC, and {other} at t = {t} after {before}; equal names?"
-        require(got == same, given, same, got, cause)
+        equal(given, same, got, cause)
 
 
 def check_one_hot(module: Any) -> None:
@@ -47,12 +47,12 @@ def check_tag_with_confidence(module: Any) -> None:
     for word, label, confidence in ("up", "B", 6 / 8), ("down", "A", 2 / 3):
         labels, confidences = module.tag_with_confidence(model, [word])
         given = f"the word {word!r}, the biases log 2 and 0 for A and B, and a weight of log 6 for B on 'up'"
-        require(list(labels) == [label], given, [label], labels, "the scores are W x + b, and the highest wins")
+        equal(given, [label], list(labels), "the scores are W x + b, and the highest wins")
         expect(f"{given}; the confidence", [confidence], confidences, "it is the highest share of the softmax")
     after_a, after_b = (set(module.features(["x", "x"], 1, [label])) for label in "AB")
     labels = module.tag_with_confidence(model._replace(columns={min(after_a - after_b): 0}), ["x"] * 4)[0]
     given, cause = "the same weight for B after an A", "give `features` the labels that you have chosen"
-    require(list(labels) == list("ABAB"), given, list("ABAB"), labels, cause)
+    equal(given, list("ABAB"), list(labels), cause)
 
 
 def check_train_tagger(module: Any) -> None:
@@ -78,11 +78,11 @@ def check_train_tagger(module: Any) -> None:
         model = module.train_tagger(sentences[1:], labels[1:], 10.0)
         for words, truth in zip(sentences, labels):
             got = list(module.tag(model, words))
-            require(got == truth, f"sentences where a token's label is {rule}; then {words}", truth, got, cause)
+            equal(f"sentences where a token's label is {rule}; then {words}", truth, got, cause)
 
 
 def check_tag(module: Any) -> None:
     model = module.train_tagger([["a"], ["b"]], [["A"], ["B"]], 10.0)
     for words, truth in (["b"], ["B"]), ([], []):
         got = list(module.tag(model, words))
-        require(got == truth, f"a model of a as A and b as B; then {words}", truth, got, "one label for each word")
+        equal(f"a model of a as A and b as B; then {words}", truth, got, "one label for each word")

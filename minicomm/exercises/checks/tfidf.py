@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require
+from minicomm.exercises.checks import equal, expect
 
 
 def check_fit_tfidf(module: Any) -> None:
     documents = [["wide", "ace", "ace", "ace"], ["wide", "lob"], ["net", "wide", "lob"], []]
     vocabulary, idf = module.fit_tfidf(documents)[:2]
     given, terms, df = f"the documents {documents}", ["ace", "lob", "net", "wide"], np.array([1, 2, 1, 3])
-    require(list(vocabulary) == terms, given, terms, vocabulary, "each term stands once, in sorted order")
+    equal(given, terms, list(vocabulary), "each term stands once, in sorted order")
     slips = {
         "df counts documents, so a term counts once in each": 1 + np.log(5 / (1 + np.array([3, 2, 1, 3]))),
         "n and df each have 1 added": 1 + np.log(4 / df),
@@ -20,7 +20,7 @@ def check_fit_tfidf(module: Any) -> None:
     expect(f"{given}; idf", 1 + np.log(5 / (1 + df)), idf, "it is 1 + log((1 + n) / (1 + df))", slips=slips)
     vocabulary, idf = module.fit_tfidf(documents, 2)[:2]
     given, cause = f"{given}, and min_documents = 2", "keep a term whose df is at least that"
-    require(list(vocabulary) == ["lob", "wide"], given, ["lob", "wide"], vocabulary, cause)
+    equal(given, ["lob", "wide"], list(vocabulary), cause)
     expect(f"{given}; idf", 1 + np.log([5 / 3, 5 / 4]), idf, "idf has an entry for each term that is kept")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.exercises.expect import expect, require, show
+from minicomm.exercises.checks import expect, require, show
 
 
 def score(unary: np.ndarray, transitions: np.ndarray, path: Sequence[int]) -> float:
