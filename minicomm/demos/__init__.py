@@ -1,43 +1,50 @@
 """One short script for each method and each paper.
 
-A demo is a module whose docstring's first line says what it shows, and whose `run(out)` draws `out/<name>.png` and
-returns its headline results by name.
+A demo is a plain script, which can be pasted into a notebook. Its docstring says what it shows. It leaves its picture
+in `figure` and its headline numbers in `results`, and writes nothing itself.
 """
 
-import importlib
-import pkgutil
-from collections.abc import Callable, Mapping
+import ast
+import runpy
 from pathlib import Path
-from types import ModuleType
+
+from minicomm.figures.canvas import save
+from minicomm.files.text import write_text
 
 __all__ = ["PAPERS", "describe_demo", "demo_names", "files_of_demo", "run_demo"]
 
 PAPERS = ("tennis", "soccer")
+WITH_PAGE = ("soccer",)  # these also leave a web page, in `page`
+SCRIPTS = {path.stem.replace("_", "-"): path for path in Path(__file__).parent.glob("[a-z]*.py")}
 
 
 def demo_names() -> list[str]:
     """The two papers, then the methods."""
-    names = (module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
-    return [*PAPERS, *sorted(name for name in names if name not in PAPERS)]
+    return [*PAPERS, *sorted(SCRIPTS.keys() - PAPERS)]
 
 
 def describe_demo(name: str) -> str:
-    return str(_module(name).__doc__).split("\n")[0]
+    return str(ast.get_docstring(ast.parse(_script(name).read_bytes())))
 
 
 def files_of_demo(name: str) -> list[str]:
-    """Its picture, and any that its module lists in `OTHER_FILES`."""
-    return [f"{name}.png", *getattr(_module(name), "OTHER_FILES", ())]
+    """What `run_demo` writes. An unknown name is refused."""
+    _script(name)
+    return [f"{name}.png", f"{name}.html"] if name in WITH_PAGE else [f"{name}.png"]
 
 
-def run_demo(name: str, out: str | Path) -> Mapping[str, float | str]:
-    """Run one demo, which draws into the folder `out`."""
-    run: Callable[[Path], Mapping[str, float | str]] = _module(name).run
+def run_demo(name: str, out: str | Path) -> dict[str, float | str]:
+    """Run one demo, save its picture in the folder `out`, and return its results."""
+    script = _script(name)
     Path(out).mkdir(parents=True, exist_ok=True)
-    return run(Path(out))
+    variables = runpy.run_path(str(script))
+    save(variables["figure"], Path(out, f"{name}.png"))
+    if name in WITH_PAGE:
+        write_text(Path(out, f"{name}.html"), variables["page"])
+    return dict(variables["results"])
 
 
-def _module(name: str) -> ModuleType:
-    if name not in demo_names():
+def _script(name: str) -> Path:
+    if name not in SCRIPTS:
         raise ValueError(f"there is no demo named {name!r}; there are {', '.join(demo_names())}")
-    return importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
+    return SCRIPTS[name]

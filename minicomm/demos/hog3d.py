@@ -1,15 +1,11 @@
 """HOG3D tells which way an arm swings, which HOG of a single frame cannot."""
 
-from pathlib import Path
-
 import numpy as np
-from numpy.typing import NDArray
 
-from minicomm.figures.canvas import BLUE, ORANGE, panels, save
-from minicomm.learning.svm.linear import train_classifier
-from minicomm.vision.arrays import Floats, Singles
-from minicomm.vision.hog import hog
-from minicomm.vision.hog3d import hog3d
+from minicomm.figures.canvas import BLUE, ORANGE, panels
+from minicomm.learning import train_classifier
+from minicomm.vision import hog, hog3d
+from minicomm.vision.arrays import Floats
 
 FRAMES, SIDE = 8, 32
 
@@ -24,29 +20,23 @@ def swing(direction: int, rng: np.random.Generator) -> Floats:
     return np.asarray(rng.choice([-1, 1]) * rng.uniform(0.5, 1) * arm + rng.normal(0, 0.05, arm.shape))
 
 
-def held_out_accuracy(descriptors: list[Singles], directions: NDArray[np.int_]) -> float:
-    """Train an SVM on the first half of the swings, and test it on the second."""
-    X, half = np.reshape(descriptors, (len(directions), -1)), len(directions) // 2
-    return float(np.mean(train_classifier(X[:half], directions[:half]).predict(X[half:]) == directions[half:]))
+rng = np.random.default_rng(0)
+directions = np.tile([1, -1], 150)
+cubes = [swing(direction, rng) for direction in directions]
+descriptors = {
+    "HOG of one frame": np.array([hog(cube[FRAMES // 2], cell=8).ravel() for cube in cubes]),
+    "HOG3D": np.array([hog3d(cube, cells=(1, 2, 2)).ravel() for cube in cubes]),
+}
+results = {}
+for name, X in descriptors.items():  # train an SVM on the first half of the swings, and test it on the second
+    svm = train_classifier(X[:150], directions[:150])
+    results[f"accuracy with {name}"] = float(np.mean(svm.predict(X[150:]) == directions[150:]))
 
-
-def run(out: Path) -> dict[str, float]:
-    rng = np.random.default_rng(0)
-    directions = np.tile([1, -1], 150)
-    cubes = [swing(direction, rng) for direction in directions]
-    descriptors = [hog3d(cube, cells=(1, 2, 2)) for cube in cubes]
-    accuracy = {
-        "HOG of one frame": held_out_accuracy([hog(cube[FRAMES // 2], cell=8) for cube in cubes], directions),
-        "HOG3D": held_out_accuracy(descriptors, directions),
-    }
-
-    figure, axes = panels("HOG3D (synthetic swings)", 2, 2, size=(3.8, 2.7))
-    for row, (name, colour) in enumerate([("right", BLUE), ("left", ORANGE)]):
-        still, sliced = axes[2 * row : 2 * row + 2]
-        still.imshow(cubes[row][FRAMES // 2], cmap="gray")
-        still.axhline(20, color=colour, linestyle="--")
-        still.set(title=f"Swinging {name}: the middle frame", xlabel="x (pixels)", ylabel="y (pixels)")
-        sliced.imshow(cubes[row][:, 20], cmap="gray", aspect="auto")
-        sliced.set(title="The dashed row, through time", xlabel="x (pixels)", ylabel="frame")
-    save(figure, out / "hog3d.png")
-    return {f"accuracy with {name}": share for name, share in accuracy.items()}
+figure, axes = panels("HOG3D (synthetic swings)", 2, 2, size=(3.8, 2.7))
+for row, (name, colour) in enumerate([("right", BLUE), ("left", ORANGE)]):
+    still, sliced = axes[2 * row : 2 * row + 2]
+    still.imshow(cubes[row][FRAMES // 2], cmap="gray")
+    still.axhline(20, color=colour, linestyle="--")
+    still.set(title=f"Swinging {name}: the middle frame", xlabel="x (pixels)", ylabel="y (pixels)")
+    sliced.imshow(cubes[row][:, 20], cmap="gray", aspect="auto")
+    sliced.set(title="The dashed row, through time", xlabel="x (pixels)", ylabel="frame")

@@ -1,26 +1,21 @@
 """The Hough transform finds the lines of a court among all the white pixels of a frame."""
 
-from pathlib import Path
-
 import numpy as np
 
-from minicomm.figures.canvas import panels, save
+from minicomm.figures.canvas import panels
 from minicomm.figures.court import draw_accumulator, draw_court, draw_picture, draw_white_pixels
 from minicomm.tennis.geometry import KEYPOINTS
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.watch.court.detection import court_evidence, find_court
-from minicomm.vision.homography import transform
+from minicomm.vision import transform
 
+simulation = simulate_point(np.random.default_rng(0), "ace")
+picture, truth = next(render(simulation)), transform(simulation.camera(0.0).homography, KEYPOINTS)
+evidence, court = court_evidence(picture), find_court(picture)
 
-def run(out: Path) -> dict[str, float]:
-    simulation = simulate_point(np.random.default_rng(0), "ace")
-    picture, truth = next(render(simulation)), transform(simulation.camera(0.0).homography, KEYPOINTS)
-    evidence, court = court_evidence(picture), find_court(picture)
-
-    figure, (white, votes, fit) = panels("White pixels, their votes, and the fitted court (a synthetic frame)", 1, 3)
-    draw_white_pixels(white, evidence.white)
-    draw_accumulator(votes, evidence.lines)
-    draw_picture(fit, picture)
-    draw_court(fit, court)
-    save(figure, out / "hough.png")
-    return {"largest keypoint error (pixels)": float(np.linalg.norm(court.keypoints - truth, axis=1).max())}
+figure, (white, votes, fit) = panels("White pixels, their votes, and the fitted court (a synthetic frame)", 1, 3)
+draw_white_pixels(white, evidence.white)
+draw_accumulator(votes, evidence.lines)
+draw_picture(fit, picture)
+draw_court(fit, court)
+results = {"largest keypoint error (pixels)": float(np.linalg.norm(court.keypoints - truth, axis=1).max())}
