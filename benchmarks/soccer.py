@@ -15,7 +15,7 @@ from minicomm.files.conll import read_conll
 from minicomm.learning.sequence.metrics import count_confusions
 from minicomm.soccer import Commentary, Span, evaluate, read_corpus, train_extractor
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.tagging.events import event_features, event_labels, train_events
+from minicomm.soccer.tagging.spans import event_features, event_labels, train_events
 from minicomm.soccer.tagging.words import learn_vocabulary
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "data_samples/models"))

@@ -17,7 +17,6 @@ from minicomm.files.archive import Arrays, Header, open_archive, save_archive
 from minicomm.files.conll import Conll, read_conll
 from minicomm.learning.sequence.columns import column_features
 from minicomm.learning.sequence.tagger import Tagger
-from minicomm.learning.svm.hashed import HashedSVM
 from minicomm.methods import DEFAULT, Function, Methods
 from minicomm.textbook import tagger as textbook
 
@@ -45,7 +44,7 @@ def train_conll(path: str | Path, out: str | Path, methods: Methods = DEFAULT) -
         header, arrays = _train_yours([[row[0] for row in rows] for rows in file.sentences], labels, methods)
     else:
         model = methods.train_tagger([[row[:-1] for row in rows] for rows in file.sentences], labels, C)
-        header, arrays = {}, model.tagger.classifier.arrays()
+        header, arrays = {}, model.tagger.arrays()
     save_archive(out, KIND, VERSION, header, {**arrays, "width": width})
     return labels
 
@@ -77,7 +76,7 @@ def tag_conll(
     """The file, how many of its columns the model reads, and each sentence's predicted labels."""
     with open_archive(model_path, KIND, VERSION) as (header, arrays):
         width, is_ours = int(arrays["width"]), "model" not in header
-        model = Tagger(HashedSVM.from_arrays(arrays)) if is_ours else _unpacked(header["model"], arrays)
+        model = Tagger.from_arrays(arrays) if is_ours else _unpacked(header["model"], arrays)
     file = read_conll(path)
     if file.width not in (width, width + 1):
         raise ValueError(f"{path}: has {file.width} columns, but the model reads {width}, which a label may follow")

@@ -3,11 +3,11 @@
 import numpy as np
 
 from minicomm.files.samples import sample_path
-from minicomm.learning.svm.hashed import design_matrix
+from minicomm.learning.sequence.tagger import design_matrix
 from minicomm.learning.svm.linear import train_classifier
 from minicomm.soccer import read_corpus
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.tagging.events import categories, event_features, event_labels
+from minicomm.soccer.tagging.spans import categories, event_features, event_labels
 from minicomm.soccer.tagging.words import learn_vocabulary
 
 from . import Case

@@ -10,7 +10,7 @@ from minicomm.learning.sequence.features import shape
 from minicomm.learning.sequence.metrics import chunk_score
 from minicomm.soccer import read_corpus
 from minicomm.soccer.languages import load_language
-from minicomm.soccer.tagging.entities import entity_labels
+from minicomm.soccer.tagging.spans import entity_labels
 
 from . import Case
 

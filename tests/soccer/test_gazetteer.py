@@ -7,7 +7,7 @@ from minicomm.soccer import Commentary, Span, train_extractor
 from minicomm.soccer.languages import language_codes, load_language
 from minicomm.soccer.languages.gazetteer import PHRASE, Gazetteer
 from minicomm.soccer.schema import EVENTS, OUTSIDE
-from minicomm.soccer.tagging.events import TEMPLATES, event_features
+from minicomm.soccer.tagging.spans import EVENT_TEMPLATES, event_features
 from minicomm.soccer.tagging.words import Vocabulary
 
 
@@ -70,7 +70,7 @@ def test_phrases_name_only_categories_and_classes_that_exist_once(code):
 
 def test_a_pack_without_phrases_has_the_plain_features():
     sentences = Vocabulary(replace(load_language("en"), phrases={}), {}).read(["Smith shoots wide"])
-    found, plain = event_features(sentences), sentences.features(TEMPLATES)
+    found, plain = event_features(sentences), sentences.features(EVENT_TEMPLATES)
     assert np.array_equal(found.keys, plain.keys) and np.array_equal(found.values, plain.values)
 
 

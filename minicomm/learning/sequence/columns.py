@@ -53,8 +53,7 @@ def train_tagger(
         raise ValueError("expected a label for each token of each sentence")
     width = max((1 if isinstance(token, str) else len(token) for words in sentences for token in words), default=1)
     y = [label for truth in labels for label in truth]
-    tagger = fit_tagger(column_features(sentences, width), y, C, train_svm=train_svm)
-    return ColumnTagger(Tagger(tagger.classifier.compact()), width)
+    return ColumnTagger(fit_tagger(column_features(sentences, width), y, C, train_svm=train_svm).compact(), width)
 
 
 def tag(model: ColumnTagger, words: Words) -> list[str]:

@@ -21,7 +21,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Self, TypeAlias
 
 import numpy as np
@@ -44,26 +44,36 @@ class Features:
     lengths: Indices
     looks_back: dict[int, list[int]]  # the keys, by position in a row, that still lack the label so many tokens back
 
-    @property
+    @cached_property
     def starts(self) -> Indices:
         """The row of each sentence's first token."""
         return np.cumsum(self.lengths) - self.lengths
 
-    @property
+    @cached_property
     def positions(self) -> Indices:
         """Each token's position in its sentence."""
-        return np.arange(len(self.keys)) - np.repeat(self.starts, self.lengths)
+        return _positions(self.lengths)
 
     def rows(self, sentences: ArrayLike) -> Indices:
         """The rows of the tokens of the sentences with these indices, in this order."""
         chosen = np.asarray(sentences, dtype=np.intp)
-        lengths = self.lengths[chosen]
-        moved = self.starts[chosen] - (np.cumsum(lengths) - lengths)
-        return np.asarray(np.arange(lengths.sum()) + np.repeat(moved, lengths))
+        return np.repeat(self.starts[chosen], self.lengths[chosen]) + _positions(self.lengths[chosen])
 
     def take(self, sentences: ArrayLike) -> Self:
         """The features of those sentences alone."""
         return replace(self, keys=self.keys[self.rows(sentences)], lengths=self.lengths[np.asarray(sentences, np.intp)])
+
+    def tokens(self, rows: Sequence[int] | Indices) -> Self:
+        """The features of those tokens alone, each as a sentence of its own."""
+        return replace(self, keys=self.keys[rows], lengths=np.ones(len(rows), np.intp), looks_back={})
+
+    def keys_given(self, labels: Keys, rows: Indices) -> Keys:
+        """The whole keys of those rows, given the keys of the labels of the tokens before them."""
+        keys = self.keys[rows]
+        for back, columns in self.looks_back.items():
+            earlier = labels.take(rows - back, mode="clip") * (self.positions[rows] >= back)
+            keys[:, columns] = _mix(keys[:, columns], earlier[:, None])
+        return keys
 
 
 def window_features(columns: Mapping[str, Sequence[str]], lengths: ArrayLike, templates: Sequence[str]) -> Features:
@@ -73,17 +83,16 @@ def window_features(columns: Mapping[str, Sequence[str]], lengths: ArrayLike, te
     n = int(lengths.sum())
     if uneven := [name for name, column in columns.items() if len(column) != n]:
         raise ValueError(f"expected {n} cells in column {uneven[0]}, one for each token")
-    after = np.repeat(np.cumsum(lengths), lengths) - np.arange(n) - 1  # tokens after each one in its sentence
-    before = np.repeat(lengths, lengths) - after - 1
+    positions, ends = _positions(lengths), np.repeat(lengths, lengths)
 
     @cache
     def cells(name: str, offset: int) -> Keys:
         """The hashed cell `offset` tokens on from each token, or 0 beyond its sentence."""
-        if name not in columns:
+        if n and name not in columns:
             raise ValueError(f"a template names the column {name}, but there are only {', '.join(columns)}")
         if offset == 0:
-            return hash_strings(columns[name])
-        inside = (before + offset >= 0) & (offset <= after)
+            return hash_strings(columns.get(name, []))
+        inside = (positions + offset >= 0) & (positions + offset < ends)
         return np.asarray(np.roll(cells(name, 0), -offset) * inside)
 
     keys: list[Keys] = []
@@ -97,10 +106,14 @@ def window_features(columns: Mapping[str, Sequence[str]], lengths: ArrayLike, te
                 if name == LABEL:
                     looks_back.setdefault(-offset, []).append(len(keys))
                 else:
-                    key = mix(key, cells(name, offset))
+                    key = _mix(key, cells(name, offset))
             keys.append(key)
             values.append(len(bag) ** -0.5)  # a whole bag has the length of one ordinary feature
     return Features(np.array(keys).T.copy(), np.array(values), lengths, looks_back)
+
+
+def _positions(lengths: Indices) -> Indices:
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
 def _expand(template: str) -> list[tuple[tuple[str, int], ...]]:
@@ -123,7 +136,7 @@ def hash_strings(strings: Sequence[str]) -> Keys:
     return np.fromiter(map(known.__getitem__, strings), np.uint32, len(strings))
 
 
-def mix(key: Keys, cell: Keys) -> Keys:
+def _mix(key: Keys, cell: Keys) -> Keys:
     """The key of a conjunction: multiplying by 2^32 over the golden ratio stirs every bit into the high ones."""
     return np.asarray((key ^ (key >> 15) ^ cell) * np.uint32(0x9E3779B1))
 

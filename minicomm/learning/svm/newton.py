@@ -22,7 +22,6 @@ Shapes: X (n, d), dense or sparse; y, c, slack and alpha (n,); w (d,); A (active
 
 import warnings
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -38,7 +37,6 @@ TrainSVM: TypeAlias = Callable[..., Any]  # any function with the textbook's arg
 MAX_NEWTON_STEPS = 200  # five to forty are usual
 MAX_CG_STEPS = 200
 CG_TOLERANCE = 0.25  # residual over gradient: a rough Newton step is enough, since the active rows then change
-DAMPING = 5e-4  # the preconditioner is 1 + this times a column's sum of squares: it tames only the commonest features
 ROUGH_TOLERANCE = 0.5  # for fits that only give the next its start
 ROUGH_ROWS = 2000  # the fewest that such a fit is worth making on
 
@@ -87,7 +85,7 @@ def _method_of_multipliers(
     for round_ in range(epochs):
         added = np.maximum(0, 1 / (C * (1 + round_) ** 2) - rounding)
         c, margins = 1 / (2 * (rounding + added)), 1 + added * alpha
-        w, gap, objective = minimise_hinge(X, y, c, w, tolerance**2 if added.any() else tolerance, C, margins)
+        w, gap, objective = minimise_hinge(X, y, c, C, margins, w, tolerance**2 if added.any() else tolerance)
         slack = 1 - y * (X @ w)
         alpha = np.clip(2 * c * (slack + margins - 1), 0, C)
         slack -= rounding * alpha
@@ -99,7 +97,7 @@ def _method_of_multipliers(
 
 
 def minimise_hinge(
-    X: Matrix, y: Floats, c: Floats, w: Floats, tolerance: float, C: float = np.inf, margins: Floats | float = 1
+    X: Matrix, y: Floats, c: Floats, C: float, margins: Floats, w: Floats, tolerance: float
 ) -> tuple[Floats, float, float]:
     """Descend from `w` until the duality gap is under `tolerance` times P. Returns the weights, the gap and P."""
     slack = margins - y * (X @ w)
@@ -126,26 +124,13 @@ def local_quadratic(X: Matrix, y: Floats, c: Floats, w: Floats, slack: Floats, C
 
 
 def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
-    """Minus the gradient, divided by the Hessian."""
-    if isinstance(A, np.ndarray):
-        return _conjugate_gradients(A, curvature, np.sum(A**2, axis=0), -gradient)
-    # The Hessian is the identity for every feature that no active row has, so solve only for the others.
-    squares = sparse.csr_array((A.data**2, A.indices, A.indptr), shape=A.shape).T @ np.ones(A.shape[0])
-    used = np.flatnonzero(squares > 0)
-    renumbered = np.zeros(len(gradient), A.indices.dtype)
-    renumbered[used] = np.arange(len(used))
-    narrow = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], len(used)))
-    direction = -gradient
-    direction[used] = _conjugate_gradients(narrow, curvature, squares[used], direction[used])
+    """Minus the gradient, divided by the Hessian: roughly, by conjugate gradients, which never form that matrix."""
+    used = np.flatnonzero(np.ones(A.shape[0]) @ abs(A) > 0)  # it is the identity for the features of no active row
+    A, direction = A[:, used], -gradient
+    At, shape = A.T, (len(used), len(used))
+    hessian = scipy.sparse.linalg.LinearOperator(shape, lambda p: p + At @ (curvature * (A @ p)), dtype=float)
+    direction[used], _ = scipy.sparse.linalg.cg(hessian, direction[used], rtol=CG_TOLERANCE, maxiter=MAX_CG_STEPS)
     return direction
-
-
-def _conjugate_gradients(A: Matrix, curvature: Floats, squares: Floats, b: Floats) -> Floats:
-    """Roughly solve (I + A' diag(curvature) A) x = b without forming the matrix. `squares` are A's, by column."""
-    operator = partial(scipy.sparse.linalg.LinearOperator, (len(b), len(b)), dtype=float)
-    At, scale = A.T, 1 / (1 + DAMPING * squares)
-    hessian, preconditioner = operator(lambda p: p + At @ (curvature * (A @ p))), operator(lambda r: scale * r)
-    return np.asarray(scipy.sparse.linalg.cg(hessian, b, rtol=CG_TOLERANCE, maxiter=MAX_CG_STEPS, M=preconditioner)[0])
 
 
 def _line_search(gradient: Floats, direction: Floats, slack: Floats, fall: Floats, c: Floats, C: float) -> float:

@@ -13,7 +13,7 @@ from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.schema import Commentary
-from minicomm.soccer.tagging.events import C_CATEGORY, categories, event_features, event_labels
+from minicomm.soccer.tagging.spans import C_CATEGORY, categories, event_features, event_labels
 from minicomm.soccer.tagging.words import learn_vocabulary
 
 MARKS = (24, 50, 100, 200, 400, 560, 800, 1600, 3200)  # commentaries; the paper reports on 200 and 800

@@ -15,11 +15,16 @@ from minicomm.learning.active.loop import Prediction
 from minicomm.methods import Methods
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.schema import OUTSIDE, Commentary, Span
-from minicomm.soccer.tagging.entities import train_entities
-from minicomm.soccer.tagging.events import categories, event_features, event_labels, train_events
 from minicomm.soccer.tagging.extractor import Extractor, without_overlaps
 from minicomm.soccer.tagging.links import train_links
-from minicomm.soccer.tagging.statuses import train_statuses
+from minicomm.soccer.tagging.spans import (
+    categories,
+    event_features,
+    event_labels,
+    train_entities,
+    train_events,
+    train_statuses,
+)
 from minicomm.soccer.tagging.words import covered, learn_vocabulary
 
 GROWTH = 1.1  # entities and links steer no selection and take longer to learn, so they wait until the corpus grows so

@@ -14,15 +14,12 @@ from minicomm.files.archive import Arrays, open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger
-from minicomm.learning.svm.hashed import HashedSVM
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.soccer.languages import Language, guess_language, load_language
 from minicomm.soccer.schema import Commentary, Span
-from minicomm.soccer.tagging.entities import find_entities, train_entities
-from minicomm.soccer.tagging.events import EventTagger, event_features, event_labels, train_events
+from minicomm.soccer.tagging import spans as layers
 from minicomm.soccer.tagging.links import OUTLINE_TEMPLATES, Linker, train_links
-from minicomm.soccer.tagging.statuses import find_statuses, train_statuses
 from minicomm.soccer.tagging.words import Sentences, Vocabulary, learn_vocabulary
 
 KIND, VERSION = "soccer extractor", 3  # the version covers the templates that the file does not hold
@@ -37,10 +34,10 @@ class Extractor:
     """A trained model. It holds its own copy of the language pack, so editing a pack leaves it as it was."""
 
     vocabulary: Vocabulary
-    events: EventTagger
+    events: layers.EventTagger
     entities: Tagger
     links: Linker
-    statuses: HashedSVM | None = None  # a model of format 1 has none, and all its events happened
+    statuses: Tagger | None = None  # a model of format 1 has none, and all its events happened
 
     def extract(self, commentaries: Iterable[Commentary | str]) -> list[Commentary]:
         """The commentaries with the model's spans and links in place of their own. Each is read by itself."""
@@ -52,21 +49,20 @@ class Extractor:
 
     def _extract_batch(self, batch: list[Commentary]) -> list[Commentary]:
         sentences = self.vocabulary.read(commentary.text for commentary in batch)
-        spans = self.find_spans(sentences, event_features(sentences))
+        spans = self.find_spans(sentences, layers.event_features(sentences))
         links = self.links.find(sentences, spans)
         return [replace(item, spans=own, links=joins) for item, own, joins in zip(batch, spans, links)]
 
     def find_spans(self, sentences: Sentences, features: Features) -> list[tuple[Span, ...]]:
         """Each commentary's entities and events, given its `event_features`."""
-        layers = zip(self.events.find(sentences, features), find_entities(self.entities, sentences))
-        spans = [without_overlaps(events + entities) for events, entities in layers]
-        return find_statuses(self.statuses, sentences, spans) if self.statuses else spans
+        found = zip(self.events.find(sentences, features), layers.find_entities(self.entities, sentences))
+        spans = [without_overlaps(events + entities) for events, entities in found]
+        return layers.find_statuses(self.statuses, sentences, spans) if self.statuses else spans
 
     def save(self, path: str | Path) -> None:
         """Write the model whole or not at all."""
-        taggers = self.events.tagger.classifier, self.events.subcategories, self.entities.classifier
         arrays: Arrays = {}
-        for prefix, part in zip(PARTS, (*taggers, self.links.classifier, self.statuses)):
+        for prefix, part in zip(PARTS, (*self.events, self.entities, self.links.classifier, self.statuses)):
             arrays |= part.arrays(prefix) if part else {}
         save_archive(path, KIND, VERSION, asdict(self.vocabulary) | {"link_templates": self.links.templates}, arrays)
 
@@ -80,30 +76,30 @@ def train_extractor(
     sentences = vocabulary.read(texts)
     if not any(sentences.tokens):
         raise ValueError("expected commentaries with some words to learn from")
-    events = train_events(event_features(sentences), event_labels(sentences, corpus), methods=methods)
+    events = layers.train_events(
+        layers.event_features(sentences), layers.event_labels(sentences, corpus), None, methods
+    )
     # In capitals a name is harder to tell from a rare word, so the entities also learn from some shouted copies.
-    shouted = [
-        replace(item, text=item.text.upper()) for item in corpus[::4] if len(item.text.upper()) == len(item.text)
-    ]
-    entities = train_entities(vocabulary.read(item.text for item in [*shouted, *corpus]), [*shouted, *corpus], methods)
+    same_length = [item for item in corpus[::4] if len(item.text.upper()) == len(item.text)]
+    mixed = [*(replace(item, text=item.text.upper()) for item in same_length), *corpus]
     return Extractor(
         vocabulary,
-        EventTagger(Tagger(events.tagger.classifier.compact()), events.subcategories.compact()),
-        Tagger(entities.classifier.compact()),
+        layers.EventTagger(events.tagger.compact(), events.subcategories.compact()),
+        layers.train_entities(vocabulary.read(item.text for item in mixed), mixed, methods).compact(),
         Linker(train_links(sentences, corpus, methods).classifier.compact()),
-        train_statuses(sentences, corpus, methods).compact(),
+        layers.train_statuses(sentences, corpus, methods).compact(),
     )
 
 
 def load_extractor(path: str | Path) -> Extractor:
     """A model that `Extractor.save` wrote."""
     with open_archive(path, KIND, VERSION) as (header, arrays):
-        events, subcategories, entities, links = (HashedSVM.from_arrays(arrays, prefix) for prefix in PARTS[:4])
-        statuses = HashedSVM.from_arrays(arrays, PARTS[4]) if PARTS[4] + "weights" in arrays else None
+        events, subcategories, entities, links = (Tagger.from_arrays(arrays, prefix) for prefix in PARTS[:4])
+        statuses = Tagger.from_arrays(arrays, PARTS[4]) if PARTS[4] + "weights" in arrays else None
         pack = {RENAMED.get(key, key): value for key, value in header["language"].items() if key != "sheet"}
         vocabulary = Vocabulary(Language(**pack), header["ordinary" if header["version"] >= 3 else "clusters"])
         linker = Linker(links, header["link_templates"] if header["version"] >= 3 else OUTLINE_TEMPLATES)
-        return Extractor(vocabulary, EventTagger(Tagger(events), subcategories), Tagger(entities), linker, statuses)
+        return Extractor(vocabulary, layers.EventTagger(events, subcategories), entities, linker, statuses)
 
 
 def shipped_extractor(language: str) -> Extractor:

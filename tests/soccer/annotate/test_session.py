@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 
 from minicomm.files.samples import sample_path
+from minicomm.learning.sequence import tagger
 from minicomm.learning.sequence.metrics import Score
-from minicomm.learning.svm import hashed, newton
+from minicomm.learning.svm import newton
 from minicomm.learning.svm.linear import train_classifier
 from minicomm.methods import Methods
 from minicomm.soccer.annotate import decisions, session, suggestions
@@ -149,7 +150,7 @@ def test_uncertainty_chooses_by_the_newest_model(tmp_path):
 def test_every_layer_is_trained_by_the_svm_of_its_methods(tmp_path, monkeypatch):
     methods = Methods(train_svm=partial(newton.train_svm))
     calls = []
-    monkeypatch.setattr(hashed, "train_classifier", lambda *a, **k: calls.append(k) or train_classifier(*a, **k))
+    monkeypatch.setattr(tagger, "train_classifier", lambda *a, **k: calls.append(k) or train_classifier(*a, **k))
     with Session(CORPUS, "it", tmp_path, methods=methods) as session:
         for _ in range(2):
             session.accept(next(item for item in CORPUS if item.text == session.offer.commentary.text))
