@@ -34,6 +34,7 @@ from minicomm.learning.svm.linear import LinearSVM, fit_inverse_temperature, tra
 from minicomm.learning.svm.newton import TrainSVM, train_svm
 
 SLOT_BITS = 22  # 300,000 features then fill 7% of the slots, and collisions cost no measurable accuracy
+SPARE_BITS = np.uint32(32 - SLOT_BITS)  # of a key
 MAX_FEATURES = 300_000  # beyond this the rarest are left out, which bounds a model's size and its collisions
 WEIGHT_STEP = 2**-7  # compact weights are multiples of this, against a margin of 1
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
@@ -141,7 +142,7 @@ def fit_weights(features: Features, labels: ArrayLike, C: float, start: Tagger |
 
 def design_matrix(keys: Keys, values: Floats) -> tuple[Keys, Matrix]:
     """The slots that these rows fill, and the rows as a sparse matrix with a column for each."""
-    slots, counts = np.unique(keys >> (32 - SLOT_BITS), return_counts=True)
+    slots, counts = np.unique(keys >> SPARE_BITS, return_counts=True)
     if len(slots) > MAX_FEATURES:
         slots = slots[counts > np.sort(counts)[-MAX_FEATURES - 1]]
     X = _sparse_rows(_column_table(slots), len(slots), keys, values)
@@ -157,7 +158,7 @@ def _column_table(slots: Keys) -> NDArray[np.int32]:
 
 
 def _sparse_rows(table: NDArray[np.int32], width: int, keys: Keys, values: Floats) -> Matrix:
-    columns = table.take(keys >> (32 - SLOT_BITS))
+    columns = table.take(keys >> SPARE_BITS)
     known = columns > 0
     row_starts = np.append(0, np.cumsum(known.sum(axis=1))).astype(np.int32)
     data = np.broadcast_to(values, keys.shape)[known]
