@@ -21,8 +21,7 @@ from minicomm.files.samples import sample_path
 from minicomm.soccer.annotate.decisions import Decision, Decisions
 from minicomm.soccer.annotate.editor.server import EditorServer
 from minicomm.soccer.annotate.session import Session
-from minicomm.soccer.corpus import read_commentaries, read_corpus
-from minicomm.soccer.doccano import to_record
+from minicomm.soccer.corpus import read_commentaries, read_corpus, to_record
 from minicomm.soccer.schema import Commentary
 from minicomm.soccer.tagging.extractor import shipped_extractor
 

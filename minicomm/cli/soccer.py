@@ -88,8 +88,7 @@ def chosen_model(options: Options, path: str, texts: list[str]) -> "Extractor":
 
 def extract(options: Options) -> None:
     from minicomm.files.text import write_text
-    from minicomm.soccer.corpus import try_commentaries
-    from minicomm.soccer.doccano import to_record
+    from minicomm.soccer.corpus import to_record, try_commentaries
     from minicomm.soccer.report.listing import list_commentary
     from minicomm.soccer.report.page import render_page
 

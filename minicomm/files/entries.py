@@ -1,19 +1,32 @@
 """The entries of a live blog as people save them: one a line, a table with a column of text, JSON, or subtitles."""
 
+import json
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from minicomm.files.cells import MISSING
 from minicomm.files.headings import HEADINGS, SENTENCE, choose_columns, is_heading
-from minicomm.files.records import JSON_START, SPAN_KEYS, Record, as_fields, plain_fields, split_records
 from minicomm.files.subtitles import TIMING, split_cues
-from minicomm.files.tables import SEPARATORS, SNIFFED, split_table
+from minicomm.files.tables import SEPARATORS, SNIFFED, column_name, split_table
 from minicomm.files.text import CONTROL, clean_text, read_lines
 
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+SPAN_KEYS = ("entities", "label", "labels")  # under which doccano lists spans
+WRAPPERS = ("meta", "metadata", "data")  # under which doccano and Label Studio keep a user's own fields
+MAX_DEPTH = 3  # of the objects within an object that are looked into
 LONE = ""  # the column of a cell that is alone in its row, where the other rows have several and there is no header
+
+
+class Record(NamedTuple):
+    """One thing in a file. `fields` is None where it is not an object, and leaves out those that are null or NaN."""
+
+    unit: str  # "line", "row" or "item"
+    number: int  # from 1
+    fields: dict[str, Any] | None
 
 
 def read_entries(path: str | Path) -> Iterator[Record]:
@@ -59,6 +72,36 @@ def _heads_numbers(rows: list[list[str]]) -> bool:
     return any(top and all(cell[:1].isdigit() for cell in below) for top, *below in zip(*rows))
 
 
+def split_records(path: str | Path, lines: Iterable[str]) -> Iterator[Record]:
+    """The objects of JSON Lines, as a stream; or those of a JSON list, which an object with no `text` may wrap."""
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    head = list(islice(filled, 2))
+    if not head:
+        return
+    opening = head[0][1].strip()
+    if not (opening.startswith("[") or opening == "{" or (len(head) == 1 and _wrapped(_parse(opening)))):
+        yield from (Record("line", number, _as_fields(_parse(line))) for number, line in chain(head, filled))
+    elif (document := _parse("".join(line for _, line in chain(head, filled)))) is None:
+        raise ValueError(f"{path}: not valid JSON; expected one list of objects, or one whole object on each line")
+    else:
+        items = document if isinstance(document, list) else _wrapped(document) or [document]
+        yield from (Record("item", number, _as_fields(item)) for number, item in enumerate(items, 1))
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _wrapped(document: Any) -> list[Any]:
+    """The one list of objects in a document such as {"count": 2, "entries": [{...}, {...}]}."""
+    values = document.values() if isinstance(document, dict) and "text" not in document else ()
+    lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
+    return lists[0] if len(lists) == 1 and "entities" not in document else []
+
+
 def _json_entries(records: Iterator[Record]) -> Iterator[Record]:
     """Each object, made flat. One that holds a list of entries in place of a text is a match, and gives those."""
     numbers = count(1)
@@ -71,7 +114,7 @@ def _json_entries(records: Iterator[Record]) -> Iterator[Record]:
         own = next((fields[name] for name in fields if re.fullmatch(HEADINGS["match"], name)), fields.get("id"))
         for name, items in lists.items():
             match = {"match": own or (name if len(lists) > 1 else record.number)}
-            for item in map(as_fields, items):
+            for item in map(_as_fields, items):
                 yield Record("item", next(numbers), item and match | plain_fields(item))
 
 
@@ -82,14 +125,41 @@ def _are_entries(name: str, items: list[Any]) -> bool:
     return any(re.fullmatch(HEADINGS["text"], name) for name in names)
 
 
+def _as_fields(item: Any) -> dict[str, Any] | None:
+    """A table that is saved as JSON has null or NaN in its empty cells, and 71.0 for 71 in such a column."""
+    if isinstance(item, str):
+        return {"text": item}
+    if not isinstance(item, dict):
+        return None
+    return {
+        key: int(value) if isinstance(value, float) and value.is_integer() else value
+        for key, value in item.items()
+        if value is not None and not (isinstance(value, float) and math.isnan(value))
+    }
+
+
+def plain_fields(fields: dict[str, Any], depth: int = MAX_DEPTH) -> dict[str, Any]:
+    """An object's texts, numbers and lists, and those of the objects within it, by `column_name`.
+
+    >>> plain_fields({"matchId": 7, "time": {"elapsed": 45, "extra": None}, "data": {"Text": "Gol"}})
+    {'time_elapsed': 45, 'text': 'Gol', 'match_id': 7}
+    """
+    inner = {
+        name if key in WRAPPERS else f"{column_name(key)}_{name}": value
+        for key, within in fields.items()
+        if isinstance(within, dict) and depth
+        for name, value in plain_fields(_as_fields(within) or {}, depth - 1).items()
+    }
+    return inner | {column_name(key): value for key, value in fields.items() if not isinstance(value, dict)}
+
+
 def _chosen_fields(path: str | Path, records: Iterator[Record]) -> Iterator[Record]:
     """A table's rows with no text are left out, and its match need be named only in the first of them."""
     head = list(islice(records, SNIFFED))
     sample = [record.fields for record in head if record.fields and LONE not in record.fields]
     names = dict.fromkeys(name for fields in sample for name in fields)
-    columns = (
-        choose_columns(path, {name: [_cell(fields, name) for fields in sample] for name in names}) if names else {}
-    )
+    sampled = {name: [_cell(fields, name) for fields in sample] for name in names}
+    columns = choose_columns(path, sampled) if sampled else {}
     above = ""
     for record in chain(head, records):
         if not (fields := record.fields):
@@ -104,7 +174,7 @@ def _chosen_fields(path: str | Path, records: Iterator[Record]) -> Iterator[Reco
             text = CONTROL.sub(lambda code: " " * len(code[0]), text) if labelled else clean_text(text)
         if text or record.unit != "row":
             entry = {"text": text, "minute": minute or None, "match": match or None}
-            yield record._replace(fields=as_fields(entry))
+            yield record._replace(fields=_as_fields(entry))
 
 
 def _cell(fields: dict[str, Any], name: str) -> str:

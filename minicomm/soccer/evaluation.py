@@ -8,7 +8,6 @@ Two spans are the same mention if they overlap. F1 is also Dice's coefficient, t
 (1.0, 0.0, 0.0)
 """
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -34,47 +33,37 @@ def evaluate(truth: Sequence[Commentary], found: Sequence[Commentary]) -> Evalua
     """Compare two labellings of the same texts, in the same order."""
     if len(truth) != len(found):
         raise ValueError(f"expected the same commentaries on both sides, but there are {len(truth)} and {len(found)}")
-    result = Evaluation(*(Confusion(Counter(), OUTSIDE) for _ in range(5)))
+    result = Evaluation(*(Confusion() for _ in range(5)))
     for number, (true, other) in enumerate(zip(truth, found), 1):
         if true.text != other.text:
             raise ValueError(f"expected the same commentaries on both sides, but the texts of number {number} differ")
-        shared = {}  # from the other side's index of a span to the true side's
-        for i, j in _pair_up(true.spans, other.spans):
-            a, b = (None if k is None else side.spans[k] for side, k in ((true, i), (other, j)))
-            layer = result.events if any(span and span.is_event for span in (a, b)) else result.entities
-            layer.counts[a.category if a else OUTSIDE, b.category if b else OUTSIDE] += 1
-            if a and b and a.category == b.category:
-                shared[j] = i
-                if a.label != a.category:
-                    result.subcategories.counts[a.label, b.label] += 1
-        _count_links(true, other, shared, result)
+        _count_links(true, other, _count_spans(true.spans, other.spans, result), result)
     return result
 
 
-def _pair_up(true: Sequence[Span], found: Sequence[Span]) -> list[tuple[int | None, int | None]]:
-    """Indices of spans of one layer that overlap, each used once and those of one category first; then the rest."""
-    covering = {place: j for j, span in enumerate(found) for place in range(span.start, span.end)}
-    touching = {(i, covering[k]) for i, span in enumerate(true) for k in range(span.start, span.end) if k in covering}
-    overlaps = sorted(
-        (true[i].category != found[j].category, i, j) for i, j in touching if true[i].is_event == found[j].is_event
-    )
-    free_true, free_found = set(range(len(true))), set(range(len(found)))
-    pairs: list[tuple[int | None, int | None]] = []
-    for _, i, j in overlaps:
-        if i in free_true and j in free_found:
-            free_true.remove(i)
-            free_found.remove(j)
-            pairs.append((i, j))
-    return pairs + [(i, None) for i in free_true] + [(None, j) for j in free_found]
+def _count_spans(true: Sequence[Span], found: Sequence[Span], result: Evaluation) -> dict[Span, Span]:
+    """Pair spans of one layer that overlap, those of one category first. Returns those, from found span to true one."""
+    covering = {place: span for span in found for place in range(span.start, span.end)}
+    touching = [(a, covering[place]) for a in true for place in range(a.start, a.end) if place in covering]
+    partners, missed = dict[Span, Span](), set(true)
+    for a, b in sorted(touching, key=lambda pair: pair[0].category != pair[1].category):
+        if a.is_event == b.is_event and a in missed and b not in partners:
+            partners[b] = a
+            missed.remove(a)
+    layers = {True: result.events, False: result.entities}
+    for a in missed:
+        layers[a.is_event].counts[a.category, OUTSIDE] += 1
+    for b in found:
+        layers[b.is_event].counts[partners[b].category if b in partners else OUTSIDE, b.category] += 1
+    shared = {b: a for b, a in partners.items() if a.category == b.category}
+    result.subcategories.counts.update((a.label, b.label) for b, a in shared.items() if a.label != a.category)
+    return shared
 
 
-def _count_links(true: Commentary, found: Commentary, shared: dict[int | None, int | None], result: Evaluation) -> None:
-    ours = {(link.event, link.argument, link.role) for link in true.links}
-    theirs = {  # a span that the true side lacks gets a negative index
-        (shared.get(link.event, ~link.event), shared.get(link.argument, ~link.argument), link.role)
-        for link in found.links
-    }
-    both_marked = set(shared.values())
+def _count_links(true: Commentary, found: Commentary, shared: dict[Span, Span], result: Evaluation) -> None:
+    renamed, both_marked = [shared.get(span, span) for span in found.spans], set(shared.values())
+    ours = {(true.spans[link.event], true.spans[link.argument], link.role) for link in true.links}
+    theirs = {(renamed[link.event], renamed[link.argument], link.role) for link in found.links}
     for link in ours | theirs:
         outcome = link[2] if link in ours else OUTSIDE, link[2] if link in theirs else OUTSIDE
         result.links.counts[outcome] += 1

@@ -9,7 +9,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 SPELLINGS = (  # of a label that says where in its chunk a token stands: B-PER or b_per, a bare B, and PER-B
@@ -45,8 +45,8 @@ class Score:
 class Confusion:
     """How often each true label (the first of a pair) was given each label. `outside` stands for no item."""
 
-    counts: Counter[tuple[str, str]]
-    outside: str
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    outside: str = "O"
 
     @property
     def labels(self) -> list[str]:
@@ -63,9 +63,9 @@ class Confusion:
         )
 
 
-def count_confusions(true: Iterable[str], found: Iterable[str], outside: str = "O") -> Confusion:
+def count_confusions(true: Iterable[str], found: Iterable[str]) -> Confusion:
     """Compare two labels for each item."""
-    return Confusion(Counter(zip(map(str, true), map(str, found), strict=True)), outside)
+    return Confusion(Counter(zip(map(str, true), map(str, found), strict=True)))
 
 
 def chunks(labels: Sequence[str]) -> list[tuple[int, int, str]]:
@@ -96,7 +96,6 @@ def _split(label: str) -> tuple[str, str]:
 
 def chunk_score(true: Iterable[Sequence[str]], found: Iterable[Sequence[str]]) -> Score:
     """Compare two labellings of the same sentences. A chunk is right if its type and both its ends are."""
-    ours, theirs = (
-        {(i, *chunk) for i, labels in enumerate(side) for chunk in chunks(labels)} for side in (found, true)
-    )
-    return Score(len(ours & theirs), len(theirs), len(ours))
+    wanted = {(i, chunk) for i, labels in enumerate(true) for chunk in chunks(labels)}
+    given = {(i, chunk) for i, labels in enumerate(found) for chunk in chunks(labels)}
+    return Score(len(wanted & given), len(wanted), len(given))

@@ -17,7 +17,7 @@ from typing import Any
 from minicomm.files.journal import Journal, Record
 from minicomm.files.text import read_lines, write_text
 from minicomm.learning.sequence.metrics import Score
-from minicomm.soccer.doccano import from_record, to_record
+from minicomm.soccer.corpus import from_record, to_record
 from minicomm.soccer.schema import Commentary
 
 KIND, VERSION = "soccer session", 1

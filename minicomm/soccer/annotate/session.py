@@ -22,7 +22,7 @@ from minicomm.learning.sequence.metrics import Score, count_confusions
 from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.annotate.decisions import Decision, Decisions
 from minicomm.soccer.annotate.suggestions import Suggester
-from minicomm.soccer.doccano import to_record
+from minicomm.soccer.corpus import to_record
 from minicomm.soccer.languages import guess_language, load_language
 from minicomm.soccer.schema import Commentary
 from minicomm.soccer.tagging.extractor import Extractor

@@ -76,9 +76,8 @@ def train_extractor(
     sentences = vocabulary.read(texts)
     if not any(sentences.tokens):
         raise ValueError("expected commentaries with some words to learn from")
-    events = layers.train_events(
-        layers.event_features(sentences), layers.event_labels(sentences, corpus), None, methods
-    )
+    labels = layers.event_labels(sentences, corpus)
+    events = layers.train_events(layers.event_features(sentences), labels, methods=methods)
     # In capitals a name is harder to tell from a rare word, so the entities also learn from some shouted copies.
     same_length = [item for item in corpus[::4] if len(item.text.upper()) == len(item.text)]
     mixed = [*(replace(item, text=item.text.upper()) for item in same_length), *corpus]

@@ -185,9 +185,8 @@ def entity_labels(tokens: Sequence[Token], commentary: Commentary) -> list[str]:
 def train_entities(sentences: Sentences, corpus: Sequence[Commentary], methods: Methods = DEFAULT) -> Tagger:
     """Learn the entities of the corpus, which `sentences` describes."""
     labels = [label for pair in zip(sentences.tokens, corpus, strict=True) for label in entity_labels(*pair)]
-    return fit_tagger(
-        _disguised(sentences, labels).features(ENTITY_TEMPLATES), labels, C_ENTITY, None, methods.train_svm
-    )
+    features = _disguised(sentences, labels).features(ENTITY_TEMPLATES)
+    return fit_tagger(features, labels, C_ENTITY, train_svm=methods.train_svm)
 
 
 def _disguised(sentences: Sentences, labels: list[str]) -> Sentences:

@@ -18,7 +18,7 @@ from urllib.parse import parse_qs
 
 from minicomm.methods import MethodError
 from minicomm.soccer.annotate.session import OutOfDate, Session
-from minicomm.soccer.doccano import from_record
+from minicomm.soccer.corpus import from_record
 
 MAX_BODY_BYTES = 1_000_000  # a long commentary with its labels is 5 kB
 SWITCH_SECONDS = 0.0002  # a request waits this long for the training thread, hundreds of times; Python's own is 0.005
