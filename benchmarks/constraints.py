@@ -11,8 +11,7 @@ import numpy as np
 
 from minicomm.learning.neural.captioner import Weights
 from minicomm.tennis.tell import evaluate_commentator, read_points, train_commentator
-from minicomm.tennis.tell.study.experiments import DEFAULT, VARIANTS, split_matches
-from minicomm.tennis.tell.study.mistakes import OPPOSITES
+from minicomm.tennis.tell.study import DEFAULT, OPPOSITES, VARIANTS, split_matches
 
 ERROR_RATES = (0.05, 0.15, 0.3)
 

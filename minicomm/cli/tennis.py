@@ -307,16 +307,13 @@ def study(options: Options) -> None:
     from minicomm.files.text import write_text
     from minicomm.tennis.sightings import sight_simulated_points
     from minicomm.tennis.tell import read_points
-    from minicomm.tennis.tell.study.experiments import check_study, run_study
-    from minicomm.tennis.tell.study.tables import study_json, study_tables
+    from minicomm.tennis.tell.study import check_study, run_study, study_json, study_tables
 
     rows = read_points(options.points, commentaries=True)
     with naming(options.points):
         check_study(rows)
-    options.out.mkdir(parents=True, exist_ok=True)
-    sightings = sight_simulated_points(options.clips)
-    with naming(options.points):
-        found = run_study(rows, options.seeds, sightings)
+        options.out.mkdir(parents=True, exist_ok=True)
+        found = run_study(rows, options.seeds, list(sight_simulated_points(options.clips)))
     write_text(options.out / "results.json", study_json(found))
     write_text(options.out / "tables.md", tables := study_tables(found))
     draw_study(found, options.out)

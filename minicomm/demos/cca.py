@@ -26,9 +26,7 @@ figure, (before, after) = panels("Closing clauses before and after CCA (syntheti
 results = {}
 for kind, name, panel in ("tfidf", "TF-IDF", before), ("cca", "CCA", after):
     z = fit_embedding(kind, x, commentaries).embed(list(meanings))
-    z -= z.mean(axis=0)
     distances = np.linalg.norm(z[:, None] - z, axis=2)
     nearest = distances.argsort(axis=1)[:, 1 : NEIGHBOURS + 1]
     share = results[f"neighbours that mean the same, {name}"] = float(np.take_along_axis(same, nearest, 1).mean())
-    plane = z @ np.linalg.svd(z, full_matrices=False)[2][:2].T
-    draw_clause_map(panel, f"{name}: {share:.0%} of neighbours agree", plane, endings)
+    draw_clause_map(panel, f"{name}: {share:.0%} of neighbours agree", z, endings)

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from minicomm.learning.text.retrieval import score_retrieval
+from minicomm.tennis.tell.evaluation import true_ranks
 
 
 def draw_ranks(panel: Axes, name: str, affinities: NDArray[np.floating[Any]]) -> float:
@@ -16,7 +16,7 @@ def draw_ranks(panel: Axes, name: str, affinities: NDArray[np.floating[Any]]) ->
     """
     ranks = 1 + (affinities[:, None, :] > affinities[:, :, None]).sum(axis=2)
     panel.figure.colorbar(panel.imshow(ranks, cmap="cividis", norm="log"), label="rank", format="%g")
-    median = score_retrieval(affinities).median_rank
+    median = float(np.median(true_ranks(affinities)))
     panel.set(
         title=f"{name}: median rank {median:g}", xlabel="commentary (true on the diagonal)", ylabel="held-out point"
     )

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels, save
 from minicomm.learning.arrays import Floats
-from minicomm.tennis.tell.study.experiments import DROPOUTS, UNITS, Study
+from minicomm.tennis.tell.study import DROPOUTS, UNITS, Study
 
 ENDING_STYLES = {"in": (BLUE, "o"), "out": (ORANGE, "^"), "net": (GREEN, "s"), "unfinished": (GREY, "x")}
 LINE_STYLES = ("-", "--", "-.", ":")
@@ -31,12 +31,15 @@ def draw_study(study: Study, folder: Path) -> None:
     save(figure, folder / "training.png")
 
     figure, (before, after) = panels("Closing clauses, marked by how their points end", 1, 2, size=(5.2, 3.9))
-    draw_clause_map(before, "Before: TF-IDF", study.maps["tfidf"], study.endings)
-    draw_clause_map(after, "After: CCA", study.maps["cca"], study.endings)
+    draw_clause_map(before, "Before: TF-IDF", study.embeddings["tfidf"], study.endings)
+    draw_clause_map(after, "After: CCA", study.embeddings["cca"], study.endings)
     save(figure, folder / "clauses.png")
 
 
-def draw_clause_map(panel: Axes, title: str, places: Floats, endings: Sequence[str]) -> None:
+def draw_clause_map(panel: Axes, title: str, z: Floats, endings: Sequence[str]) -> None:
+    """The clauses' embeddings z, on their first two principal axes."""
+    centred = z - z.mean(axis=0)
+    places = centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T
     for name, (colour, marker) in ENDING_STYLES.items():
         if name in endings:
             across, up = places[np.array(endings) == name].T

@@ -1,6 +1,7 @@
 """Measuring the vision's mistakes for the study: simulate a point, render it, watch it, and compare."""
 
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,16 +10,16 @@ from minicomm.files.video import open_video
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.simulate import simulate_point, write_clip
-from minicomm.tennis.tell.study.mistakes import Sighting
+from minicomm.tennis.tell.study import Sighting
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import watch
 
 NOTHING_SEEN = Attributes(serve_seen=False, finished=False)
 
 
-def sight_simulated_points(clips: int) -> list[Sighting]:
+def sight_simulated_points(clips: int) -> Iterator[Sighting]:
     """The true and the detected attributes of so many whole points. Each takes a few seconds."""
-    model, sightings = load_vision_model(None), []
+    model = load_vision_model()
     with tempfile.TemporaryDirectory() as folder:
         for number in progress(range(clips), "simulated clips"):
             simulation, path = simulate_point(np.random.default_rng(number)), Path(folder, "point.mp4")
@@ -29,5 +30,4 @@ def sight_simulated_points(clips: int) -> list[Sighting]:
                 detected = max(points, key=lambda point: len(point.shots)).attributes
             except ValueError:  # no court or no shots, which is a mistake like any other
                 detected = NOTHING_SEEN
-            sightings.append(Sighting(simulation.point.attributes, detected))
-    return sightings
+            yield Sighting(simulation.point.attributes, detected)

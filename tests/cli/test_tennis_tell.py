@@ -7,7 +7,7 @@ from minicomm.files.samples import sample_path
 from minicomm.tennis import sightings
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import training
-from minicomm.tennis.tell.study.mistakes import Sighting
+from minicomm.tennis.tell.study import Sighting
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ A sequence is given by its embeddings (length, K), without the stop, so its toke
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +31,7 @@ BATCH, LEARNING_RATE = 50, 0.01  # the paper's
 PATIENCE = 12  # epochs with no better validation loss before training stops
 AVERAGING = 0.25  # the weights kept are a running mean over about 1 / this many epochs, which evens out Adam's jitter
 FORGET_BIAS, X_GAIN = 3.0, 3.0  # at first, a cell keeps 95% of itself a step, and x enters at three times its scale
-TEMPERATURES = {
-    "euclidean": 0.05,
-    "nll": 1.0,
-}  # by loss: a token that costs this much more is drawn e times less
+TEMPERATURES = {"euclidean": 0.05, "nll": 1.0}  # by loss: a token that costs this much more is drawn e times less
 TIE = 1e-5  # squared distances that differ by less are equal: float32's rounding, for embeddings of about unit length
 
 
@@ -82,7 +80,7 @@ class Captioner:
     def loss_and_gradients(self, batch: Batch, keep: Reals) -> tuple[float, Weights]:
         """The mean over sequences of each one's mean loss. `keep` (2, B + S, H) is the dropout, in and out."""
         B, (keep_in, keep_out) = len(batch.x), keep
-        outputs, caches = self._forward(batch, keep_in)
+        outputs, backward = self._read(batch, keep_in)
         h = outputs[B:] * keep_out[B:]
         losses, dscores = self._losses(h, batch.z)
         owners = batch.owners[B:]
@@ -91,7 +89,7 @@ class Captioner:
         dscores *= shares[:, None]
         dh = np.zeros_like(outputs)
         dh[B:] = dscores @ self.weights.Wp * keep_out[B:]
-        dW, dU, db, du = self._backward(dh, caches)
+        dW, dU, db, du = backward(dh)
         du *= keep_in
         dWx, dWz = du[:B].T @ batch.x, du[B:].T @ batch.previous
         return float(shares @ losses), Weights(dWx, dWz, dW, dU, db, dscores.T @ h, dscores.sum(axis=0))
@@ -99,7 +97,7 @@ class Captioner:
     def losses(self, batch: Batch) -> Reals:
         """Each sequence's mean loss, (B,)."""
         B = len(batch.x)
-        losses, _ = self._losses(self._forward(batch, keep=1.0)[0][B:], batch.z)
+        losses, _ = self._losses(self._read(batch, keep=1.0)[0][B:], batch.z)
         return np.bincount(batch.owners[B:], losses) / np.bincount(batch.owners[B:])
 
     def affinities(self, x: Reals, sequences: Sequence[Reals]) -> Reals:
@@ -112,9 +110,9 @@ class Captioner:
         w = self.weights
         h, *_ = self.lstm_forward(w.W, w.U, w.b, inputs(w, x, self.Z[list(tokens)]))
         scores = w.Wp @ h[-1] + w.bp
-        return np.asarray(
-            -log_softmax(scores) if self.loss == "nll" else ((softmax(scores) @ self.Z - self.Z) ** 2).sum(axis=1) / 2
-        )
+        if self.loss == "nll":
+            return np.asarray(-log_softmax(scores))
+        return np.asarray(((softmax(scores) @ self.Z - self.Z) ** 2).sum(axis=1) / 2)
 
     def generate(self, x: Reals, allowed: Flags, longest: int, rng: Seed = None) -> list[int]:
         """Take the cheapest token at each step, or with `rng` draw among the cheap ones.
@@ -133,30 +131,23 @@ class Captioner:
             tokens.append(token)
         return tokens
 
-    def _forward(self, batch: Batch, keep: Reals | float) -> tuple[Reals, Any]:
+    def _read(self, batch: Batch, keep: Reals | float) -> tuple[Reals, Callable[[Reals], Sequence[Reals]]]:
+        """The LSTM's output for each row of the batch, and its backward pass."""
         Wx, Wz, W, U, b, *_ = self.weights
         u = np.concatenate([batch.x @ Wx.T, batch.previous @ Wz.T]) * keep
-        if self._runs_batches:
-            return lstm_forward(W, U, b, u, batch.sizes)
-        h, caches = np.empty_like(u), []
-        for rows in batch.owners == np.arange(len(batch.x))[:, None]:
-            h[rows], cache = self.lstm_forward(W, U, b, u[rows])
-            caches.append((rows, cache))
-        return h, caches
+        if (self.lstm_forward, self.lstm_backward) == (lstm_forward, lstm_backward):
+            h, cache = lstm_forward(W, U, b, u, batch.sizes)
+            return h, partial(lstm_backward, cache=cache)
 
-    def _backward(self, dh: Reals, caches: Any) -> Sequence[Reals]:
-        if self._runs_batches:
-            return lstm_backward(dh, caches)
-        sums, du = [np.zeros_like(w) for w in self.weights[2:5]], np.empty_like(dh)
-        for rows, cache in caches:
-            *gradients, du[rows] = self.lstm_backward(dh[rows], cache)
-            for total, gradient in zip(sums, gradients, strict=True):
-                total += gradient
-        return *sums, du
+        sequences = [np.flatnonzero(batch.owners == i) for i in range(len(batch.x))]
+        packing = np.argsort(np.concatenate(sequences))
+        outputs, caches = zip(*(self.lstm_forward(W, U, b, u[rows]) for rows in sequences))
 
-    @property
-    def _runs_batches(self) -> bool:
-        return self.lstm_forward is lstm_forward and self.lstm_backward is lstm_backward
+        def backward(dh: Reals) -> Sequence[Reals]:
+            dW, dU, db, du = zip(*(self.lstm_backward(dh[rows], own) for rows, own in zip(sequences, caches)))
+            return np.sum(dW, axis=0), np.sum(dU, axis=0), np.sum(db, axis=0), np.concatenate(du)[packing]
+
+        return np.concatenate(outputs, dtype=u.dtype)[packing], backward
 
     def _losses(self, h: Reals, z: Reals) -> tuple[Reals, Reals]:
         scores = h @ self.weights.Wp.T

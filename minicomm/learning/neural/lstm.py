@@ -27,7 +27,6 @@ def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals, batch_sizes: Sequence[i
         return Forward(h, cache._replace(steps=[tuple(rows[0] for rows in step) for step in cache.steps]))
 
     H = U.shape[1]
-    half = np.repeat(np.array([0.5, 1], u.dtype), [3 * H, H])  # sigmoid(a) = tanh(a / 2) / 2 + 1 / 2
     from_inputs = u @ W.T  # what needs no state is one product for all steps
     from_inputs += b
     h = c = np.zeros((batch_sizes[0], H), u.dtype)
@@ -36,11 +35,10 @@ def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals, batch_sizes: Sequence[i
         h_previous, c_previous = h[: len(a)], c[: len(a)]
         if t > 0:  # at first, h is zero
             a += h_previous @ U.T
-        a *= half
-        np.tanh(a, out=a)  # one call squashes all four gates
-        a *= half
-        a += 1 - half
-        i, f, o, g = a.reshape(-1, 4, H).swapaxes(0, 1).copy()
+        gates = a.reshape(-1, 4, H).swapaxes(0, 1)
+        with np.errstate(over="ignore"):  # the sigmoid by NumPy's exp, which is three times as quick as SciPy's expit
+            i, f, o = 1 / (1 + np.exp(-gates[:3], order="C"))
+        g = np.tanh(gates[3])
         c = f * c_previous + i * g
         h = o * np.tanh(c)
         hidden_states.append(h)

@@ -51,6 +51,10 @@ def fill_slots(clause: str, point: Attributes) -> str:
     return clause
 
 
+def slots_are_known(clause: str, point: Attributes) -> bool:
+    return all(getattr(point, slot) for slot in SLOTS if f"{{{slot}}}" in clause)
+
+
 def words(clause: str) -> list[str]:
     return re.findall(r"\w+", clause.lower())
 

@@ -1,25 +1,23 @@
 """A trained commentator: it tells a point in clauses that it has learned, and says how well any commentary fits one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minicomm.files.archive import Arrays, Header, open_archive, save_archive
 from minicomm.files.samples import sample_path
+from minicomm.learning.arrays import Reals
 from minicomm.learning.neural.captioner import Captioner
 from minicomm.learning.sequence.chain import Chain
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.point import Attributes
-from minicomm.tennis.tell.clauses import SLOTS, fill_slots, split_clauses
-from minicomm.tennis.tell.constraints import CLOSING, Constraints
-from minicomm.tennis.tell.details import detail_penalty, with_details, with_faults, without_direction
+from minicomm.tennis.tell.clauses import fill_slots, slots_are_known, split_clauses
+from minicomm.tennis.tell.constraints import CLOSING, NEVER, Constraints
+from minicomm.tennis.tell.details import detail_penalty, known_details, with_details, with_faults
 from minicomm.tennis.tell.embedding import Embedding
 from minicomm.tennis.tell.features import Encoder
-from minicomm.tennis.tell.penalties import NEVER
 from minicomm.textbook.embedding_loss import Weights
 from minicomm.textbook.joint_features import STOP
 
@@ -27,7 +25,6 @@ KIND, VERSION = "commentator", 2
 MAX_FREE_CLAUSES = 6  # in a commentary without constraints; real ones have one to five
 NOTHING_FITS = "the ball is played"  # said where no clause of the table is true
 GUESS_IN_1 = 2.0  # the penalty that format 1 gave a plain guess, and the least for a plain contradiction
-CONSTRAINT_ARRAYS = [field.name for field in fields(Constraints) if field.name != "pairs"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,50 +47,41 @@ class Commentator:
         Without `grounded` there are no constraints: the model alone chooses, as in the paper.
         """
         x, full = self.encoder.encode([attributes])[0], self.encoder.feature_set == "full"
-        model = (
-            replace(self.model, viterbi=methods.viterbi)
-            if isinstance(self.model, Chain)
-            else replace(self.model, lstm_forward=methods.lstm_forward)
-        )
+        if isinstance(self.model, Chain):
+            generate = replace(self.model, viterbi=methods.viterbi).generate
+        else:
+            generate = replace(self.model, lstm_forward=methods.lstm_forward).generate
         if not grounded:
             allowed = np.ones((len(self.vocabulary) + 1,) * 2, bool)
             allowed[STOP, STOP] = False
-            tokens = model.generate(x, allowed, MAX_FREE_CLAUSES, rng)
-            return [fill_slots(self.vocabulary[token - 1], attributes) for token in tokens]
+            return [fill_slots(self.vocabulary[k - 1], attributes) for k in generate(x, allowed, MAX_FREE_CLAUSES, rng)]
 
-        closing, unknown = self.constraints.places == CLOSING, [slot for slot in SLOTS if not getattr(attributes, slot)]
+        # Only the last shot's details are known, so no earlier clause may name any.
+        known = known_details(attributes)
+        details = [known if place == CLOSING else {} for place in self.constraints.places.tolist()]
         penalty = self.constraints.penalty(attributes, self.encoder.feature_set)
         for i in np.flatnonzero(np.isfinite(penalty)):
-            if any(f"{{{slot}}}" in self.vocabulary[i] for slot in unknown):
+            if not slots_are_known(self.vocabulary[i], attributes):
                 penalty[i] = np.inf
             elif full:
-                penalty[i] += detail_penalty(self.vocabulary[i], closing[i], attributes)
+                penalty[i] += detail_penalty(self.vocabulary[i], details[i])
         allowed = self.constraints.allowed(attributes, penalty)
         if not allowed[STOP].any():
             return with_faults([NOTHING_FITS], attributes)
-        chosen = np.subtract(model.generate(x, allowed, len(set(self.constraints.places)), rng), 1)
-        said = [fill_slots(self.vocabulary[i], attributes) for i in chosen]
-        if full:
-            last = closing[chosen]
-            said = [with_details(one, attributes) if ends else without_direction(one) for one, ends in zip(said, last)]
-        return with_faults(said, attributes)
+        chosen = [token - 1 for token in generate(x, allowed, len(set(self.constraints.places)), rng)]
+        said = [with_details(self.vocabulary[i], details[i]) if full else self.vocabulary[i] for i in chosen]
+        return with_faults([fill_slots(clause, attributes) for clause in said], attributes)
 
-    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> NDArray[np.floating[Any]]:
+    def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Reals:
         """Entry i, j is how well commentary j fits point i; higher is better. The constraints have no part in it."""
         sequences = self.embedding.embed_each([split_clauses(commentary) for commentary in commentaries])
         return self.model.affinities(self.encoder.encode(points), sequences)
 
     def save(self, path: str | Path) -> None:
         model, embedding = self.model, self.embedding
-        header = {
-            "clauses": self.vocabulary,
-            "features": self.encoder.feature_set,
-            "embedding": embedding.kind,
-            "vocabulary": embedding.vocabulary,
-            "pairs": self.constraints.pairs,
-        }
-        arrays: dict[str, Any] = {"mean": self.encoder.mean, "idf": embedding.idf, "Z": model.Z}
-        arrays |= {name: getattr(self.constraints, name) for name in CONSTRAINT_ARRAYS}
+        arrays = asdict(self.constraints) | {"mean": self.encoder.mean, "idf": embedding.idf, "Z": model.Z}
+        header = {"clauses": self.vocabulary, "features": self.encoder.feature_set, "pairs": arrays.pop("pairs")}
+        header |= {"embedding": embedding.kind, "vocabulary": embedding.vocabulary}
         if embedding.projection is not None:
             arrays["projection"] = embedding.projection
         if isinstance(model, Captioner):
@@ -107,33 +95,43 @@ class Commentator:
 
 def load_commentator(path: str | Path | None = None) -> Commentator:
     """A commentator that `save` wrote, or the one that comes with minicomm."""
-    path = path or sample_path("models/commentator.npz")
-    with open_archive(path, KIND, VERSION, with_nan=["mean"]) as (header, arrays):
+    with open_archive(path or sample_path("models/commentator.npz"), KIND, VERSION, ["mean"]) as (header, arrays):
         if header["version"] == 1:
             _migrate_from_1(header, arrays)
-        model: Captioner | Chain
+        for name, shape in _shapes(header, arrays).items():
+            if arrays[name].shape != shape:
+                raise ValueError(f"{name} has the shape {arrays[name].shape}, where the other parts need {shape}")
         if header["method"] == "lstm":
-            model = Captioner(Weights(*(arrays[name] for name in Weights._fields)), arrays["Z"], header["loss"])
+            weights = Weights(*(arrays[name] for name in Weights._fields))
+            model: Captioner | Chain = Captioner(weights, arrays["Z"], header["loss"])
         else:
             model = Chain(arrays["Wx"], arrays["Wz"], arrays["Z"], arrays["centre"])
-        commentator = Commentator(
-            tuple(header["clauses"]),
-            Encoder(header["features"], arrays["mean"]),
-            Embedding(header["embedding"], tuple(header["vocabulary"]), arrays["idf"], arrays.get("projection")),
-            Constraints(tuple(map(tuple, header["pairs"])), *(arrays[name] for name in CONSTRAINT_ARRAYS)),
-            model,
-        )
-        # Parts that do not fit each other are found here, where they are reported as damage.
-        commentator.constraints.penalty(Attributes(shots=2), header["features"]) + np.zeros(len(commentator.vocabulary))
-        commentator.affinities([Attributes()], commentator.vocabulary[len(model.Z) - 2 :])
-        return commentator
+        embedding = Embedding(header["embedding"], tuple(header["vocabulary"]), arrays["idf"], arrays.get("projection"))
+        pairs = tuple(map(tuple, header["pairs"]))
+        constraints = Constraints(pairs, arrays["penalties"], arrays["places"], arrays["earliest"], arrays["closes"])
+        encoder = Encoder(header["features"], arrays["mean"])
+        return Commentator(tuple(header["clauses"]), encoder, embedding, constraints, model)
+
+
+def _shapes(header: Header, arrays: Arrays) -> dict[str, tuple[int, ...]]:
+    """What the arrays must be for N clauses, M pairs, V terms, F features, K dimensions and H units."""
+    N, M, V, F = len(header["clauses"]), len(header["pairs"]), len(header["vocabulary"]), len(arrays["mean"]) + 1
+    K, H = 1 + (arrays["projection"].shape[1] if header["embedding"] == "cca" else V), len(arrays["Wx"])
+    shapes = {"Z": (N + 1, K), "idf": (V,), "penalties": (N, M), "places": (N,), "earliest": (N,), "closes": (N,)}
+    shapes |= {"projection": (V, K - 1)} if "projection" in arrays else {}
+    if header["method"] == "ssvm":
+        return shapes | {"Wx": (F, K), "Wz": (K, K), "centre": (K,)}
+    return shapes | dict(zip(Weights._fields, [(H, F), (H, K), (4 * H, H), (4 * H, H), (4 * H,), (N + 1, H), (N + 1,)]))
 
 
 def _migrate_from_1(header: Header, arrays: Arrays) -> None:
     """Its LSTM multiplied rows by its matrices, and its tables did not tell a ball in play from an unseen ending."""
-    header["clauses"] = header["repertoire"]
     arrays |= {name: arrays[name].T for name in Weights._fields if header["method"] == "lstm"}
-    places, needs_ending = arrays["places"], arrays["needs_ending"]
-    arrays |= {"penalties": np.where(arrays["doubts"] < GUESS_IN_1, arrays["doubts"], NEVER)}
-    arrays |= {"earliest": np.where(arrays["opens"], 0, places.clip(1))}
-    arrays["needs"] = np.column_stack([arrays["needs_serve"], needs_ending, (places == CLOSING) & ~needs_ending])
+    places, doubts, ends = arrays["places"], arrays["doubts"], arrays["needs_ending"]
+    barred = {("start", "serve"): np.zeros_like(ends), ("start", None): arrays["needs_serve"]}
+    barred |= {("end", how): (places == CLOSING) & ~ends for how in ("in", "out", "net")}
+    barred |= {("end", "unfinished"): ends, ("end", None): (places == CLOSING) | ends}
+    header |= {"clauses": header["repertoire"], "pairs": [*header["pairs"], *barred]}
+    doubts = np.where(doubts < GUESS_IN_1, doubts, NEVER)
+    arrays["penalties"] = np.column_stack([doubts, *(NEVER * column for column in barred.values())])
+    arrays["earliest"] = np.where(arrays["opens"], 0, places.clip(1))

@@ -3,14 +3,13 @@
 A training table's own clauses come first, and of those one that names the right detail. If none fits as it stands, a
 wrong or unknown direction is taken out of one that does otherwise. What the chosen clause lacks is worked into it.
 
->>> point = Attributes(direction="inside-out", kind="groundstroke", miss="wide")
->>> with_details("P1 hits a forehand out of court", point)
+>>> with_details("P1 hits a forehand out of court", {"direction": "inside-out", "miss": "wide"})
 'P1 hits an inside-out forehand wide'
->>> with_details("P2's backhand is a winner", Attributes(direction="cross-court", kind="volley"))
+>>> with_details("P2's backhand is a winner", {"direction": "cross-court", "kind": "volley"})
 "P2's cross-court backhand volley is a winner"
 >>> stated("P1 sends a lob wide of the court")
 {'kind': 'lob', 'miss': 'wide'}
->>> with_details("P2 hits an inside-out forehand winner", Attributes())
+>>> with_details("P2 hits an inside-out forehand winner", {})
 'P2 hits a forehand winner'
 """
 
@@ -36,9 +35,13 @@ SAID = {  # how each value is recognised
 NOUNS = {"volley": "volley", "lob": "lob", "drop": "drop shot", "smash": "smash"}
 STROKE = re.compile(r"(?:\b(a|an) )?\b(forehand|backhand)\b( return\b| (?:shot|drive|stroke)\b)?")
 OUT = re.compile(r"\b(?:out(?: of (?:the )?court)?|outside(?: the (?:court|lines?))?)$")
-DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(?=(\w?))", re.IGNORECASE)
-WRONG, LEFT_OUT = math.inf, 0.05  # penalties, on the scale of penalties.py
+DIRECTION = re.compile(rf"(?:\b(an?) )?(?:{'|'.join(SAID['direction'].values())})\b ?(\w?)", re.IGNORECASE)
+LEFT_OUT = 0.05  # a penalty, on the scale of constraints.py
 REWORDED = 0.02  # only breaks ties, so that the table's own words come first
+
+
+def known_details(point: Attributes) -> dict[str, str]:
+    return {name: value for name in SAID if (value := getattr(point, name)) in SAID[name]}
 
 
 @cache
@@ -47,47 +50,38 @@ def stated(clause: str) -> dict[str, str]:
     return {name: value for name in SAID for value, words in SAID[name].items() if re.search(words, clause.lower())}
 
 
-@cache
-def without_direction(clause: str) -> str:
-    """The clause less any direction that it names. Nearly all of a real table's winners have one."""
-    return DIRECTION.sub(lambda match: _article(match[2]) + " " if match[1] else "", clause).strip() or clause
+def detail_penalty(clause: str, known: dict[str, str]) -> float:
+    corrected = _corrected(clause, known)
+    if not stated(corrected).items() <= known.items():
+        return math.inf
+    return REWORDED * (corrected != clause) + LEFT_OUT * (len(known) - len(stated(corrected)))
 
 
-def _article(words: str) -> str:
-    return "an" if words.startswith(tuple("aeiou")) else "a"
+def with_details(clause: str, known: dict[str, str]) -> str:
+    """The clause with the details that it lacks, where its words have a place for them."""
+    clause = _corrected(clause, known)
+    lacks = {name: value for name, value in known.items() if name not in stated(clause)}
 
+    def detailed(match: re.Match[str]) -> str:
+        article, stroke, rest = match.groups("")
+        before = f"{lacks['direction']} " if "direction" in lacks else ""
+        after = f" {NOUNS[lacks['kind']]}" if "kind" in lacks and rest != " return" else rest
+        return _with_article(article, before + stroke + after)
 
-def _known(attributes: Attributes) -> dict[str, str]:
-    return {name: value for name in SAID if (value := getattr(attributes, name)) in SAID[name]}
+    clause = STROKE.sub(detailed, clause, count=1)
+    return OUT.sub(lacks["miss"], clause) if "miss" in lacks else clause
 
 
 def _corrected(clause: str, known: dict[str, str]) -> str:
-    return clause if stated(clause).get("direction") == known.get("direction") else without_direction(clause)
+    """The clause less a direction that is not the known one. Nearly all of a real table's winners name one."""
+    if stated(clause).get("direction") in (None, known.get("direction")):
+        return clause
+    return DIRECTION.sub(lambda match: _with_article(match[1], match[2]), clause).strip() or clause
 
 
-def detail_penalty(clause: str, closes: bool, attributes: Attributes) -> float:
-    """Only the last shot's details are known, so no earlier clause may name any."""
-    known = _known(attributes)
-    corrected = _corrected(clause, known if closes else {})
-    said, rewording = stated(corrected), REWORDED * (corrected != clause)
-    if not closes:
-        return WRONG if said else rewording
-    return rewording + (LEFT_OUT * (len(known) - len(said)) if said.items() <= known.items() else WRONG)
-
-
-def with_details(clause: str, attributes: Attributes) -> str:
-    """A closing clause with the details that it lacks, where its words have a place for them."""
-    told = stated(clause := _corrected(clause, _known(attributes)))
-    direction = attributes.direction if attributes.direction in SAID["direction"] and "direction" not in told else None
-    noun = None if "kind" in told else NOUNS.get(attributes.kind or "")
-
-    def detailed(match: re.Match[str]) -> str:
-        article, stroke, rest = match.groups()
-        words = " ".join(filter(None, [direction, stroke])) + (f" {noun}" if noun and rest != " return" else rest or "")
-        return f"{_article(words)} {words}" if article else words
-
-    clause = STROKE.sub(detailed, clause, count=1)
-    return OUT.sub(attributes.miss, clause) if attributes.miss and "miss" not in told else clause
+def _with_article(article: str | None, words: str) -> str:
+    """The words, after the article that they need if they had one."""
+    return f"{'an' if words.startswith(tuple('aeiou')) else 'a'} {words}" if article else words
 
 
 def with_faults(clauses: list[str], attributes: Attributes) -> list[str]:

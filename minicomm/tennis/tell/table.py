@@ -1,32 +1,19 @@
 """The points table: one point a row, with its attributes and, for training, its match and its commentary."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Literal, TypeVar, get_args
+from typing import Any, get_args
 
 from minicomm.files.cells import parse_count, parse_flag, parse_number
-from minicomm.files.tables import Row, read_table
+from minicomm.files.tables import read_table
 from minicomm.files.text import quote
 from minicomm.tennis.point import Attributes, Direction, Kind, Miss, Player, Pressure, Side
 from minicomm.tennis.tell.clauses import delexicalise, split_clauses
 
-T = TypeVar("T")
-
 REQUIRED = ("first_stroke", "last_stroke", "serve_location", "last_bounce", "net", "frames")
 MAX_CLAUSES = 20  # in one commentary; people write up to five, and the longest sets the cost of every training step
-
-STROKES: dict[str, Side] = {
-    "forehand": "forehand",
-    "backhand": "backhand",
-    "none": "none",
-    "fh": "forehand",
-    "bh": "backhand",
-    "overhead": "forehand",
-}
-BOUNCES: dict[str, Literal["in", "out"]] = {"in": "in", "out": "out"}
-PLAYERS: dict[str, Player] = {"p1": "P1", "p2": "P2"}
 THIRDS = {"t": 1 / 6, "body": 1 / 2, "wide": 5 / 6}  # the middle of each third of the service box
 
 
@@ -47,18 +34,16 @@ def read_points(path: str | Path, commentaries: bool = False) -> list[PointRow]:
     rows = read_table(path, (*REQUIRED, "commentary") if commentaries else REQUIRED)
     if not rows:
         raise ValueError(f"{path}: no points under the header")
-    points = [
-        PointRow(_attributes(row), row.cells.get("match", ""), row.cells.get("commentary", ""), row.number)
-        for row in rows
-    ]
-    for point in points:
-        if why := contradiction(point.attributes):
-            raise ValueError(f"{path}: row {point.number} contradicts itself: {why}")
-    for point in points if commentaries else ():
-        if not 1 <= (count := len(point.clauses)) <= MAX_CLAUSES:
-            raise ValueError(
-                f"{path}: row {point.number}, column commentary: has {count} clauses, but 1 to {MAX_CLAUSES} are needed"
-            )
+    points = []
+    for row in rows:
+        cells = {name: row.read(name, parse) for names, parse in PARSERS.items() for name in names}
+        attributes = Attributes(**{name: value for name, value in cells.items() if value is not None})
+        if why := contradiction(attributes):
+            raise ValueError(f"{path}: row {row.number} contradicts itself: {why}")
+        points.append(PointRow(attributes, row.cells.get("match", ""), row.cells.get("commentary", ""), row.number))
+        if commentaries and not 1 <= len(points[-1].clauses) <= MAX_CLAUSES:
+            why = f"has {len(points[-1].clauses)} clauses, but 1 to {MAX_CLAUSES} are needed"
+            raise ValueError(f"{path}: row {row.number}, column commentary: {why}")
     return points
 
 
@@ -86,44 +71,12 @@ def contradiction(point: Attributes) -> str | None:
     return None
 
 
-def _attributes(row: Row) -> Attributes:
-    return Attributes(
-        first_stroke=row.read("first_stroke", _one_of(STROKES)),
-        last_stroke=row.read("last_stroke", _one_of(STROKES)),
-        serve_location=row.read("serve_location", _parse_location),
-        last_bounce=row.read("last_bounce", _one_of(BOUNCES)),
-        net=row.read("net", parse_flag),
-        frames=row.read("frames", parse_count),
-        shots=row.read("shots", partial(parse_count, least=1)),
-        last_hitter=row.read("last_hitter", _one_of(PLAYERS)),
-        serve_seen=row.read("serve_seen", parse_flag) is not False,
-        finished=row.read("finished", parse_flag) is not False,
-        close_call=row.read("close_call", parse_flag) is True,
-        direction=row.read("direction", _detail(get_args(Direction))),
-        kind=row.read("kind", _detail(get_args(Kind))),
-        miss=row.read("miss", _detail(get_args(Miss))),
-        in_play=row.read("in_play", parse_flag) is True,
-        serve_speed=row.read("serve_speed", _parse_speed),
-        last_speed=row.read("last_speed", _parse_speed),
-        approach=row.read("approach", _one_of(PLAYERS)),
-        turn=row.read("turn", _detail(get_args(Pressure))),
-        turn_stroke=row.read("turn_stroke", _one_of(STROKES)),
-        forced=row.read("forced", parse_flag),
-    )
-
-
-def _one_of(choices: Mapping[str, T]) -> Callable[[str], T]:
-    def parse(cell: str) -> T:
-        if cell.lower() not in choices:
-            raise ValueError(f"{quote(cell)} is none of {', '.join(choices)}")
-        return choices[cell.lower()]
-
-    return parse
-
-
-def _detail(values: tuple[T, ...]) -> Callable[[str], T]:
-    """With a hyphen, a space or neither: "cross court", "Crosscourt"."""
-    return _one_of({str(value).replace("-", gap): value for gap in ("-", " ", "_", "") for value in values})
+def _parse_choice(values: tuple[str, ...], cell: str, **synonyms: str) -> str:
+    """In any case, and with a hyphen, a space or neither: "cross court", "Crosscourt"."""
+    choices = {value.lower().replace("-", gap): value for gap in ("-", " ", "_", "") for value in values} | synonyms
+    if cell.lower() not in choices:
+        raise ValueError(f"{quote(cell)} is none of {', '.join([*values, *synonyms])}")
+    return choices[cell.lower()]
 
 
 def _parse_speed(cell: str) -> float:
@@ -140,3 +93,20 @@ def _parse_location(cell: str) -> float:
     if not 0 <= location <= 1:
         raise ValueError(f"{quote(cell)} is none of T, body, wide, or a number from 0 to 1")
     return location
+
+
+_parse_stroke = partial(_parse_choice, get_args(Side), fh="forehand", bh="backhand", overhead="forehand")
+PARSERS: dict[tuple[str, ...], Callable[[str], Any]] = {  # by column; an empty cell leaves its attribute's default
+    ("first_stroke", "last_stroke", "turn_stroke"): _parse_stroke,
+    ("serve_location",): _parse_location,
+    ("last_bounce",): partial(_parse_choice, ("in", "out")),
+    ("net", "serve_seen", "finished", "close_call", "in_play", "forced"): parse_flag,
+    ("frames",): parse_count,
+    ("shots",): partial(parse_count, least=1),
+    ("last_hitter", "approach"): partial(_parse_choice, get_args(Player)),
+    ("serve_speed", "last_speed"): _parse_speed,
+    ("direction",): partial(_parse_choice, get_args(Direction)),
+    ("kind",): partial(_parse_choice, get_args(Kind)),
+    ("miss",): partial(_parse_choice, get_args(Miss)),
+    ("turn",): partial(_parse_choice, get_args(Pressure)),
+}

@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from minicomm.learning.arrays import Floats
-from minicomm.learning.neural.captioner import DROPOUT, TEMPERATURES, UNITS, CaptionerFit, train_captioner
+from minicomm.learning.neural.captioner import DROPOUT, TEMPERATURES, UNITS, Captioner, CaptionerFit, train_captioner
 from minicomm.learning.sequence.chain import Chain, ChainProblem
-from minicomm.learning.text.retrieval import true_ranks
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.tennis.tell.clauses import words
@@ -22,6 +21,7 @@ from minicomm.tennis.tell.commentator import Commentator
 from minicomm.tennis.tell.completion import complete
 from minicomm.tennis.tell.constraints import fit_constraints
 from minicomm.tennis.tell.embedding import EMBEDDINGS, fit_embedding
+from minicomm.tennis.tell.evaluation import true_ranks
 from minicomm.tennis.tell.features import FEATURE_SETS, fit_encoder
 from minicomm.tennis.tell.table import PointRow
 from minicomm.textbook.ssvm import SSVM
@@ -85,6 +85,9 @@ class Corpus:
         x = self.encoder.encode([row.attributes for row in rows])
         return x, self.embedding.embed_each([row.clauses for row in rows])
 
+    def commentator(self, model: Captioner | Chain) -> Commentator:
+        return Commentator(self.vocabulary, self.encoder, self.embedding, self.constraints, model)
+
     def train_lstm(self, rng: np.random.Generator, epochs: int = 0, held_out: Sequence[PointRow] = ()) -> CaptionerFit:
         """For so many epochs, or until the loss on the points `held_out` has stopped falling."""
         options: dict[str, Any] = {name: getattr(self.settings, name) for name in ("loss", "units", "dropout")}
@@ -112,13 +115,11 @@ def train_commentator(
     check_size(rows, settings)
     corpus, validation = Corpus(rows, settings, methods), validate(rows, settings, rng, methods)
     chosen = min(validation, key=validation.__getitem__)
-    model, fit = (
-        corpus.train_ssvm(chosen)
-        if settings.method == "ssvm"
-        else ((lstm := corpus.train_lstm(rng, int(chosen))).captioner, lstm)
-    )
-    commentator = Commentator(corpus.vocabulary, corpus.encoder, corpus.embedding, corpus.constraints, model)
-    return Training(commentator, validation, chosen, fit)
+    if settings.method == "ssvm":
+        chain, ssvm = corpus.train_ssvm(chosen)
+        return Training(corpus.commentator(chain), validation, chosen, ssvm)
+    fit = corpus.train_lstm(rng, int(chosen))
+    return Training(corpus.commentator(fit.captioner), validation, chosen, fit)
 
 
 def validate(
@@ -129,10 +130,11 @@ def validate(
     corpus = Corpus(training, settings, methods)
     if settings.method == "lstm":
         return dict(enumerate(corpus.train_lstm(rng, held_out=held_out).validation_losses, 1))
-    affinities = {
-        C: corpus.train_ssvm(C)[0].affinities(*corpus.arrays(held_out)) for C in progress(C_GRID, "values of C")
-    }
-    return {C: float(np.mean([true_ranks(matrix), true_ranks(matrix.T)])) for C, matrix in affinities.items()}
+    ranks = {}
+    for C in progress(C_GRID, "values of C"):
+        affinities = corpus.train_ssvm(C)[0].affinities(*corpus.arrays(held_out))
+        ranks[C] = float(np.mean([true_ranks(affinities), true_ranks(affinities.T)]))
+    return ranks
 
 
 def split_validation(rows: Sequence[PointRow]) -> tuple[list[PointRow], list[PointRow]]:

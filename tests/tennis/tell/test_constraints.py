@@ -6,8 +6,7 @@ import pytest
 
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import PointRow
-from minicomm.tennis.tell.constraints import CLOSING, Constraints, fit_constraints
-from minicomm.tennis.tell.penalties import NEVER
+from minicomm.tennis.tell.constraints import CLOSING, NEVER, Constraints, fit_constraints
 
 WINNER = Attributes("forehand", "backhand", 0.1, "in", False, 150, 5, "P1")
 NETTED = replace(WINNER, net=True)
@@ -24,9 +23,7 @@ def test_the_allowed_paths_are_those_of_the_least_penalty_in_each_place(seed):
     places, penalties = np.array([0, 0, 1, 1, 2, CLOSING, CLOSING]), rng.choice([0, 0.25, 0.5, NEVER], size=7)
     penalties[0] = 0.25
     opens, closes = (places == 0) | (rng.random(7) < 0.2), (places == CLOSING) | (rng.random(7) < 0.2)
-    constraints = Constraints(
-        (("finished", "yes"),), penalties[:, None], places, 1 - opens, closes, np.zeros((7, 3), bool)
-    )
+    constraints = Constraints((("finished", "yes"),), penalties[:, None], places, 1 - opens, closes)
     fitting = [c for c in range(7) if penalties[c] == penalties[places == places[c]].min() < NEVER]
     expected = {
         tuple(c + 1 for c in path)

@@ -5,8 +5,8 @@ import pytest
 
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import Settings, load_commentator, read_points, train_commentator
-from minicomm.tennis.tell.agreement import disagreements
 from minicomm.tennis.tell.details import stated
+from minicomm.tennis.tell.evaluation import disagreements
 from minicomm.tennis.tell.table import PointRow
 
 OUT = Attributes("backhand", "forehand", 0.1, "out", False, 150, 5, "P1")

@@ -1,14 +1,13 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
+from scipy.stats import rankdata
 
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell import evaluate_commentator
-from minicomm.tennis.tell.agreement import disagreements
-from minicomm.tennis.tell.study.baselines import CCAAlone, NearestNeighbour
-from minicomm.tennis.tell.study.experiments import split_matches
-from minicomm.tennis.tell.study.mistakes import Sighting, error_rates
+from minicomm.tennis.tell.evaluation import Retrieval, disagreements, true_ranks
+from minicomm.tennis.tell.study import CCAAlone, NearestNeighbour, Sighting, error_rates, split_matches
 
 POINT = Attributes("forehand", "backhand", 0.9, "out", False, 100, 3, "P1")
 TRUE = ["P1 serves out wide", "P2 plays a forehand return", "P1's backhand lands long"]
@@ -35,6 +34,20 @@ def test_the_judge_names_each_contradiction(change, wrong):
 def test_the_judge_notices_silence_repeats_and_invented_play():
     assert disagreements(POINT, ["rally", "rally"]) == ["ending", "repeat"]
     assert disagreements(replace(POINT, shots=2, last_bounce="in"), ["long rally", "ace"]) == ["rally", "ace"]
+
+
+def test_ranks_match_scipys_with_ties(rng):
+    affinities = rng.integers(4, size=(30, 30))
+    np.testing.assert_array_equal(true_ranks(affinities), rankdata(-affinities, axis=1).diagonal())
+    with pytest.raises(ValueError, match="finite"):
+        true_ranks(np.array([[np.nan]]))
+
+
+def test_perfect_constant_and_random_scores(rng, shipped, corpus):
+    assert Retrieval.of(true_ranks(np.eye(40))) == Retrieval(1, 1, 1)
+    assert Retrieval.of(true_ranks(np.ones((40, 40)))) == Retrieval(0, 0, 20.5)
+    random = np.mean([astuple(Retrieval.of(true_ranks(rng.random((40, 40))))) for _ in range(300)], axis=0)
+    np.testing.assert_allclose(random, astuple(evaluate_commentator(shipped, corpus[:40]).chance), rtol=0.15)
 
 
 def test_rows_are_points_and_columns_commentaries(shipped, corpus):

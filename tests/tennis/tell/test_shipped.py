@@ -10,7 +10,7 @@ import pytest
 
 from minicomm.files.samples import sample_path
 from minicomm.tennis.point import Attributes
-from minicomm.tennis.tell.agreement import disagreements
+from minicomm.tennis.tell.evaluation import disagreements
 
 pytestmark = pytest.mark.filterwarnings("error")
 

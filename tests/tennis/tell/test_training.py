@@ -15,9 +15,9 @@ from minicomm.tennis.tell import (
     train_commentator,
     training,
 )
-from minicomm.tennis.tell.agreement import disagreements
 from minicomm.tennis.tell.completion import complete
 from minicomm.tennis.tell.embedding import fit_embedding
+from minicomm.tennis.tell.evaluation import disagreements
 from minicomm.tennis.tell.features import ending, fit_encoder
 
 
@@ -157,7 +157,7 @@ def test_a_small_table_gives_an_ace_no_stroke(corpus, rows):
     assert "hand" not in " ".join(train_commentator(corpus[:rows], Settings(units=8)).commentator.clauses(ace))
 
 
-@pytest.mark.parametrize("name", ["W", "Wx", "Wp", "Z", "mean", "idf", "projection", "places", "penalties", "needs"])
+@pytest.mark.parametrize("name", ["W", "Wx", "Wp", "Z", "mean", "idf", "projection", "places", "penalties", "closes"])
 def test_a_model_whose_parts_do_not_fit_is_called_damaged(fixtures, tmp_path, name):
     with open_archive(fixtures / "commentator_lstm_v2.npz", "commentator", 2, ["mean"]) as (header, arrays):
         pass

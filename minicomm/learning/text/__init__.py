@@ -1,1 +1,0 @@
-"""Retrieval scores for texts as vectors."""
