@@ -59,10 +59,10 @@ class Chain:
 
 
 class Batch(NamedTuple):
-    """A few examples, as a small problem of their own: it has only the tokens and the dimensions that they use."""
+    """A few examples with an output for each, as a small problem: it has only the tokens and dimensions in use."""
 
     x: Reals
-    truth: list[list[int]]
+    y: list[list[int]]
     Z: Reals
     allowed: Flags
     entries: Indices  # where its w lies in the whole problem's
@@ -80,11 +80,10 @@ class ChainProblem:
 
     @property
     def arguments(self) -> tuple[Any, Any, Any, Any, Any]:
-        """The first five of `train_ssvm`."""
+        """The first five of `train_ssvm`. A batch is its own output, since the loss needs its Z too."""
         order = np.random.default_rng(0).permutation(len(self.x))
         batches = [self._batch(rows) for rows in np.array_split(order, math.ceil(len(order) / BATCH))]
-        outputs = [(batch, batch.truth) for batch in batches]  # the loss needs the batch's Z too
-        return batches, outputs, self._phi, self._loss, self._most_violated
+        return batches, batches, self._phi, self._loss, self._most_violated
 
     def chain(self, w: Reals) -> Chain:
         """The model that the flat weights stand for."""
@@ -101,15 +100,15 @@ class ChainProblem:
         entries = np.append(np.arange(F), F + used)[:, None] * K + used
         return Batch(self.x[rows], truth, self.Z[np.ix_(tokens, used)], allowed, entries.ravel())
 
-    def _phi(self, batch: Batch, output: Any) -> Floats:
+    def _phi(self, batch: Batch, found: Batch) -> Floats:
         phi = np.zeros((self.x.shape[1] + self.Z.shape[1]) * self.Z.shape[1])
-        phi[batch.entries] = sum(self.joint_features(x, y, batch.Z) for x, y in zip(batch.x, output[1])) / len(batch.x)
+        phi[batch.entries] = sum(self.joint_features(x, y, batch.Z) for x, y in zip(batch.x, found.y)) / len(batch.x)
         return phi
 
-    def _loss(self, true_output: Any, output: Any) -> float:
-        batch, found = output
-        return float(np.mean([self.sequence_loss(y_true, y, batch.Z) for y_true, y in zip(true_output[1], found)]))
+    def _loss(self, true: Batch, found: Batch) -> float:
+        return float(np.mean([self.sequence_loss(y_true, y, true.Z) for y_true, y in zip(true.y, found.y)]))
 
-    def _most_violated(self, w: Floats, batch: Batch, _: Any) -> Any:
-        w, Z, allowed, longest = np.asarray(w)[batch.entries], batch.Z, batch.allowed, max(map(len, batch.truth))
-        return batch, [self.loss_augmented_viterbi(w, x, y, Z, allowed, longest) for x, y in zip(batch.x, batch.truth)]
+    def _most_violated(self, w: Floats, batch: Batch, true: Batch) -> Batch:
+        w, Z, allowed, longest = np.asarray(w)[batch.entries], batch.Z, batch.allowed, max(map(len, true.y))
+        rivals = [self.loss_augmented_viterbi(w, x, y, Z, allowed, longest) for x, y in zip(batch.x, true.y)]
+        return batch._replace(y=rivals)

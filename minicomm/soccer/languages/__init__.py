@@ -21,7 +21,7 @@ from minicomm.soccer.languages.gazetteer import Gazetteer
 from minicomm.soccer.minutes import leading_minute
 
 APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
-LETTER = r"[^\W_][\u0300-\u036f]*"  # or digit, with any decomposed accents
+LETTER = r"(?:[^\W_][\u0300-\u036f]*)"  # or digit, with any decomposed accents
 PUNCTUATION = r"""\.{2,}|[!?]+|[.,;:()\[\]"'«»“”…–—/&%+-]"""  # anything else, such as an emoji, is no token
 SAME_MARK = {"…": "...", "–": "-", "—": "-", "«": '"', "»": '"', "“": '"', "”": '"'}
 STRETCHED = re.compile(r"(\w)\1{2,}")
@@ -53,8 +53,8 @@ class Language:
 
     def tokenise(self, text: str) -> list[Token]:
         """The words and punctuation of a commentary, after any minute that opens it."""
-        text = text.translate(APOSTROPHES)
-        matches = self._token.finditer(text, leading_minute(text)[1])
+        text, word = text.translate(APOSTROPHES), self.word.replace("<letter>", LETTER)
+        matches = re.compile(f"(?:{word})|{PUNCTUATION}", re.VERBOSE).finditer(text, leading_minute(text)[1])
         return [Token(self._normalise(match[0]), *match.span()) for match in matches]
 
     def normalise(self, written: str) -> str:
@@ -71,7 +71,7 @@ class Language:
     def split(self, word: str) -> tuple[str, str]:
         """The stem and the ending of a normal form."""
         bare = without_accents(word)
-        match = self._ending.search(bare)
+        match = re.search(rf"(?<=\w{{3}})(?:{self.ending})$", bare, re.VERBOSE)
         return (bare[: match.start()], word[match.start() :]) if match else (bare, "")
 
     def lists(self, word: str) -> bool:
@@ -97,14 +97,6 @@ class Language:
     def _by_deletion(self) -> dict[str, str]:
         inflected = [word for word, names in self._lexicon[0].items() if not names[0].startswith(EXACT_GROUPS)]
         return {short: word for word in reversed(inflected) for short in _deletions(word)}
-
-    @cached_property
-    def _token(self) -> re.Pattern[str]:
-        return re.compile(f"(?:{self.word.replace('<letter>', f'(?:{LETTER})')})|{PUNCTUATION}", re.VERBOSE)
-
-    @cached_property
-    def _ending(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<=\w{{3}})(?:{self.ending})$", re.VERBOSE)
 
     @cached_property
     def _normalise(self) -> Callable[[str], str]:

@@ -44,19 +44,20 @@ class Extractor:
         if isinstance(commentaries, str):
             raise ValueError("expected a list of commentaries, but got one string; put it in a list")
         given = [Commentary(item) if isinstance(item, str) else item for item in commentaries]
-        starts = progress(range(0, len(given), BATCH), "thousands of commentaries")
-        return [found for start in starts for found in self._extract_batch(given[start : start + BATCH])]
-
-    def _extract_batch(self, batch: list[Commentary]) -> list[Commentary]:
-        sentences = self.vocabulary.read(commentary.text for commentary in batch)
-        spans = self.find_spans(sentences, layers.event_features(sentences))
-        links = self.links.find(sentences, spans)
-        return [replace(item, spans=own, links=joins) for item, own, joins in zip(batch, spans, links)]
+        found = []
+        for start in progress(range(0, len(given), BATCH), "thousands of commentaries"):
+            batch = given[start : start + BATCH]
+            sentences = self.vocabulary.read(commentary.text for commentary in batch)
+            spans = self.find_spans(sentences, layers.event_features(sentences))
+            links = self.links.find(sentences, spans)
+            found += [replace(item, spans=own, links=joins) for item, own, joins in zip(batch, spans, links)]
+        return found
 
     def find_spans(self, sentences: Sentences, features: Features) -> list[tuple[Span, ...]]:
         """Each commentary's entities and events, given its `event_features`."""
-        found = zip(self.events.find(sentences, features), layers.find_entities(self.entities, sentences))
-        spans = [without_overlaps(events + entities) for events, entities in found]
+        tagging = self.entities.tag(sentences.features(layers.ENTITY_TEMPLATES))
+        entities = sentences.spans(tagging.labels.tolist(), tagging.confidence.tolist())
+        spans = [without_overlaps(a + b) for a, b in zip(self.events.find(sentences, features), entities)]
         return layers.find_statuses(self.statuses, sentences, spans) if self.statuses else spans
 
     def save(self, path: str | Path) -> None:

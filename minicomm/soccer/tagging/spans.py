@@ -21,7 +21,6 @@ Entities. Each token begins a player, team, referee or coach, or is inside one, 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +28,6 @@ from numpy.typing import NDArray
 
 from minicomm.learning.arrays import Floats
 from minicomm.learning.sequence.features import Features
-from minicomm.learning.sequence.metrics import chunks
 from minicomm.learning.sequence.tagger import Tagger, fit_tagger, fit_weights
 from minicomm.methods import DEFAULT, Methods
 from minicomm.soccer.languages import Token
@@ -91,12 +89,9 @@ class EventTagger(NamedTuple):
         rows, labels = np.flatnonzero(chosen != OUTSIDE), self.subcategories.classes
         scores = self.subcategories.tag(features.tokens(rows)).scores
         scores[chosen[rows, None] != categories(labels)] = -np.inf
-        tokens = [(owner, token) for owner, own in enumerate(sentences.tokens) for token in own]
-        found: list[list[Span]] = [[] for _ in sentences.tokens]
-        for row, label in zip(rows.tolist(), labels[scores.argmax(axis=1)].tolist()):
-            owner, token = tokens[row]
-            found[owner].append(Span(label, token.start, token.end, float(confidence[row])))
-        return found
+        full = chosen.astype(object)
+        full[rows] = labels[scores.argmax(axis=1)]
+        return sentences.spans(full.tolist(), confidence.tolist())
 
 
 def train_events(
@@ -116,13 +111,9 @@ def event_features(sentences: Sentences) -> Features:
     plain = sentences.features(EVENT_TEMPLATES)
     if not sentences.language.phrases:
         return plain
-    entries, lists = sentences.entries(), cache(sentences.language.lists)
-    more = sentences.features(
-        GAZETTEER_TEMPLATES,
-        cue=[" ".join(entry) for entry in entries],  # a column's name is hashed, so stored models fix it
-        odds=[odds for odds, _ in entries],
-        listed=[str(lists(word.word)) for words in sentences.words for word in words],  # or known only by its looks
-    )
+    entries = sentences.entries()
+    cue, odds = [" ".join(entry) for entry in entries], [odds for odds, _ in entries]
+    more = sentences.features(GAZETTEER_TEMPLATES, cue=cue, odds=odds)  # names are hashed, so stored models fix them
     values = np.append(sentences.language.other_features * plain.values, more.values)
     return replace(plain, keys=np.hstack([plain.keys, more.keys]), values=values)
 
@@ -199,17 +190,3 @@ def _disguised(sentences: Sentences, labels: list[str]) -> Sentences:
         words[i] = ordinary[rng.integers(len(ordinary))]._replace(shape=words[i].shape, case=words[i].case)
     stream = iter(words)
     return replace(sentences, words=[[next(stream) for _ in tokens] for tokens in sentences.tokens])
-
-
-def find_entities(tagger: Tagger, sentences: Sentences) -> list[list[Span]]:
-    """The entities of each commentary. An entity's confidence is that of its least certain token."""
-    features = sentences.features(ENTITY_TEMPLATES)
-    tagging = tagger.tag(features)
-    labels, confidence = tagging.labels.tolist(), tagging.confidence.tolist()
-    return [
-        [
-            Span(label, tokens[first].start, tokens[end - 1].end, min(confidence[row + first : row + end]))
-            for first, end, label in chunks(labels[row : row + len(tokens)])
-        ]
-        for row, tokens in zip(features.starts.tolist(), sentences.tokens)
-    ]

@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from minicomm.learning.sequence.features import Features, shape, window_features
+from minicomm.learning.sequence.metrics import chunks
 from minicomm.soccer.languages import Language, Token
 from minicomm.soccer.languages.gazetteer import Entry
 from minicomm.soccer.schema import Span
@@ -34,6 +35,7 @@ class Word(NamedTuple):
     kinds: str  # all of its classes
     group: str  # of its first class
     cluster: str  # if it is known as an ordinary word, its number in the vocabulary; failing that, its ending
+    listed: str  # whether the language pack lists it, or it is known only by its looks
 
 
 @dataclass(frozen=True)
@@ -64,14 +66,14 @@ class Vocabulary:
         spelling = form, form[-2:], calm, f"{calm} {written.isupper()} {listed}"
         if is_listed_name or (is_name and not classes):
             kind = classes[0] if classes else NAME
-            return Word(*spelling, NAME, NAME, NAME, NAME, NAME, kind, kind, NAME, NAME)
+            return Word(*spelling, NAME, NAME, NAME, NAME, NAME, kind, kind, NAME, NAME, "False")
         stem, ending = self.language.split(form)
         if not (classes or is_ordinary) and (meant := self.language.resembles(form)):
             stem, classes = self.language.split(meant)[0], (self.language.classes_of(meant)[0], "misspelled")
         kind = classes[0] if classes else "-" + ending
         group = kind if kind.startswith("grammar.") else kind.partition(".")[0]
-        cluster = str(self.ordinary.get(form, "-" + ending))
-        return Word(*spelling, form, stem, ending, form[:4], form[-3:], kind, " ".join(classes), group, cluster)
+        known = str(self.ordinary.get(form, "-" + ending)), str(self.language.lists(form))
+        return Word(*spelling, form, stem, ending, form[:4], form[-3:], kind, " ".join(classes), group, *known)
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,15 @@ class Sentences:
         words = list(itertools.chain.from_iterable(self.words))
         columns = {name: [word[i] for word in words] for i, name in enumerate(Word._fields)}
         return window_features({**columns, **more}, [len(tokens) for tokens in self.tokens], templates)
+
+    def spans(self, labels: list[str], confidence: list[float]) -> list[list[Span]]:
+        """Each commentary's spans, from every token's label. A span's confidence is that of its least certain token."""
+        spans, row = [], 0
+        for tokens in self.tokens:
+            own, found = confidence[row : row + len(tokens)], chunks(labels[row : row + len(tokens)])
+            spans.append([Span(label, tokens[i].start, tokens[j - 1].end, min(own[i:j])) for i, j, label in found])
+            row += len(tokens)
+        return spans
 
 
 def learn_vocabulary(language: Language, texts: Iterable[str], gazetteer: bool = False) -> Vocabulary:
