@@ -13,7 +13,7 @@ import numpy as np
 from minicomm.files.conll import read_conll
 from minicomm.learning.active.loop import STRATEGIES, Choice, at_random, by_error_queue, by_uncertainty
 from minicomm.learning.active.replay import Labelled, learning_curve
-from minicomm.learning.sequence.columns import column_features
+from minicomm.learning.sequence.tagger import column_features
 from minicomm.soccer.annotate.simulation import event_task
 from minicomm.soccer.corpus import read_corpus
 

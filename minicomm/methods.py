@@ -27,7 +27,7 @@ from typing import Any
 from minicomm import textbook, vision
 from minicomm.files.programs import SUFFIXES, compile_program, program_name
 from minicomm.learning.neural import lstm
-from minicomm.learning.sequence import columns
+from minicomm.learning.sequence import tagger
 from minicomm.learning.svm import newton
 
 Function = Callable[..., Any]
@@ -53,8 +53,8 @@ class Methods:
     track: Function = _method("kcf", vision.track)
 
     train_svm: Function = _method("svm", newton.train_svm)
-    train_tagger: Function = _method("tagger", columns.train_tagger)
-    tag: Function = _method("tagger", columns.tag)
+    train_tagger: Function = _method("tagger", tagger.train_tagger)
+    tag: Function = _method("tagger", tagger.tag)
 
     add_errors: Function = _method("error_queue")
     select: Function = _method("error_queue")

@@ -15,8 +15,7 @@ import numpy as np
 
 from minicomm.files.archive import Arrays, Header, open_archive, save_archive
 from minicomm.files.conll import Conll, read_conll
-from minicomm.learning.sequence.columns import column_features
-from minicomm.learning.sequence.tagger import Tagger
+from minicomm.learning.sequence.tagger import Tagger, column_features
 from minicomm.methods import DEFAULT, Function, Methods
 from minicomm.textbook import tagger as textbook
 
@@ -27,8 +26,10 @@ MAX_COLUMNS = 12
 PROBE = 200, 10  # sentences, and words in each
 UNSTORABLE = "your model cannot be stored: use arrays, numbers, strings, lists, dicts and records without methods"
 
+Rows = list[list[str]]  # a word or a label for each token of each sentence
 
-def train_conll(path: str | Path, out: str | Path, methods: Methods = DEFAULT) -> list[list[str]]:
+
+def train_conll(path: str | Path, out: str | Path, methods: Methods = DEFAULT) -> Rows:
     """Learn the last column of a file from the others, and write the model to `out`. Returns the file's labels."""
     file = read_conll(path)
     width, labels = file.width - 1, [[row[-1] for row in rows] for rows in file.sentences]
@@ -38,10 +39,14 @@ def train_conll(path: str | Path, out: str | Path, methods: Methods = DEFAULT) -
         raise ValueError(f"{path}: expected at most {MAX_LABELS} different labels, but there are {count}")
     if count == 1:
         raise ValueError(f"{path}: every token has the label {labels[0][0][:40]!r}; put the labels in the last column")
-    if {function.name for function in methods.user_functions()} & {"train_tagger", "tag"}:
+    yours = {function.name for function in methods.user_functions()}
+    if yours & {"train_tagger", "tag"}:  # if you wrote only one of the two, the other is the textbook's
         if width > 1:
             warnings.warn(f"{path}: your tagger is given the words alone, without the other columns", stacklevel=2)
-        header, arrays = _train_yours([[row[0] for row in rows] for rows in file.sentences], labels, methods)
+        plain = partial(textbook.train_tagger, train_svm=methods.train_svm)
+        train = methods.train_tagger if "train_tagger" in yours else plain
+        words = [[row[0] for row in rows] for rows in file.sentences]
+        header, arrays = _train_yours(words, labels, train, methods.tag if "tag" in yours else textbook.tag)
     else:
         model = methods.train_tagger([[row[:-1] for row in rows] for rows in file.sentences], labels, C)
         header, arrays = {}, model.tagger.arrays()
@@ -49,20 +54,11 @@ def train_conll(path: str | Path, out: str | Path, methods: Methods = DEFAULT) -
     return labels
 
 
-def _train_yours(sentences: list[list[str]], labels: list[list[str]], methods: Methods) -> tuple[Header, Arrays]:
-    """If you wrote only one of the two functions, the other is the textbook's."""
-    train = methods.train_tagger
-    if "train_tagger" not in {function.name for function in methods.user_functions()}:
-        train = partial(textbook.train_tagger, train_svm=methods.train_svm)
-    tag = textbook.tag if methods.tag is DEFAULT.tag else methods.tag
+def _train_yours(sentences: Rows, labels: Rows, train: Function, tag: Function) -> tuple[Header, Arrays]:
     model, tokens = train(sentences, labels, C), [word for words in sentences for word in words]
     probe = np.random.default_rng(0).choice(np.array(tokens, object), PROBE).tolist()
     arrays: Arrays = {}
-    header = {
-        "model": _packed(model, arrays),
-        "probe": probe,
-        "answers": [_labels(tag, model, words) for words in probe],
-    }
+    header = {"model": _packed(model, arrays), "probe": probe, "answers": _tag_all(tag, model, probe)}
     if not _passes(tag, _unpacked(header["model"], arrays), header):
         raise ValueError(UNSTORABLE)
     rows = (textbook.features(words, t, truth) for words, truth in zip(sentences, labels) for t in range(len(words)))
@@ -70,9 +66,7 @@ def _train_yours(sentences: list[list[str]], labels: list[list[str]], methods: M
     return header, arrays
 
 
-def tag_conll(
-    path: str | Path, model_path: str | Path, methods: Methods = DEFAULT
-) -> tuple[Conll, int, list[list[str]]]:
+def tag_conll(path: str | Path, model_path: str | Path, methods: Methods = DEFAULT) -> tuple[Conll, int, Rows]:
     """The file, how many of its columns the model reads, and each sentence's predicted labels."""
     with open_archive(model_path, KIND, VERSION) as (header, arrays):
         width, is_ours = int(arrays["width"]), "model" not in header
@@ -91,19 +85,20 @@ def tag_conll(
             f"{model_path}: was learned by a tagger with other features or another model than this one's;"
             " give --use the tagger.py that trained it"
         )
-    return file, width, [_labels(tag, model, [row[0] for row in rows]) for rows in file.sentences]
+    return file, width, _tag_all(tag, model, [[row[0] for row in rows] for rows in file.sentences])
 
 
-def _labels(tag: Function, model: Any, words: list[str]) -> list[str]:
-    labels = [str(label) for label in tag(model, words)]
-    if len(labels) != len(words):
-        raise ValueError(f"expected tag to give a label for each word, but it gave {len(labels)} for {len(words)}")
-    return labels
+def _tag_all(tag: Function, model: Any, sentences: Rows) -> Rows:
+    found = [list(map(str, tag(model, words))) for words in sentences]
+    for words, labels in zip(sentences, found):
+        if len(labels) != len(words):
+            raise ValueError(f"expected tag to give a label for each word, but it gave {len(labels)} for {len(words)}")
+    return found
 
 
 def _passes(tag: Function, model: Any, header: Header) -> bool:
     try:
-        return all(_labels(tag, model, words) == labels for words, labels in zip(header["probe"], header["answers"]))
+        return bool(_tag_all(tag, model, header["probe"]) == header["answers"])
     except (AttributeError, LookupError, TypeError, ValueError):  # the textbook's `tag`, on a model of another shape
         return False
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from minicomm.files.conll import read_conll
 from minicomm.files.samples import sample_path
-from minicomm.learning.sequence.columns import tag, train_tagger
 from minicomm.learning.sequence.features import shape
 from minicomm.learning.sequence.metrics import chunk_score
+from minicomm.learning.sequence.tagger import tag, train_tagger
 from minicomm.soccer import read_corpus
 from minicomm.soccer.languages import load_language
 from minicomm.soccer.tagging.spans import entity_labels

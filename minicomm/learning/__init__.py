@@ -5,9 +5,8 @@ from minicomm.learning.neural.captioner import Captioner, train_captioner
 from minicomm.learning.neural.gradcheck import GradientCheck, check_gradients
 from minicomm.learning.neural.lstm import lstm_backward, lstm_forward
 from minicomm.learning.sequence.check import check_problem
-from minicomm.learning.sequence.columns import tag, train_tagger
 from minicomm.learning.sequence.features import window_features
-from minicomm.learning.sequence.tagger import Tagger, fit_tagger
+from minicomm.learning.sequence.tagger import Tagger, fit_tagger, tag, train_tagger
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.learning.svm.newton import train_svm
 from minicomm.textbook.cca import CCA, fit_cca

@@ -13,15 +13,13 @@ from dataclasses import dataclass, field
 
 from minicomm.files.text import quote
 
+DECISIONS = ("Foul", "YellowCard", "RedCard", "Offside", "Substitution", "Whistle", "Other")
 EVENTS = (
     "Goal",
     *(f"Kick.{name}" for name in ("Pass", "Cross", "Shot", "Corner", "FreeKick", "Penalty", "Other")),
     *(f"Interruption.{name}" for name in ("Save", "Clearance", "Intercept", "Tackle", "Block")),
     *(f"Possession.{name}" for name in ("Dribbling", "Holding")),
-    *(
-        f"RefereeDecision.{name}"
-        for name in ("Foul", "YellowCard", "RedCard", "Offside", "Substitution", "Whistle", "Other")
-    ),
+    *(f"RefereeDecision.{name}" for name in DECISIONS),
     "NoBall",
 )
 CATEGORIES = ("Goal", "Kick", "Interruption", "Possession", "RefereeDecision", "NoBall")  # each is a label, too
@@ -74,17 +72,16 @@ class Commentary:
     line: int = field(default=0, compare=False)  # its line, row or item in the file that it was read from
 
     def __post_init__(self) -> None:
-        if len(self.text) > MAX_CHARACTERS:
+        size = len(self.text)
+        if size > MAX_CHARACTERS:
             raise ValueError(f"longer than the limit of {MAX_CHARACTERS:,} characters; put one commentary on each line")
         for span in self.spans:
             if span.label not in EVENTS + CATEGORIES + ENTITIES:
                 raise ValueError(f"unknown label {quote(span.label)}; the guidelines list the labels")
             if span.status not in STATUSES:
                 raise ValueError(f"unknown status {quote(span.status)}; expected one of {', '.join(STATUSES)}")
-            if not 0 <= span.start < span.end <= len(self.text):
-                raise ValueError(
-                    f"the span {span.start}-{span.end} is empty or outside the text of {len(self.text)} characters"
-                )
+            if not 0 <= span.start < span.end <= size:
+                raise ValueError(f"the span {span.start}-{span.end} is empty or outside the text of {size} characters")
         for first, second in itertools.pairwise(sorted(self.spans, key=lambda span: span.start)):
             if second.start < first.end:
                 raise ValueError(f"the spans {quote(self.words(first))} and {quote(self.words(second))} overlap")
@@ -93,10 +90,9 @@ class Commentary:
                 raise ValueError(f"unknown role {quote(link.role)}; expected one of {', '.join(ROLES)}")
             if not (0 <= link.event < len(self.spans) and 0 <= link.argument < len(self.spans)):
                 raise ValueError("a link leads to no span")
-            if not self.spans[link.event].is_event or link.event == link.argument:
-                raise ValueError(
-                    f"the link from {quote(self.words(self.spans[link.event]))} must join an event to another span"
-                )
+            source = self.spans[link.event]
+            if not source.is_event or link.event == link.argument:
+                raise ValueError(f"the link from {quote(self.words(source))} must join an event to another span")
 
     @property
     def events(self) -> tuple[Span, ...]:

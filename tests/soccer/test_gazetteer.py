@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from minicomm.soccer import Commentary, Span, train_extractor
-from minicomm.soccer.languages import language_codes, load_language
-from minicomm.soccer.languages.gazetteer import PHRASE, Gazetteer
+from minicomm.soccer.languages import PHRASE, Gazetteer, language_codes, load_language
 from minicomm.soccer.schema import EVENTS, OUTSIDE
 from minicomm.soccer.tagging.spans import EVENT_TEMPLATES, event_features
 from minicomm.soccer.tagging.words import Vocabulary

@@ -1,35 +1,33 @@
-"""A token tagger: a linear SVM labels each token from its window and the labels just given to the tokens before it.
+"""The tuned twin of textbook/tagger.py: a linear SVM labels each token from its window and the labels before it.
 
 This is the scheme of YamCha (Kudo and Matsumoto 2001), with explicit conjunctions in place of its quadratic kernel.
 Training sees the true earlier labels. Tagging runs left to right, through all the sentences at once. On sentences of
-one token, it is simply a classifier.
+one token, it is simply a classifier. `fit_tagger` takes any features, and `train_tagger` makes them from the words.
 
 The high bits of a feature's key pick one of four million slots. Only the slots that training fills get a column of
 the design matrix, so the model stays small, and finding a feature's column is one array look-up.
 
 Shapes: n tokens in all the sentences, k labels; keys (n, m) and values (m,); scores and probabilities (n, k).
 
->>> from minicomm.learning import window_features
->>> def features(*sentences):
-...     words = " ".join(sentences).split()
-...     return window_features({"word": words}, [len(s.split()) for s in sentences], ["word", "label[-1] word"])
->>> tagger = fit_tagger(features("we can", "the can"), ["pronoun", "verb", "article", "noun"])
->>> tagger.tag(features("the can")).labels.tolist()
-['article', 'noun']
+>>> sentences = [["Neri", "tira"], ["Passa", "Galli"], ["Galli", "tira"]]
+>>> model = train_tagger(sentences, [["B-PER", "O"], ["O", "B-PER"], ["B-PER", "O"]], C=0.1)
+>>> tag(model, ["Rossi", "tira"])
+['B-PER', 'O']
 """
 
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple, Self
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from minicomm.learning.arrays import Floats, Matrix
-from minicomm.learning.sequence.features import Features, Keys, hash_strings
+from minicomm.learning.arrays import Floats, Matrix, check_tokens
+from minicomm.learning.sequence.features import Features, Keys, hash_strings, shape, window_features
 from minicomm.learning.svm.linear import LinearSVM, fit_inverse_temperature, train_classifier
 from minicomm.learning.svm.newton import TrainSVM, train_svm
 
@@ -40,6 +38,26 @@ WEIGHT_STEP = 2**-7  # compact weights are multiples of this, against a margin o
 PILOT_TOKENS = 20_000  # a pilot tagger learns from two thirds of this many, and is calibrated on the rest
 MIN_PILOT_TOKENS = 2000  # fewer hold too few mistakes to calibrate on
 USUAL_INVERSE_TEMPERATURE = 2.2  # used then; pilots on names, chunks and events give 2 to 3
+
+SPELLING = ("form", "word", "shape", "prefix3", "prefix4", "suffix2", "suffix3", "suffix4")
+WORD_TEMPLATES = (
+    *SPELLING,
+    *("word[-2]", "word[-1]", "word[1]", "word[2]", "word[-1] word", "word word[1]"),
+    *("shape[-1] shape", "shape shape[1]", "shape[-1] shape shape[1]", "word[-1] shape", "shape word[1]"),
+    *("label[-1]", "label[-2] label[-1]", "label[-1] word", "label[-1] shape"),
+)
+COLUMN_TEMPLATES = (  # for each further column, whose name takes the place of @
+    *("@", "@[-1]", "@[1]", "@[2]", "@[-2] @[-1]", "@[-1] @", "@ @[1]", "@[1] @[2]"),
+    *("@[-2] @[-1] @", "@[-1] @ @[1]", "@ @[1] @[2]", "@[-1] word", "word @[1]", "word[-1] @", "@ word[1]"),
+    *("label[-1] @", "label[-1] @ @[1]"),
+)
+WIDE_TEMPLATES = (  # in their place when the word is all there is
+    *("word[-4..-1]", "word[1..4]", "word[-3..-1] shape", "shape word[1..3]", "word[-2] word[-1] shape"),
+    *("shape[-2] shape[-1] shape", "shape shape[1] shape[2]", "suffix3[-1] shape", "suffix3 shape", "shape suffix3[1]"),
+    *("label[-1] word[-1]", "label[-1] word shape[1]", "label[-2] word[-1] shape"),
+)
+
+Words: TypeAlias = Sequence[str | Sequence[str]]  # a token is a word, or a row: the word, then such things as its tag
 
 
 class Tagging(NamedTuple):
@@ -103,12 +121,61 @@ class Tagger:
         return cls(LinearSVM.from_arrays(arrays, prefix), np.cumsum(arrays[prefix + "slot_gaps"], dtype=np.uint32))
 
 
+class ColumnTagger(NamedTuple):
+    """A tagger of tokens that have `width` columns."""
+
+    tagger: Tagger
+    width: int
+
+
+def train_tagger(
+    sentences: Sequence[Words], labels: Sequence[Sequence[str]], C: float, train_svm: TrainSVM = train_svm
+) -> ColumnTagger:
+    """Learn one label for each token, from all its columns."""
+    check_tokens("the sentences and their labels", [*sentences, *labels])
+    if list(map(len, sentences)) != list(map(len, labels)):
+        raise ValueError("expected a label for each token of each sentence")
+    width = max((1 if isinstance(token, str) else len(token) for words in sentences for token in words), default=1)
+    y = [label for truth in labels for label in truth]
+    return ColumnTagger(fit_tagger(column_features(sentences, width), y, C, train_svm=train_svm).compact(), width)
+
+
+def tag(model: ColumnTagger, words: Words) -> list[str]:
+    """Each token's label. For many sentences, it is quicker to give their `column_features` to the model's tagger."""
+    check_tokens("the words", [words])
+    return list(model.tagger.tag(column_features([words], model.width)).labels.tolist())
+
+
+def column_features(sentences: Sequence[Words], width: int) -> Features:
+    """The features of each token, from its first `width` columns."""
+    rows = [[token] if isinstance(token, str) else token for sentence in sentences for token in sentence]
+    if any(len(row) < width for row in rows):
+        raise ValueError(f"expected {width} columns for each token")
+    spell = cache(_spelling)
+    spellings = [spell(row[0]) for row in rows]
+    columns = {name: [spelling[j] for spelling in spellings] for j, name in enumerate(SPELLING)}
+    columns |= {f"column{j}": [row[j] for row in rows] for j in range(1, width)}
+    more = [template.replace("@", f"column{j}") for j in range(1, width) for template in COLUMN_TEMPLATES]
+    lengths = [len(sentence) for sentence in sentences]
+    return window_features(columns, lengths, [*WORD_TEMPLATES, *(more or WIDE_TEMPLATES)])
+
+
+def _spelling(written: str) -> tuple[str, ...]:
+    form = unicodedata.normalize("NFC", written).replace("’", "'")
+    word = form.lower()
+    return form, word, shape(form), word[:3], word[:4], word[-2:], word[-3:], word[-4:]
+
+
 def fit_tagger(
     features: Features, labels: ArrayLike, C: float = 0.1, start: Tagger | None = None, train_svm: TrainSVM = train_svm
 ) -> Tagger:
     """Learn a label for each token, and how far to trust it.
 
     `start`, a tagger trained on some of the same sentences, saves time: it lends its weights and its calibration.
+
+    >>> features = window_features({"word": ["we", "can", "the", "can"]}, [2, 2], ["word", "label[-1] word"])
+    >>> fit_tagger(features, ["pronoun", "verb", "article", "noun"]).tag(features.take([1])).labels.tolist()
+    ['article', 'noun']
     """
     labels = np.asarray(labels, dtype=str)
     if labels.shape != (len(features.keys),) or not len(labels):

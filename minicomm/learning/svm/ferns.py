@@ -16,9 +16,7 @@ Shapes: X (n, d); y (n,); t, scores and slack (k classes, n); features and thres
 [True, False, False]
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -35,8 +33,7 @@ RATE = 0.25  # the share of the slack that one fern may take up
 DAMPING = 10  # rows of zero slack imagined in each leaf, so that a tiny leaf gains little
 
 
-@dataclass(frozen=True)
-class Ferns:
+class Ferns(NamedTuple):
     features: Integers
     thresholds: Floats
 
@@ -49,15 +46,6 @@ class Ferns:
             leaf = 2 * leaf + (columns[feature] > threshold[:, None])
         row_starts = count * np.arange(n + 1, dtype=np.int32)
         return sparse.csr_array((np.ones(leaf.size), leaf.T.ravel(), row_starts), shape=(n, count * 2**depth))
-
-    def arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
-        """Every field as an array, for a model archive."""
-        return {prefix + "features": self.features, prefix + "thresholds": self.thresholds}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str = "") -> Self:
-        """The inverse of `arrays`."""
-        return cls(arrays[prefix + "features"], arrays[prefix + "thresholds"])
 
 
 def grow_ferns(X: ArrayLike, y: ArrayLike, rng: np.random.Generator, count: int = 100, depth: int = 6) -> Ferns:

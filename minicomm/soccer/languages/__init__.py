@@ -11,13 +11,13 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import NamedTuple
 
-from minicomm.soccer.languages.gazetteer import Gazetteer
 from minicomm.soccer.minutes import leading_minute
 
 APOSTROPHES = str.maketrans("’‘`´ʼ‐‑", "'''''--")  # one character for one, so that offsets stay true
@@ -28,6 +28,10 @@ STRETCHED = re.compile(r"(\w)\1{2,}")
 MIN_LISTED = 0.35  # of a text's words; a pack lists about two thirds of a commentary in its own language
 MISSPELLABLE = range(6, 30)  # letters; a shorter word resembles too many others
 EXACT_GROUPS = ("grammar", "name")  # their words do not inflect, so their stems say nothing
+PHRASE = re.compile(r"([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)")
+GAP = r"(?:[\w'-]+ ){0,3}?"  # up to three words, and no punctuation
+
+Entry = tuple[str, str]  # how likely a word is to be an event, and of which category
 
 
 class Token(NamedTuple):
@@ -36,6 +40,51 @@ class Token(NamedTuple):
     word: str
     start: int
     end: int
+
+
+class Gazetteer:
+    """The event that a language pack expects a word to head, given the phrase around it.
+
+    "Mette" alone says little, but "mette in mezzo" is a kick and "mette fuori" a clearance. A few thousand labelled
+    events show most such phrases once or never. So a pack may list them, and the tagger learns how far to trust each
+    kind. it.toml explains how a phrase is written. Each is filed under its heads: a `=word`, stem, `<class>` or `*`.
+
+    >>> phrases = {"likely": {"Kick": "[mette] ~ in mezzo"}, "possible": {"Possession": "[mette]"}}
+    >>> gazetteer = Gazetteer(phrases, {}, stem=lambda word: word[:-1])
+    >>> gazetteer.look_up(["mett"], [], ["palla", "in", "mezzo"]), gazetteer.look_up(["mett"], [], ["ordine"])
+    (('likely', 'Kick'), ('possible', 'Possession'))
+    """
+
+    def __init__(
+        self, phrases: Mapping[str, Mapping[str, str]], classes: Mapping[str, str], stem: Callable[[str], str]
+    ) -> None:
+        self._by_head: dict[str, list[tuple[re.Pattern[str], Entry]]] = defaultdict(list)
+        for odds, categories in phrases.items():
+            for category, lines in categories.items():
+                for line in lines.strip().splitlines():
+                    if not (match := PHRASE.fullmatch(line)):
+                        raise ValueError(f"expected one [head] in each phrase of a language pack, but got {line!r}")
+                    pattern = re.compile(rf"(?<!\S){_pattern(match[1], classes)}\[\] {_pattern(match[3], classes)}")
+                    for head in match[2].split():
+                        self._by_head[head if head[0] in "=<*" else stem(head)].append((pattern, (odds, category)))
+
+    def look_up(self, heads: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Entry:
+        """The entry of the phrase that matches the most words. Of equals, the earlier of `heads` wins."""
+        text = " ".join([*before, "[]", *after, ""])
+        phrases = [phrase for head in heads for phrase in self._by_head.get(head, ())]
+        found = [(match[0].count(" "), entry) for pattern, entry in phrases if (match := pattern.search(text))]
+        return max(found, key=lambda pair: pair[0])[1] if found else ("", "")
+
+
+def _pattern(context: str, classes: Mapping[str, str]) -> str:
+    """The regular expression for one side of a phrase, in which a space follows each word."""
+    pattern = ""
+    for term in context.split():
+        choices = term.removesuffix("?").split("|")
+        words = [word for choice in choices for word in classes.get(choice, choice).split()]
+        either = "|".join(map(re.escape, words))
+        pattern += GAP if term == "~" else f"(?:(?:{either}) ){'?' * term.endswith('?')}"
+    return pattern
 
 
 @dataclass(frozen=True)
@@ -104,15 +153,16 @@ class Language:
 
     @cached_property
     def _lexicon(self) -> tuple[dict[str, tuple[str, ...]], ...]:
-        by_word: dict[str, dict[str, None]] = {}
-        by_stem: dict[str, dict[str, None]] = {}
+        """The classes of each word, and of each stem."""
+        by_word: dict[str, list[str]] = defaultdict(list)
+        by_stem: dict[str, list[str]] = defaultdict(list)
         for group, classes in self.classes.items():
             for name, words in classes.items():
                 for word in words.split():
-                    by_word.setdefault(word, {})[f"{group}.{name}"] = None
+                    by_word[word].append(f"{group}.{name}")
                     if group not in EXACT_GROUPS:
-                        by_stem.setdefault(self.split(word)[0], {})[f"{group}.{name}"] = None
-        return tuple({key: tuple(names) for key, names in table.items()} for table in (by_word, by_stem))
+                        by_stem[self.split(word)[0]].append(f"{group}.{name}")
+        return tuple({key: tuple(dict.fromkeys(names)) for key, names in table.items()} for table in (by_word, by_stem))
 
 
 def language_codes() -> list[str]:

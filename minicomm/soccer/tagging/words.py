@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from minicomm.learning.sequence.features import Features, shape, window_features
 from minicomm.learning.sequence.metrics import chunks
-from minicomm.soccer.languages import Language, Token
-from minicomm.soccer.languages.gazetteer import Entry
+from minicomm.soccer.languages import Entry, Language, Token
 from minicomm.soccer.schema import Span
 
 PHRASE_REACH = 6  # words on either side; no phrase is longer

@@ -31,12 +31,14 @@ class FernClassifier:
 
     def arrays(self, prefix: str) -> Arrays:
         """The model as arrays, for an archive."""
-        return self.ferns.arrays(prefix + "ferns.") | self.svm.arrays(prefix + "svm.")
+        ferns = {f"{prefix}ferns.{name}": array for name, array in self.ferns._asdict().items()}
+        return ferns | self.svm.arrays(prefix + "svm.")
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, prefix: str) -> Self:
         """The inverse of `arrays`."""
-        return cls(Ferns.from_arrays(arrays, prefix + "ferns."), LinearSVM.from_arrays(arrays, prefix + "svm."))
+        ferns = Ferns(*(arrays[f"{prefix}ferns.{name}"] for name in Ferns._fields))
+        return cls(ferns, LinearSVM.from_arrays(arrays, prefix + "svm."))
 
 
 def train_folds(

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from minicomm.exercises.checks.tagger import check_tag, check_train_tagger
+from minicomm.learning.sequence import tagger as twin_module
 from minicomm.learning.sequence.features import window_features
-from minicomm.learning.sequence.tagger import fit_tagger
+from minicomm.learning.sequence.tagger import fit_tagger, tag, train_tagger
 
 
 def corpus(rng, sentences, noise=0.0):
@@ -70,3 +72,13 @@ def test_one_label_is_learned_and_a_warm_start_goes_on_from_it(rng):
 def test_a_wrong_number_of_labels_is_refused():
     with pytest.raises(ValueError, match="a label for each"):
         fit_tagger(window_features({"word": ["a"]}, [1], ["word"]), ["x", "y"])
+
+
+@pytest.mark.parametrize("check", [check_train_tagger, check_tag])
+def test_the_twin_passes_the_exercises_checks(check):
+    check(twin_module)
+
+
+def test_a_further_column_tells_what_the_word_cannot():
+    model = train_tagger([[["can", "N"]], [["can", "V"]]] * 3, [["noun"], ["verb"]] * 3, 1)
+    assert [tag(model, [["tin", kind]]) for kind in "NV"] == [["noun"], ["verb"]]
