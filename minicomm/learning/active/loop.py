@@ -6,9 +6,7 @@ random selection, and uncertainty sampling (Lewis and Gale 1994) weighted by den
 Shapes: s sentences in the pool, with n tokens in all; word_ids, owners and a prediction's arrays (n,); unseen (s,).
 
 >>> pool = Pool(["Neri shoots".split(), "rain again".split(), "Galli shoots wide".split()])
->>> pool.record(0, pool.part(pool.blank_prediction(), 0), ["O", "Kick"])
->>> pool.queue
-{'shoots': 0.0}
+>>> pool.unseen[0], pool.queue["shoots"] = False, 0.0  # the first is labelled, and the model had missed its verb
 >>> by_error_queue(pool, pool.blank_prediction(), np.random.default_rng(0))
 Choice(sentence=2, reason='error-queue', word='shoots')
 """
@@ -26,7 +24,6 @@ from minicomm.textbook.error_queue import Queue, add_errors, batch_ends, select
 
 OPENING_COST = 5.0  # tokens' worth of time that any sentence takes, however short
 
-AddErrors: TypeAlias = Callable[..., None]
 Select: TypeAlias = Callable[..., tuple[int, str | None]]
 
 
@@ -58,9 +55,9 @@ class Correction:
 class Pool:
     """The sentences to choose from, as lists of words; which are still unseen; and the error queue."""
 
-    def __init__(self, sentences: Sequence[Sequence[str]], add_errors: AddErrors = add_errors, select: Select = select):
+    def __init__(self, sentences: Sequence[Sequence[str]], select: Select = select) -> None:
         check_tokens("sentences", sentences)
-        self.sentences, self.add_errors, self.select = sentences, add_errors, select
+        self.sentences, self.select = sentences, select
         self.lengths = np.array([len(words) for words in sentences], np.intp)
         self.owners = np.repeat(np.arange(len(sentences)), self.lengths)
         self._ids: dict[str, int] = {}
@@ -71,9 +68,6 @@ class Pool:
     def tokens(self, sentence: int) -> slice:
         """Where a sentence lies in a prediction."""
         return slice(*np.searchsorted(self.owners, [sentence, sentence + 1]))
-
-    def part(self, prediction: Prediction, sentence: int) -> Prediction:
-        return Prediction(prediction.labels[self.tokens(sentence)], prediction.confidence[self.tokens(sentence)])
 
     def blank_prediction(self) -> Prediction:
         """The prediction before any training: nothing labelled, with no confidence."""
@@ -91,11 +85,6 @@ class Pool:
         if len(labels) != len(words):
             raise ValueError(f"expected {len(words)} labels for sentence {sentence}, but got {len(labels)}")
         return [(word, float(c)) for word, was, c, label in zip(words, *shown, labels) if was != label]
-
-    def record(self, sentence: int, shown: Prediction, labels: Sequence[str]) -> None:
-        """Take note of a correction."""
-        self.unseen[sentence] = False
-        self.add_errors(self.queue, self.sentences[sentence], shown.labels.tolist(), shown.confidence.tolist(), labels)
 
 
 Strategy: TypeAlias = Callable[[Pool, Prediction, np.random.Generator], Choice]
@@ -153,7 +142,7 @@ def active_learning(
     strategy: Strategy = by_error_queue,
     budget: int | None = None,
     retrain_at: Callable[[int], bool] = batch_ends,
-    add_errors: AddErrors = add_errors,
+    add_errors: Callable[..., None] = add_errors,
     select: Select = select,
 ) -> Iterator[tuple[Sequence[Correction], Prediction]]:
     """Label `budget` sentences, or all. After each batch, yield the corrections so far and what `train` made of them.
@@ -163,7 +152,7 @@ def active_learning(
     """
     if not callable(strategy):
         raise ValueError(f"expected a function as the strategy, such as STRATEGIES['error-queue'], not {strategy!r}")
-    pool, rng = Pool(sentences, add_errors, select), np.random.default_rng(rng)
+    pool, rng = Pool(sentences, select), np.random.default_rng(rng)
     first: dict[tuple[str, ...], int] = {}
     pool.unseen &= np.array([first.setdefault(tuple(words), i) == i for i, words in enumerate(sentences)], bool)
     available = int(pool.unseen.sum())
@@ -171,10 +160,12 @@ def active_learning(
     prediction, corrections = pool.blank_prediction(), []
     for labelled in range(1, budget + 1):
         choice = strategy(pool, prediction, rng)
-        shown = pool.part(prediction, choice.sentence)
-        labels = correct(choice.sentence, shown.labels.copy())
-        corrections.append(Correction(choice, labels, pool.errors(choice.sentence, shown, labels)))
-        pool.record(choice.sentence, shown, labels)
+        i = choice.sentence
+        shown = Prediction(prediction.labels[pool.tokens(i)], prediction.confidence[pool.tokens(i)])
+        labels = correct(i, shown.labels.copy())
+        corrections.append(Correction(choice, labels, pool.errors(i, shown, labels)))
+        add_errors(pool.queue, sentences[i], shown.labels.tolist(), shown.confidence.tolist(), labels)
+        pool.unseen[i] = False
         if retrain_at(labelled) or labelled == budget:
             prediction = train(corrections)
             yield tuple(corrections), prediction

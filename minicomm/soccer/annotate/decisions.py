@@ -7,7 +7,8 @@ grow or be reordered between sittings. `editor.json` is a bookmark, and `editor.
 
 import json
 import secrets
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,7 +33,7 @@ class Decision:
     commentary: Commentary
     reason: str
     word: str | None
-    errors: tuple[tuple[str, float], ...] = ()
+    errors: Sequence[tuple[str, float]] = ()
     score: Score = Score(0, 0, 0)
 
     @cached_property
@@ -44,7 +45,7 @@ class Decision:
 class Decisions:
     """`standing` holds the decisions in force and `undone` those taken back, both by text and oldest first.
 
-    `versions` has an entry for each line of the journal about a text, so its length tells a stale edit from a new one.
+    `versions` counts the journal's lines about each text, which tells a stale edit from a new one.
     """
 
     def __init__(self, folder: str | Path, language: str) -> None:
@@ -57,7 +58,8 @@ class Decisions:
                 raise ValueError(f"{own}: a new session would overwrite this file; choose another folder")
         self.standing: dict[str, Decision] = {}
         self.undone: dict[str, Decision] = {}
-        self.versions: dict[str, list[Decision | None]] = defaultdict(list)
+        self.versions = Counter[str]()
+        self._ever = set[Commentary]()  # every version
         self.bookmark: dict[str, Any] = {}
         self._written: bytes | None = None  # the corpus, as this sitting last wrote it
         self._journal = Journal(path, KIND, VERSION, {"language": language})
@@ -84,6 +86,10 @@ class Decisions:
     @property
     def accepted(self) -> list[Decision]:
         return [decision for decision in self.made if decision.accepted]
+
+    def latest(self, text: str) -> Decision | None:
+        """The last decision on this text, in force or not."""
+        return self.standing.get(text) or self.undone.get(text)
 
     def add(self, decision: Decision) -> None:
         """Returns once the decision is on disk. After an OSError nothing has changed."""
@@ -113,9 +119,9 @@ class Decisions:
         if self.corpus_path.read_bytes() != self._written:
             self._check_corpus()
         write_text(self.corpus_path, corpus := "".join(decision.line for decision in self.accepted))
-        self._written, lines = corpus.encode(), sum(map(len, self.versions.values()))
+        self._written = corpus.encode()
         self._bookmark_path.touch(0o600)
-        write_text(self._bookmark_path, json.dumps(bookmark | {"lines": lines}))
+        write_text(self._bookmark_path, json.dumps(bookmark | {"lines": self.versions.total()}))
 
     def close(self) -> None:
         self._journal.close()
@@ -134,12 +140,11 @@ class Decisions:
     def _check_corpus(self) -> None:
         """The journal is written first, so the corpus may lag behind it, but what only it holds would be lost."""
         lines = self.bookmark.get("lines")
-        cut = isinstance(lines, int) and lines > sum(map(len, self.versions.values()))
-        known = self.accepted if cut else [past for own in self.versions.values() for past in own if past]
-        commentaries, lost = {decision.commentary for decision in known}, 0
+        cut = isinstance(lines, int) and lines > self.versions.total()
+        known, lost = {decision.commentary for decision in self.accepted} if cut else self._ever, 0
         for line in filter(str.strip, read_lines(self.corpus_path)) if self.corpus_path.exists() else ():
             try:
-                lost += from_record(record := json.loads(line)) not in commentaries or not record.keys() <= KEYS
+                lost += from_record(record := json.loads(line)) not in known or not record.keys() <= KEYS
             except (TypeError, ValueError):
                 lost += 1
         if lost:
@@ -150,22 +155,15 @@ class Decisions:
 
     def _apply(self, record: Record) -> None:
         if record["action"] == "undo":
-            self.versions[text := record["text"]].append(None)
+            text = record["text"]
             if text in self.standing:
                 self.undone[text] = self.standing.pop(text)
         else:
-            decision = _decision(record)
-            self.versions[text := decision.commentary.text].append(decision)
-            self.standing[text] = decision  # a new version takes the place of the old
+            commentary = from_record(record["commentary"])
+            errors = [(str(word), float(confidence)) for word, confidence in record["errors"]]
+            score = Score(**{name: int(count) for name, count in dict(record["score"]).items()})
+            text, accepted = commentary.text, {"accept": True, "skip": False}[record["action"]]
+            self.standing[text] = Decision(accepted, commentary, record["reason"], record["word"], errors, score)
             self.undone.pop(text, None)
-
-
-def _decision(record: dict[str, Any]) -> Decision:
-    return Decision(
-        accepted={"accept": True, "skip": False}[record["action"]],
-        commentary=from_record(record["commentary"]),
-        reason=record["reason"],
-        word=record["word"],
-        errors=tuple((str(word), float(confidence)) for word, confidence in record["errors"]),
-        score=Score(**{name: int(count) for name, count in dict(record["score"]).items()}),
-    )
+            self._ever.add(commentary)
+        self.versions[text] += 1

@@ -11,9 +11,10 @@ import threading
 import warnings
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Offer:
     choice: Choice
 
 
-class Session:
+class Session(AbstractContextManager["Session"]):
     """Opens or resumes the session in `folder`. `start` suggests labels until it is overruled; see `Suggester`.
 
     `offer` is the commentary to correct, or None when none is left. Any thread may call the methods.
@@ -84,16 +85,15 @@ class Session:
         bare = [replace(c, spans=(), links=()) for c in earlier + [c for c in kept if _plain(c.text) not in known]]
         self._index = {commentary.text: i for i, commentary in enumerate(bare)}
         self._model = Suggester(bare, self._language, start, self._methods)
-        self._pool = Pool(self._model.words, self._methods.add_errors, self._methods.select)
+        self._pool = Pool(self._model.words, self._methods.select)
         self._prediction = self._pool.blank_prediction()
-        self._shown: dict[str, Prediction] = {}  # each text's first suggestion, to hold its corrections against
+        self._shown: dict[int, Prediction] = {}  # each one's first suggestion, to hold its corrections against
         self._retrain()
         self.wait()
         self._next: Offer | None = None  # the new commentary, which waits while an earlier one is open
         match self.decisions.bookmark.get("next"):
             case [str(text), str(reason), word] if text in self._index and not self.decisions.versions[text]:
-                self._next = self._suggest(Choice(self._index[text], reason, word))
-        self._rebuild_queue()
+                self._suggest(Choice(self._index[text], reason, word))
         self._move_on(str(self.decisions.bookmark.get("open")))
 
     def accept(self, corrected: Commentary, version: int | None = None) -> None:
@@ -102,30 +102,25 @@ class Session:
         `version` is that of the offer which was edited. If another was saved since, that one stays.
         """
         with self._lock:
-            text, decisions = corrected.text, self.decisions
-            earlier = decisions.standing.get(text) or decisions.undone.get(text)
-            saved = earlier.commentary if earlier and earlier.accepted and text in decisions.standing else None
+            text, earlier = corrected.text, self.decisions.latest(corrected.text)
+            saved = earlier.commentary if earlier and earlier.accepted and text in self.decisions.standing else None
             if saved and (saved.spans, saved.links) == (corrected.spans, corrected.links):
                 self._move_on()  # only looked at, or sent again because the answer was lost
                 return
-            choice = self._answered(text, version)
-            if not all(covered(self._model.sentences.tokens[choice.sentence], span) for span in corrected.spans):
+            offer = self._answered(text, version)
+            i = offer.choice.sentence
+            if not all(covered(self._model.sentences.tokens[i], span) for span in corrected.spans):
                 raise ValueError("a span covers no word")
             spans = tuple(replace(span, confidence=None) for span in corrected.spans)
-            commentary = replace(self._model.commentaries[choice.sentence], spans=spans, links=corrected.links)
-            labels = self._model.labels(choice.sentence, commentary)
-            shown = self._shown.get(text) or self._model.suggest(choice.sentence)[1]
-            errors = tuple(self._pool.errors(choice.sentence, shown, labels))
-            score = count_confusions(labels, shown.labels).score()
-            if earlier and earlier.accepted and text not in self._shown:  # by now the model has learned the answer
+            commentary = replace(offer.commentary, spans=spans, links=corrected.links)
+            if earlier and earlier.accepted and i not in self._shown:  # by now the model has learned the answer
                 errors, score = earlier.errors, earlier.score
-            decisions.add(Decision(True, commentary, choice.reason, choice.word, errors, score))
-            if earlier:
-                self._rebuild_queue()
             else:
-                self._pool.record(choice.sentence, shown, labels)
+                shown, labels = self._shown.get(i) or self._model.suggest(i)[1], self._model.labels(i, commentary)
+                errors, score = self._pool.errors(i, shown, labels), count_confusions(labels, shown.labels).score()
+            self.decisions.add(Decision(True, commentary, offer.choice.reason, offer.choice.word, errors, score))
             self._move_on()
-            if earlier or self._methods.batch_ends(len(decisions.accepted)):
+            if earlier or self._methods.batch_ends(len(self.decisions.accepted)):
                 self._retrain()
 
     def skip(self, text: str, edited: Commentary | None = None, version: int | None = None) -> None:
@@ -134,13 +129,10 @@ class Session:
         One that was reopened stays as it was saved.
         """
         with self._lock:
-            choice = self._answered(text, version)
+            offer = self._answered(text, version)
             if text not in self.decisions.standing:
-                left = self._model.commentaries[choice.sentence]
-                shown = edited or (self.offer.commentary if self.offer and self._is_open(text) else left)
-                left = replace(left, spans=shown.spans, links=shown.links)
-                self.decisions.add(Decision(False, left, choice.reason, choice.word))
-                self._pool.unseen[choice.sentence] = False
+                left = replace(offer.commentary, spans=edited.spans, links=edited.links) if edited else offer.commentary
+                self.decisions.add(Decision(False, left, offer.choice.reason, offer.choice.word))
             self._move_on()
 
     def undo(self, text: str) -> None:
@@ -150,7 +142,6 @@ class Session:
             if text not in standing or not (self._is_open(text) or text == next(reversed(standing))):
                 raise OutOfDate("Another tab has moved on, so nothing was undone. Here is the current commentary")
             self.decisions.undo(text)
-            self._rebuild_queue()
             self._move_on()
 
     def reopen(self, text: str) -> None:
@@ -167,7 +158,8 @@ class Session:
             count, ends = len(accepted), self._methods.batch_ends
             began = next(filter(ends, range(count, 0, -1)), 0)
             until = next(filter(ends, range(count + 1, len(self._index))), len(self._index))
-            failure = self._training.exception() if self._training.done() else None
+            failure = self._training.done() and self._training.exception()
+            unlearned = f"The model could not learn ({failure!r}). Your work is saved." if failure else None
             return {
                 "language": self._language,
                 "offer": self._describe(self.offer) if self.offer else None,
@@ -183,8 +175,7 @@ class Session:
                 "f1": {"curve": running_f1([past.score for past in accepted]), "over": min(count, RECENT)},
                 "queue": list(self._pool.waiting().items())[:QUEUE_SHOWN],
                 "corpus": str(self.decisions.corpus_path),
-                "warning": self.warning
-                or (failure and f"The model could not learn ({failure!r}). Your work is saved."),
+                "warning": self.warning or unlearned,
             }
 
     def wait(self) -> None:
@@ -197,53 +188,40 @@ class Session:
             self._trainer.shutdown(cancel_futures=True)
             self.decisions.close()
 
-    def __enter__(self) -> Self:
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.close()
 
     def _is_open(self, text: str) -> bool:
         return self.offer is not None and self.offer.commentary.text == text
 
-    def _answered(self, text: str, version: int | None) -> Choice:
-        """The choice that a page is answering. In a second tab it may not be the current one."""
+    def _answered(self, text: str, version: int | None) -> Offer:
+        """The offer that a page is answering. In a second tab it may not be the current one."""
         if text not in self._index:
             raise OutOfDate("That commentary is not in this session's pool. Here is the current one")
         unasked = version is None and text in self.decisions.standing and not self._is_open(text)
-        if unasked or version not in (None, len(self.decisions.versions[text])):
+        if unasked or version not in (None, self.decisions.versions[text]):
             raise OutOfDate("That commentary was saved in another tab, and stays so. Here is the current one")
-        if earlier := self.decisions.standing.get(text) or self.decisions.undone.get(text):
-            return self._choice(earlier)
-        return self._next.choice if self._next and self._next.commentary.text == text else Choice(self._index[text])
+        return self._as_left(text)
 
-    def _choice(self, decision: Decision) -> Choice:
-        return Choice(self._index[decision.commentary.text], decision.reason, decision.word)
-
-    def _rebuild_queue(self) -> None:
-        """Replay the decisions. They hold only the words that were wrong, so any two labels that differ will do."""
-        pool = self._pool
-        pool.unseen, pool.queue = pool.lengths > 0, {}
-        for decision in self.decisions.made:
-            pool.unseen[self._index[decision.commentary.text]] = False
-            if decision.reason == "error-queue":
-                pool.queue.pop(decision.word or "", None)
-            words, confidences = ([error[column] for error in decision.errors] for column in (0, 1))
-            pool.add_errors(pool.queue, words, ["O"] * len(words), confidences, ["event"] * len(words))
-        if self._next and self._next.choice.reason == "error-queue":
-            pool.queue.pop(self._next.choice.word or "", None)
-        pool.queue = pool.waiting()
+    def _as_left(self, text: str) -> Offer:
+        """A commentary as it was last decided on, or else suggested, or else bare."""
+        i = self._index[text]
+        if earlier := self.decisions.latest(text):
+            return Offer(earlier.commentary, Choice(i, earlier.reason, earlier.word))
+        if self._next and self._next.choice.sentence == i:
+            return self._next
+        return Offer(self._model.commentaries[i], Choice(i))
 
     def _move_on(self, reopened: str = "") -> None:
         """Offer the reopened commentary, or the last one taken back, or a new one. Bring the files up to date."""
         decisions = self.decisions
         if self._next and decisions.versions[self._next.commentary.text]:
             self._next = None
-        earlier = decisions.standing.get(reopened) or next(reversed(decisions.undone.values()), None)
+        self._replay()
+        earlier = reopened if reopened in decisions.standing else next(reversed(decisions.undone), None)
         if not earlier and not self._next and self._pool.unseen.any():
-            rng = np.random.default_rng(len(decisions.standing))
-            self._next = self._suggest(self._strategy(self._pool, self._prediction, rng))
-        self.offer = Offer(earlier.commentary, self._choice(earlier)) if earlier else self._next
+            self._suggest(self._strategy(self._pool, self._prediction, np.random.default_rng(len(decisions.standing))))
+        self.offer = self._as_left(earlier) if earlier else self._next
         self.warning: str | None = None
         new = self._next and (self._next.commentary.text, self._next.choice.reason, self._next.choice.word)
         try:
@@ -254,9 +232,24 @@ class Session:
         except ValueError as error:
             self.warning = f"Your work is safe in the journal. {error}."
 
-    def _suggest(self, choice: Choice) -> Offer:
-        suggestion, self._shown[self._model.commentaries[choice.sentence].text] = self._model.suggest(choice.sentence)
-        return Offer(suggestion, choice)
+    def _replay(self) -> None:
+        """Work out the error queue, and what is unseen, from the decisions. So an undo or a restart needs no more."""
+        pool = self._pool
+        pool.unseen, pool.queue = pool.lengths > 0, {}
+        for decision in self.decisions.made:
+            pool.unseen[self._index[decision.commentary.text]] = False
+            if decision.reason == "error-queue":
+                pool.queue.pop(decision.word or "", None)
+            if decision.errors:  # it holds only the words that were wrong, so any two labels that differ will do
+                words, confidences = map(list, zip(*decision.errors))
+                self._methods.add_errors(pool.queue, words, ["O"] * len(words), confidences, ["event"] * len(words))
+        if self._next and self._next.choice.reason == "error-queue":
+            pool.queue.pop(self._next.choice.word or "", None)
+        pool.queue = pool.waiting()
+
+    def _suggest(self, choice: Choice) -> None:
+        suggestion, self._shown[choice.sentence] = self._model.suggest(choice.sentence)
+        self._next = Offer(suggestion, choice)
 
     def _retrain(self) -> None:
         """Learn in the background. Meanwhile the old model serves, and a batch still waiting its turn is dropped."""
@@ -271,17 +264,13 @@ class Session:
             self._prediction = self._model.predict(range(len(self._index)))
 
     def _describe(self, offer: Offer) -> dict[str, Any]:
-        tokens = self._model.sentences.tokens[offer.choice.sentence]
-        triggers = [i for i, token in enumerate(tokens) if token.word == offer.choice.word]
-        text = offer.commentary.text
-        saved, undone = self.decisions.standing.get(text), self.decisions.undone.get(text)
-        earlier = saved or undone
-        return {
-            **to_record(offer.commentary),
-            "version": len(self.decisions.versions[text]),
+        text, tokens = offer.commentary.text, self._model.sentences.tokens[offer.choice.sentence]
+        earlier = self.decisions.latest(text)
+        return to_record(offer.commentary) | {
+            "version": self.decisions.versions[text],
             "tokens": [(token.start, token.end) for token in tokens],
-            "reason": "history" if saved else "undo" if undone else offer.choice.reason,
-            "triggers": triggers,
+            "reason": "history" if text in self.decisions.standing else "undo" if earlier else offer.choice.reason,
+            "triggers": [i for i, token in enumerate(tokens) if token.word == offer.choice.word],
             "was": earlier and ("accepted" if earlier.accepted else "skipped"),
         }
 

@@ -92,11 +92,11 @@ def test_the_annotator_sees_the_model_of_the_last_batch(rng):
 
 def test_missed_spurious_and_confused_words_are_errors():
     pool = Pool([["first"], ["missed", "spurious", "confused", "right"]])
-    prediction = Prediction(np.array(["O", "O", "Kick", "Kick", "Offside"]), np.array([0.1, 0.9, 0.4, 0.6, 0.2]))
-    errors = pool.errors(1, pool.part(prediction, 1), ["Offside", "O", "Goal", "Offside"])
+    shown = Prediction(np.array(["O", "Kick", "Kick", "Offside"]), np.array([0.9, 0.4, 0.6, 0.2]))
+    errors = pool.errors(1, shown, ["Offside", "O", "Goal", "Offside"])
     assert errors == [("missed", 0.9), ("spurious", 0.4), ("confused", 0.6)]
     with pytest.raises(ValueError, match="expected 4 labels"):
-        pool.errors(1, pool.part(prediction, 1), ["O"])
+        pool.errors(1, shown, ["O"])
 
 
 def test_the_loop_obeys_the_functions_that_it_is_given(rng):

@@ -79,55 +79,51 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         path = self.path.partition("?")[0]
         if (path == "/" or path not in PAGE_FILES) and not self._authorised():  # the scripts and styles are no secret
-            self._refuse(HTTPStatus.FORBIDDEN, NO_TOKEN)
+            self._answer(HTTPStatus.FORBIDDEN, error=NO_TOKEN)
         elif path == "/api/state":
-            self._answer(HTTPStatus.OK, {"state": self.server.session.state()})
+            self._answer(HTTPStatus.OK, state=self.server.session.state())
         elif path in PAGE_FILES:
             name, kind = PAGE_FILES[path]
-            self._send(HTTPStatus.OK, kind, files("minicomm.soccer.annotate.editor").joinpath(name).read_bytes())
+            self._send(HTTPStatus.OK, kind, files(__package__).joinpath(name).read_bytes())
         else:
-            self._refuse(HTTPStatus.NOT_FOUND, "No such page")
+            self._answer(HTTPStatus.NOT_FOUND, error="No such page")
 
     def do_POST(self) -> None:
-        length = self.headers.get("Content-Length", "")
+        length, path = self.headers.get("Content-Length", ""), self.path.partition("?")[0]
         if not length.isdecimal():
-            return self._refuse(HTTPStatus.LENGTH_REQUIRED, "The request does not give its length")
+            return self._answer(HTTPStatus.LENGTH_REQUIRED, error="The request does not give its length")
         if float(length) > MAX_BODY_BYTES:
-            return self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"The limit is {MAX_BODY_BYTES} bytes")
+            return self._answer(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, error=f"The limit is {MAX_BODY_BYTES} bytes")
         body = self.rfile.read(int(length))  # before any refusal, which a client that is still sending would miss
         if not self._authorised():
-            return self._refuse(HTTPStatus.FORBIDDEN, NO_TOKEN)
+            return self._answer(HTTPStatus.FORBIDDEN, error=NO_TOKEN)
         if self.headers.get_content_type() != "application/json":  # which no other site can send without asking
-            return self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Expected application/json")
-        if (path := self.path.partition("?")[0]) not in ("/api/accept", "/api/skip", "/api/undo", "/api/reopen"):
-            return self._refuse(HTTPStatus.NOT_FOUND, "No such action")
-        return self._act(path.removeprefix("/api/"), body)
-
-    def _act(self, action: str, body: bytes) -> None:
-        session = self.server.session
+            return self._answer(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, error="Expected application/json")
+        if path not in ("/api/accept", "/api/skip", "/api/undo", "/api/reopen"):
+            return self._answer(HTTPStatus.NOT_FOUND, error="No such action")
         try:
-            record = json.loads(body)
-            if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-                raise ValueError("Expected an object with a text")
-            if action == "accept":
-                session.accept(from_record(record), record.get("version"))
-            elif action == "skip":
-                session.skip(
-                    record["text"], from_record(record) if "entities" in record else None, record.get("version")
-                )
-            elif action == "reopen":
-                session.reopen(record["text"])
-            else:
-                session.undo(record["text"])
+            self._act(path.removeprefix("/api/"), json.loads(body))
         except OutOfDate as error:
-            self._answer(HTTPStatus.CONFLICT, {"error": str(error), "state": session.state()})
+            return self._answer(HTTPStatus.CONFLICT, error=str(error), state=self.server.session.state())
         except (ValueError, RecursionError) as error:
-            self._refuse(HTTPStatus.BAD_REQUEST, str(error))
+            return self._answer(HTTPStatus.BAD_REQUEST, error=str(error))
         except OSError as error:
             why = f"{error.filename}: {error.strerror}. Your edits stay here: put that right and try again"
-            self._refuse(HTTPStatus.INSUFFICIENT_STORAGE, why)
+            return self._answer(HTTPStatus.INSUFFICIENT_STORAGE, error=why)
+        return self._answer(HTTPStatus.OK, state=self.server.session.state())
+
+    def _act(self, action: str, record: Any) -> None:
+        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+            raise ValueError("Expected an object with a text")
+        session = self.server.session
+        if action == "accept":
+            session.accept(from_record(record), record.get("version"))
+        elif action == "skip":
+            session.skip(record["text"], from_record(record) if "entities" in record else None, record.get("version"))
+        elif action == "reopen":
+            session.reopen(record["text"])
         else:
-            self._answer(HTTPStatus.OK, {"state": session.state()})
+            session.undo(record["text"])
 
     def _authorised(self) -> bool:
         """The token is right, and no other site is asking, or has pointed its own name at this address."""
@@ -139,10 +135,7 @@ class _Handler(BaseHTTPRequestHandler):
             and self.headers.get("Origin") in (None, f"http://{host}")
         )
 
-    def _refuse(self, status: HTTPStatus, why: str) -> None:
-        self._answer(status, {"error": why})
-
-    def _answer(self, status: HTTPStatus, answer: dict[str, Any]) -> None:
+    def _answer(self, status: HTTPStatus, **answer: Any) -> None:
         self._send(status, "application/json", json.dumps(answer).encode())
 
     def _send(self, status: HTTPStatus, kind: str, body: bytes) -> None:
