@@ -16,7 +16,7 @@ import numpy as np
 
 from minicomm.files.images import read_image
 from minicomm.files.video import open_video
-from minicomm.tennis.watch.court.detection import find_court, refine_court
+from minicomm.tennis.watch.court import find_court, refine_court
 
 NEAR = 7  # px at 720p, as TennisCourtDetector counts a keypoint right
 CLIP_FPS = 2

@@ -19,7 +19,7 @@ from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
-from minicomm.tennis.watch.court.detection import find_court
+from minicomm.tennis.watch.court import find_court
 from minicomm.tennis.watch.details import speed_of
 from minicomm.tennis.watch.flight import fit_flight
 

@@ -17,9 +17,8 @@ import numpy as np
 from minicomm.files.video import open_video
 from minicomm.tennis.watch import find_court
 from minicomm.tennis.watch.background import find_views, working_format
-from minicomm.tennis.watch.candidates import Shortlist
 from minicomm.tennis.watch.model import load_vision_model
-from minicomm.tennis.watch.players.tracking import follow_players
+from minicomm.tennis.watch.players import follow_players
 from minicomm.tennis.watch.strokes import CLEAR, train_stroke_model
 from minicomm.tennis.watch.train.labels import load_labelled_clips
 from minicomm.tennis.watch.train.vision import study
@@ -56,7 +55,8 @@ def following_time(clip):
 def outcomes(model, clip, tracks):
     """Pairs of a question and whether the model got it right."""
     labels = json.loads(clip.path.with_suffix(".shots.json").read_text())["shots"]
-    blind = replace(tracks, ball=np.full_like(tracks.ball, np.nan), candidates=Shortlist.empty(len(tracks.ball)))
+    nowhere = replace(tracks.candidates, positions=tracks.candidates.positions * np.nan)
+    blind = replace(tracks, ball=tracks.ball * np.nan, candidates=nowhere)
     for shot, label in zip(clip.shots, labels):
         yield "shots taken for shots", model.shot_probability(tracks, shot.time, shot.end) > 0.5
         if not label["sure"]:

@@ -7,9 +7,10 @@ import numpy as np
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.court.detection import court_evidence, find_court
+from minicomm.tennis.watch.court import CONTRAST, court_evidence, find_court
 from minicomm.textbook.hough import THETAS
-from minicomm.vision import hough_lines, line_pixels
+from minicomm.vision import hough_lines, line_pixels, ridge_mask
+from minicomm.vision.refit import REACH
 
 from . import Case
 
@@ -26,6 +27,10 @@ def picture_of_court(data):
     return next(render(simulate_point(np.random.default_rng(0), "ace")))
 
 
+def white_pixels(picture):
+    return ridge_mask(court_evidence(picture).grey, REACH, CONTRAST)
+
+
 def ours(mask):
     """As the court finder does it: the pixels' directions first, and then their votes."""
     white = line_pixels(mask)
@@ -39,7 +44,7 @@ def beside_peer(data):
     from skimage.transform import hough_line, hough_line_peaks
 
     picture = picture_of_court(data)
-    mask = court_evidence(picture).mask
+    mask = white_pixels(picture)
     ends = find_court(picture).to_pixels(LINES)
 
     def opencv():
@@ -63,5 +68,5 @@ def beside_peer(data):
 
 
 def workload(scale):
-    mask = np.tile(court_evidence(picture_of_court(None)).mask, (round(scale), 1))
+    mask = np.tile(white_pixels(picture_of_court(None)), (round(scale), 1))
     return lambda: ours(mask)

@@ -74,7 +74,7 @@ def gradcheck(options: Options) -> None:
 
     from minicomm.learning.neural.gradcheck import TOLERANCE
     from minicomm.learning.neural.own_gradients import check_own_gradients
-    from minicomm.tennis.watch.court.refit import check_jacobian
+    from minicomm.tennis.watch.court import check_jacobian
 
     rng = np.random.default_rng(0)
     checks = check_own_gradients(rng) | {"court refit's Jacobian": check_jacobian(rng)}

@@ -6,7 +6,7 @@ from minicomm.figures.canvas import panels
 from minicomm.figures.court import draw_accumulator, draw_court, draw_picture, draw_white_pixels
 from minicomm.tennis.geometry import KEYPOINTS
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.court.detection import court_evidence, find_court
+from minicomm.tennis.watch.court import court_evidence, find_court
 from minicomm.vision import transform
 
 simulation = simulate_point(np.random.default_rng(0), "ace")

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from minicomm.figures.canvas import ORANGE, YELLOW, panels, save
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
-from minicomm.tennis.watch.court.detection import Court
+from minicomm.tennis.watch.court import Court
 from minicomm.vision import Lines
 from minicomm.vision.arrays import Pixels
 from minicomm.vision.ridges import LinePixels

@@ -21,7 +21,7 @@ from minicomm.tennis.watch.events import RATES
 from minicomm.tennis.watch.match import MatchPoint, MatchScore, follow_match
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
-from minicomm.tennis.watch.scenes import Watched
+from minicomm.tennis.watch.results import Watched
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *SPREADSHEET_SUFFIXES)  # if only to be refused as tables
 MIN_SIDE = 100  # pixels; a court's lines have vanished well before that

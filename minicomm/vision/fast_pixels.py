@@ -1,4 +1,4 @@
-"""Five plain operations on 8-bit pictures, written out by hand because every frame of a video goes through them.
+"""Plain operations on 8-bit pictures, written out by hand because every frame of a video goes through them.
 
 Each gives exactly what the library call in its docstring gives, so a reader may skip this file. `python -m
 benchmarks.fast_pixels` times them beside those calls.
@@ -28,12 +28,17 @@ def double(image: Pixels) -> Pixels:
 
 
 def dilate(image: Pixels) -> Pixels:
-    """The brightest of each 3 by 3 pixels, as `scipy.ndimage.maximum_filter(image, 3)`."""
-    for earlier, later in (np.s_[:-1], np.s_[1:]), (np.s_[:, :-1], np.s_[:, 1:]):
+    """The brightest of each 3 by 3 pixels, as `scipy.ndimage.maximum_filter(image, 3, axes=(-2, -1))`."""
+    for earlier, later in (np.s_[..., :-1, :], np.s_[..., 1:, :]), (np.s_[..., :-1], np.s_[..., 1:]):
         source, image = image, image.copy()
         np.maximum(source[later], source[earlier], out=image[later])
         np.maximum(image[earlier], source[later], out=image[earlier])
     return image
+
+
+def difference(a: Pixels, b: Pixels) -> Pixels:
+    """As `np.abs(a.astype(int) - b)`."""
+    return np.maximum(a, b) - np.minimum(a, b)
 
 
 def squares(image: Pixels, side: int) -> Pixels:

@@ -1,11 +1,18 @@
-"""Homographies between a picture and a resized copy. The DLT has no tuned twin: it is the textbook's."""
+"""Stacks of homographies, and those of a resized picture. The DLT has no tuned twin: it is the textbook's."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from minicomm.textbook.homography import fit_homography, homogeneous, transform
 from minicomm.vision.arrays import Floats
 
-__all__ = ["DOUBLE", "at_half_size", "enlargement", "fit_homography", "homogeneous", "transform"]
+__all__ = ["fit_homography", "homogeneous", "transform"]
+
+
+def transform_each(homographies: Floats, points: ArrayLike) -> Floats:
+    """`transform` for a stack (..., 3, 3), which broadcasts against the points (..., 2)."""
+    mapped = np.vecdot(homographies, homogeneous(points)[..., None, :])
+    return mapped[..., :2] / mapped[..., 2:]
 
 
 def enlargement(sx: float, sy: float) -> Floats:
@@ -17,9 +24,9 @@ def enlargement(sx: float, sy: float) -> Floats:
     return np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]])
 
 
-DOUBLE = enlargement(2, 2)
+DOUBLE, HALVE = enlargement(2, 2), enlargement(0.5, 0.5)
 
 
 def at_half_size(homography: Floats) -> Floats:
     """A homography between two pictures, as one between their halves."""
-    return enlargement(0.5, 0.5) @ homography @ DOUBLE
+    return HALVE @ homography @ DOUBLE

@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minicomm.textbook.homography import as_pairs, fit_homography, homogeneous
-from minicomm.textbook.ransac import FLAT, Consensus, Fit, is_degenerate, refit, samples_needed
+from minicomm.textbook.ransac import FLAT, Consensus, Fit, refit, samples_needed
 from minicomm.vision.arrays import Flags, Floats, Seed
 
 FIRST_BATCH = 32  # samples: enough by itself when two thirds of the pairs are right
@@ -74,8 +74,8 @@ def _centring(points: Floats) -> Floats:
 
 def has_sound_sample(source: Floats, target: Floats) -> bool:
     """Whether some four of the pairs fix a homography, so that no RANSAC has cause to refuse them. It tries a few."""
-    spaced = np.arange(len(source) // 4 * 4).reshape(4, -1).T
-    return any(not (is_degenerate(source[sample]) or is_degenerate(target[sample])) for sample in spaced)
+    spaced = np.arange(len(source) // 4 * 4).reshape(4, -1)
+    return len(four_point_homographies(homogeneous(source[spaced]), homogeneous(target[spaced]))) > 0
 
 
 def four_point_homographies(P: Floats, Q: Floats) -> Floats:

@@ -43,8 +43,8 @@ class LinePixels:
 
     @property
     def mask(self) -> Flags:
-        mask = np.zeros(self.shape, dtype=bool)
-        mask[tuple(self.points.astype(int).T[::-1])] = True
+        mask, (x, y) = np.zeros(self.shape, dtype=bool), self.points.astype(int).T
+        mask[y, x] = True
         return mask
 
 
@@ -99,18 +99,17 @@ def line_pixels(mask: ArrayLike) -> LinePixels:
     right angles cancel. Half the angle of the sum is the direction; its length, over their number, is the coherence.
     """
     points, mask = true_pixels(mask)[0], np.asarray(mask, dtype=bool)
-    x, y = points.astype(int).T
-    padded, side = np.pad(mask, ((RADIUS, RADIUS), (RADIUS, RADIUS + 24))), 2 * RADIUS + 1
-    packed = np.packbits(padded, axis=1, bitorder="little")
-    words = np.ndarray((packed.size - 3,), "<u4", packed, strides=(1,))  # the 32 pixels from each byte on
-    first, shift = y * packed.shape[1] + x // 8, (x % 8).astype(np.uint32)
+    x, y = points.T.astype(np.intp)
+    packed = np.packbits(np.pad(mask, ((RADIUS, RADIUS), (RADIUS, RADIUS + 24))), axis=1, bitorder="little")
+    words = np.ndarray((packed.size - 3,), "<u4", packed, strides=(1,)).copy()  # the 32 pixels from each byte on
+    first, shift = y * packed.shape[1] + (x >> 3), (x & 7).astype(np.uint32)
     sums = np.zeros((len(x), 4), np.float32)
     for row, table in enumerate(_row_sums()):  # a row of the neighbourhood is a number, under which its sums are listed
-        sums += table.take(words.take(first + row * packed.shape[1]) >> shift & (2**side - 1), axis=0)
+        sums += table.take(words[row * packed.shape[1] :].take(first) >> shift & len(table) - 1, axis=0)
     cosines, sines, neighbours, _ = sums.T
-    keep = (neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2)
+    keep = np.flatnonzero((neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2))
     normals = (np.arctan2(sines[keep], cosines[keep]).astype(float) / 2 + np.pi / 2) % np.pi
-    return LinePixels(points[keep], normals, (mask.shape[0], mask.shape[1]))
+    return LinePixels(points.take(keep, axis=0), normals, (mask.shape[0], mask.shape[1]))
 
 
 @cache

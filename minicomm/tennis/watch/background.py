@@ -1,10 +1,10 @@
 """Step 1 of watching: follow the camera, and cut a stream of frames into views, each with its background.
 
 A take runs from one cut to the next, and a view is a few seconds of it. One view is in memory at a time, however long
-the video is.
+the video is. The camera's motion and the foreground are found at half the working size, where a frame's colour is
+stored, and where the far player is still 30 pixels tall.
 """
 
-import itertools
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -12,14 +12,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minicomm.files.video import Frame, Video
 from minicomm.methods import DEFAULT, Methods
-from minicomm.vision.arrays import Floats, Pixels
-from minicomm.vision.fast_pixels import halve
-from minicomm.vision.homography import DOUBLE, at_half_size, transform
-from minicomm.vision.mosaic import lay_out, median_background
+from minicomm.vision.arrays import Floats, Indices, Pixels
+from minicomm.vision.fast_pixels import difference, dilate, halve
+from minicomm.vision.homography import DOUBLE, HALVE, at_half_size, transform
+from minicomm.vision.mosaic import lay_out, median_background, warp
 from minicomm.vision.ransac import has_sound_sample
 from minicomm.vision.registration import THRESHOLD, Keyframe
 
@@ -35,7 +34,13 @@ CHANGED = 16  # grey levels; compressing a repeated frame again changes its pixe
 REPEAT_SHARE = 0.04  # a frame is a repeat if it changes this few pixels, as a share of the recent frames' changes
 MIN_AGREEMENT = 0.25  # the share of patches that must agree on the camera's motion; none do across a cut
 RENEW_BELOW = 0.6  # a keyframe is replaced when fewer of its patches agree, since the picture has moved on
-JUMP = 1.5  # pixels beyond twice its recent speed: no camera starts so suddenly, so this is a cut too
+JUMP = 0.75  # half-size pixels beyond twice its recent speed: no camera starts so suddenly, so this is a cut too
+
+NOISE = 6  # grey levels of difference from the background that mean nothing
+SURE = 15  # grey levels beyond the noise that surely show something else
+STILL = 5  # out of SURE: the weight of a pixel that differs from the background but does not change
+TILE = 24  # pixels that are moved together when the background is aligned with a frame
+APART = 2  # masks, between the frames that are compared to tell whether a pixel changes
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class View:
 
     take: int  # the number of cuts before it
     frames: list[Frame]
-    numbers: NDArray[np.int64]  # (T,), each frame's place in the stream
+    numbers: Indices  # (T,), each frame's place in the stream
     times: Floats  # (T,), seconds at which each was filmed
     to_mosaic: Floats  # (T, 3, 3), from each frame's pixels to the background's
     background: Frame  # the mosaic, without what moved
@@ -70,72 +75,43 @@ def working_format(video: Video) -> tuple[tuple[int, int], float]:
 
 
 def find_views(frames: Iterable[Frame], fps: float, methods: Methods = DEFAULT) -> Iterator[View]:
-    """The views of at least MIN_TAKE, and the first however short, so that every clip has something to show."""
-    for take, followed in itertools.groupby(follow_camera(frames, methods), lambda frame: frame.take):
-        for run in _runs(followed, fps):
-            numbers = np.array([frame.number for frame in run])
-            if run and (numbers[0] == 0 or np.ptp(numbers) >= MIN_TAKE * fps):
-                yield View(take, [frame.frame for frame in run], numbers, filming_times(numbers) / fps, *_mosaic(run))
-                run.clear()  # before the next run is read
+    """Cut the takes into runs of frames that are short enough to hold, and near enough to share a mosaic."""
+    run: list[RegisteredFrame] = []
+    for frame in follow_camera(frames, methods):
+        if run and (frame.take != run[0].take or _drift(run[0], frame) > MAX_DRIFT):
+            yield from _view(run, fps)
+            run = []
+        run.append(frame)
+        if len(run) > LONGEST * fps:
+            cut = len(run) - round(SHORTEST * fps)
+            yield from _view(run[:cut], fps)
+            run = run[cut:]
+    yield from _view(run, fps)
 
 
-def follow_camera(frames: Iterable[Frame], methods: Methods = DEFAULT) -> Iterator[RegisteredFrame]:
-    """Register each frame to the first of its take. Half-size pictures are exact enough, and four times as quick."""
-    take, camera = -1, None
-    for number, frame, half in _without_repeats(frames):
-        if camera is None or not camera.move_to(half):
-            take, camera = take + 1, _Camera(half, methods)
-        yield RegisteredFrame(number, frame, take, DOUBLE @ camera.to_first @ np.linalg.inv(DOUBLE))
+def _drift(first: RegisteredFrame, last: RegisteredFrame) -> float:
+    height, width = first.frame.luma.shape
+    corners = np.array([(0, 0), (width, 0), (0, height), (width, height)])
+    moved = transform(np.linalg.inv(first.to_first) @ last.to_first, corners) - corners
+    return float(np.abs(moved).max() / width)
 
 
-def _without_repeats(frames: Iterable[Frame]) -> Iterator[tuple[int, Frame, Pixels]]:
-    previous, recent = None, deque([0], maxlen=7)
-    for number, frame in enumerate(frames):
-        half = halve(frame.luma)
-        if previous is not None:
-            changed = int(np.count_nonzero(np.maximum(half, previous) - np.minimum(half, previous) > CHANGED))
-            usual = sorted(recent)[len(recent) // 2]
-            recent.append(changed)
-            if changed <= REPEAT_SHARE * usual:
-                continue
-        previous = half
-        yield number, frame, half
+def _view(run: list[RegisteredFrame], fps: float) -> Iterator[View]:
+    """The run as a view, if it lasts MIN_TAKE; and the first however short, so that each clip has something to show."""
+    if not run or (run[0].number > 0 and run[-1].number - run[0].number < MIN_TAKE * fps):
+        return
+    frames, numbers = [each.frame for each in run], np.array([each.number for each in run])
+    to_middle = np.linalg.inv(run[len(run) // 2].to_first) @ [each.to_first for each in run]
+    to_mosaic, (height, width) = lay_out(to_middle, frames[0].luma.shape)
+    chosen = np.linspace(0, len(run) - 1, BACKGROUND_FRAMES).astype(int)
+    luma = median_background([frames[k].luma for k in chosen], to_mosaic[chosen], (height, width))
+    halved = at_half_size(to_mosaic[chosen]), (height // 2, width // 2)
+    chroma = [median_background([frames[k].chroma[c] for k in chosen], *halved) for c in (0, 1)]
+    background = Frame(luma, np.where(luma[::2, ::2] == 0, np.uint8(128), chroma))  # black where no frame sees
+    yield View(run[0].take, frames, numbers, filming_times(numbers) / fps, to_mosaic, background)
 
 
-class _Camera:
-    """The camera during one take. Frames are registered to a keyframe, so that errors do not add up frame by frame."""
-
-    def __init__(self, image: Pixels, methods: Methods) -> None:
-        self.methods, self.rng = methods, np.random.default_rng(0)  # a take is seen alike whatever comes before it
-        self.to_first = self.step = np.eye(3)  # `step` is the last frame's motion, and the guess for the next
-        self.speeds = deque([np.inf], maxlen=4)
-        self._set_keyframe(image)
-
-    def _set_keyframe(self, image: Pixels) -> None:
-        self.keyframe, self.key_to_first, self.from_key = Keyframe.of(image), self.to_first, np.eye(3)
-
-    def move_to(self, image: Pixels) -> bool:
-        """Follow the camera to the next frame. False if that frame belongs to another take."""
-        points = self.keyframe.points
-        source, target = self.keyframe.match(image, self.step @ self.from_key)
-        if len(source) < MIN_AGREEMENT * len(points) or not has_sound_sample(source, target):
-            return False
-        H, inliers, *_ = self.methods.ransac_homography(source, target, THRESHOLD, self.rng)
-        agreement = (np.count_nonzero(inliers) - 4) / (len(points) - 3)  # any four agree with their own homography
-        if agreement < MIN_AGREEMENT:
-            return False
-        self.step = H @ np.linalg.inv(self.from_key)
-        speed = 2 * float(np.median(np.hypot(*(transform(self.step, points) - points).T)))
-        if speed > JUMP + 2 * max(self.speeds):
-            return False
-        self.speeds.append(speed)
-        self.from_key, self.to_first = H, self.key_to_first @ np.linalg.inv(H)
-        if agreement < RENEW_BELOW:
-            self._set_keyframe(image)
-        return True
-
-
-def filming_times(numbers: NDArray[np.int64]) -> Floats:
+def filming_times(numbers: Indices) -> Floats:
     """When distinct frames were filmed, in frames of the stream.
 
     Where 25 frames a second were made 30 by repeats, the distinct ones were filmed evenly but are shown unevenly. A
@@ -148,34 +124,85 @@ def filming_times(numbers: NDArray[np.int64]) -> Floats:
     return np.asarray(np.clip(smooth, numbers - 0.45, numbers + 0.45))
 
 
-def _runs(take: Iterable[RegisteredFrame], fps: float) -> Iterator[list[RegisteredFrame]]:
-    """Cut a take into runs of frames that are short enough to hold, and near enough to share a mosaic."""
-    run: list[RegisteredFrame] = []
-    for frame in take:
-        if run and _drift(run[0], frame) > MAX_DRIFT:
-            yield run
-            run = []
-        run.append(frame)
-        if len(run) > LONGEST * fps:
-            cut = len(run) - round(SHORTEST * fps)
-            yield [run.pop(0) for _ in range(cut)]
-    yield run
+def follow_camera(frames: Iterable[Frame], methods: Methods = DEFAULT) -> Iterator[RegisteredFrame]:
+    """Register each frame to the first of its take, and leave out the repeats."""
+    take, camera, previous, changes = -1, None, None, deque([0], maxlen=7)
+    for number, frame in enumerate(frames):
+        half = halve(frame.luma)
+        if previous is not None:
+            usual = sorted(changes)[len(changes) // 2]
+            changes.append(np.count_nonzero(difference(half, previous) > CHANGED))
+            if changes[-1] <= REPEAT_SHARE * usual:
+                continue
+        previous = half
+        if camera is None or not camera.move_to(half):
+            take, camera = take + 1, _Camera(half, methods)
+        yield RegisteredFrame(number, frame, take, DOUBLE @ camera.to_first @ HALVE)
 
 
-def _drift(first: RegisteredFrame, last: RegisteredFrame) -> float:
-    height, width = first.frame.luma.shape
-    corners = np.array([(0, 0), (width, 0), (0, height), (width, height)])
-    moved = transform(np.linalg.inv(first.to_first) @ last.to_first, corners) - corners
-    return float(np.abs(moved).max() / width)
+class _Camera:
+    """The camera during one take. Frames are registered to a keyframe, so that errors do not add up frame by frame."""
+
+    def __init__(self, image: Pixels, methods: Methods) -> None:
+        self.methods, self.rng = methods, np.random.default_rng(0)  # a take is seen alike whatever comes before it
+        self.keyframe, self.speeds = Keyframe.of(image), deque([np.inf], maxlen=4)
+        self.to_first = self.from_key = self.step = np.eye(3)  # `step` is the last motion, and the guess for the next
+
+    def move_to(self, image: Pixels) -> bool:
+        """Follow the camera to the next frame. False if that frame belongs to another take."""
+        points = self.keyframe.points
+        source, target = self.keyframe.match(image, self.step @ self.from_key)
+        if len(source) < MIN_AGREEMENT * len(points) or not has_sound_sample(source, target):
+            return False
+        H, inliers, *_ = self.methods.ransac_homography(source, target, THRESHOLD, self.rng)
+        agreement = (np.count_nonzero(inliers) - 4) / (len(points) - 3)  # any four agree with their own homography
+        self.from_key, self.step = H, H @ np.linalg.inv(self.from_key)
+        speed = np.median(np.hypot(*(transform(self.step, points) - points).T))
+        if agreement < MIN_AGREEMENT or speed > JUMP + 2 * max(self.speeds):
+            return False
+        self.speeds.append(speed)
+        self.to_first = self.to_first @ np.linalg.inv(self.step)
+        if agreement < RENEW_BELOW:
+            self.keyframe, self.from_key = Keyframe.of(image), np.eye(3)
+        return True
 
 
-def _mosaic(run: list[RegisteredFrame]) -> tuple[Floats, Frame]:
-    """Each frame's homography to the mosaic, which has the middle frame's point of view, and the background on it."""
-    to_first = np.array([frame.to_first for frame in run])
-    to_mosaic, (height, width) = lay_out(np.linalg.inv(to_first[len(run) // 2]) @ to_first, run[0].frame.luma.shape)
-    chosen = np.linspace(0, len(run) - 1, BACKGROUND_FRAMES).astype(int)
-    frames = [run[k].frame for k in chosen]
-    luma = median_background([frame.luma for frame in frames], to_mosaic[chosen], (height, width))
-    halved = at_half_size(to_mosaic[chosen])
-    chroma = [median_background([f.chroma[c] for f in frames], halved, (height // 2, width // 2)) for c in (0, 1)]
-    return to_mosaic, Frame(luma, np.where(luma[::2, ::2] == 0, np.uint8(128), chroma))
+def foreground_masks(view: View, chosen: Indices) -> list[Pixels]:
+    """For each chosen frame, a half-size picture that runs from 0 for background to SURE² for foreground.
+
+    Whoever stands still for half of the view enters the median, and leaves a ghost there when he goes. Under a pan,
+    a scoreboard differs from the background too. Neither changes from moment to moment, so they count for less.
+    """
+    background = np.pad(_planes(view.background), ((0, 0), (0, TILE), (0, TILE)), "edge")  # for a last, partial tile
+    pictures, masks = [], []
+    for k in chosen:
+        picture = _planes(view.frames[k])
+        behind = np.array([warp(p, at_half_size(view.to_mosaic[k]), picture.shape[1:], TILE)[0] for p in background])
+        low, high = ~dilate(~behind), dilate(behind)  # the range within a pixel, which forgives a slight misalignment
+        pictures.append(np.array(list(map(_match_exposure, picture, low, high))))
+        masks.append(_sureness(pictures[-1], np.minimum(np.maximum(pictures[-1], low), high)))
+    weights = np.full(np.shape(masks), STILL, np.uint8)
+    for k, change in enumerate(map(_sureness, pictures, pictures[APART:])):
+        weights[[k, k + APART]] = np.maximum(weights[[k, k + APART]], change)
+    return list(masks * weights)
+
+
+def _planes(frame: Frame) -> Pixels:
+    return np.concatenate([halve(frame.luma)[None], frame.chroma])
+
+
+def _match_exposure(plane: Pixels, low: Pixels, high: Pixels) -> Pixels:
+    """Undo a fade or a passing cloud: move the plane's dark, middle and light levels to the background's."""
+    samples = np.sort([picture[::12, ::12].ravel() for picture in (plane, low, high)]).astype(float)
+    found, lowest, highest = samples[:, samples.shape[1] * np.array([1, 5, 9]) // 10]
+    shifts = np.clip(found, lowest, highest) - found
+    if np.abs(shifts).max() <= 1:
+        return plane
+    levels = np.arange(256)
+    return (levels + np.interp(levels, found, shifts)).round().clip(0, 255).astype(np.uint8).take(plane)
+
+
+def _sureness(a: Pixels, b: Pixels) -> Pixels:
+    """0 where two pictures agree, rising to SURE. Colour counts double, since it spans fewer levels than brightness."""
+    luma, blue, red = difference(a, b).astype(np.int16)
+    return (luma + 2 * (blue + red) - NOISE).clip(np.int16(0), np.int16(SURE)).astype(np.uint8)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from minicomm.tennis.watch.candidates import Shortlist
+from minicomm.tennis.watch.candidates import Candidates
 from minicomm.vision.arrays import Floats
 from minicomm.vision.association import associate
 
@@ -14,7 +14,7 @@ FLYING = 100.0  # pixels a second
 LONGEST_FILLED = 0.2  # seconds; a longer gap may hide a hit, and is left empty
 
 
-def track_ball(times: Floats, found: Shortlist) -> Floats:
+def track_ball(times: Floats, found: Candidates) -> Floats:
     """The ball in each frame, (T, 2), NaN where it was not seen.
 
     A moving ball is a streak. Its position is the streak's leading end: where it is when the shutter closes.

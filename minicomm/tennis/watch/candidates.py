@@ -10,10 +10,10 @@ from minicomm.files.archive import Arrays
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.watch.background import View
-from minicomm.tennis.watch.players.tracking import Players
+from minicomm.tennis.watch.players import Players
 from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
 from minicomm.vision.fast_pixels import dilate, double, halve, squares
-from minicomm.vision.homography import at_half_size, transform
+from minicomm.vision.homography import at_half_size, transform, transform_each
 from minicomm.vision.mosaic import warp
 
 APART = 3  # frames between a frame and those it is compared with: a slow, far ball has then left its own spot
@@ -35,25 +35,27 @@ _WITHIN_A_PATCH = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
 
 @dataclass(frozen=True)
 class Candidates:
-    """N candidates in the frames of a view."""
+    """Up to K candidates in each of T frames. An empty place has a NaN position and probability 0."""
 
-    frames: Indices  # (N,), rising
-    centres: Floats  # (N, 2)
-    streaks: Floats  # (N,), pixels by which motion has drawn each out
-    clearances: Floats  # (N,), from the middle of the nearer player, in his heights
-    features: Singles  # (N, F)
+    positions: Floats  # (T, K, 2)
+    streaks: Floats  # (T, K), pixels by which motion has drawn each out
+    clearances: Floats  # (T, K), from the middle of the nearer player, in his heights
+    features: Singles  # (T, K, F)
+    probabilities: Floats  # (T, K), all 0 until a BallModel has judged them
 
 
 def find_candidates(view: View, court: Floats, players: Players) -> Candidates:
     """`court` maps metres to the background's pixels."""
-    found = [_in_frame(view, t) for t in range(len(view.frames))]
-    centres, streaks, features = (np.concatenate(column) for column in zip(*found))
-    frames = np.repeat(np.arange(len(found)), [len(entry[0]) for entry in found])
-    on_mosaic = np.concatenate([transform(H, entry[0]) for H, entry in zip(view.to_mosaic, found)])
-    bodies = [track.boxes[frames] for track in players.values()]
-    clearances = np.min([np.hypot(*(centres - box[:, :2]).T) / box[:, 3] for box in bodies], axis=0)
-    context = [*_place(court, on_mosaic, len(found)), np.minimum(clearances, 1.5)]
-    return Candidates(frames, centres, streaks, clearances, np.column_stack([features, *context]).astype(np.float32))
+    rows = [_in_frame(view, t) for t in range(len(view.frames))]
+    table = np.full((len(rows), MOST, rows[0].shape[1]), np.nan)
+    for t, found in enumerate(rows):
+        table[t, : len(found)] = found
+    positions, streaks, looks = table[..., :2], table[..., 2], table[..., 3:]
+    boxes = np.array([player.boxes for player in players.values()])[:, :, None]
+    clearances = (np.linalg.norm(positions - boxes[..., :2], axis=3) / boxes[..., 3]).min(axis=0)
+    place = _place(court, transform_each(view.to_mosaic[:, None], positions))
+    features = np.dstack([looks, *place, np.minimum(clearances, 1.5)]).astype(np.float32)
+    return Candidates(positions, streaks, clearances, features, np.zeros_like(streaks))
 
 
 def change_in(view: View, t: int) -> Pixels:
@@ -66,13 +68,11 @@ def change_in(view: View, t: int) -> Pixels:
     frame, (before, after) = view.frames[t], (_aligned(view, k, t) for k in compared)
     brighter = _excess(frame.luma, np.maximum(before[0], after[0]))
     yellower = _excess(_excess(~frame.chroma[0], np.maximum(before[1], after[1])), np.uint8(COLOUR_NOISE))
-    total: Pixels = brighter + np.minimum(double(yellower), ~brighter)  # colour is at half size; the sum stops at 255
-    return total
+    return brighter + np.minimum(double(yellower), ~brighter)  # colour is at half size; the sum stops at 255
 
 
 def _excess(a: Pixels, b: Pixels | np.uint8) -> Pixels:
-    excess: Pixels = np.maximum(a, b) - b
-    return excess
+    return np.maximum(a, b) - b
 
 
 def _aligned(view: View, k: int, t: int) -> tuple[Pixels, Pixels]:
@@ -107,7 +107,8 @@ def _cut(image: Pixels, x: Indices, y: Indices, radius: int) -> Pixels:
     return np.asarray(squares(image, side)[top, left])
 
 
-def _in_frame(view: View, t: int) -> tuple[Floats, Floats, Floats]:
+def _in_frame(view: View, t: int) -> Floats:
+    """A row for each candidate: its x, y and streak, then the features that this frame alone gives."""
     change = change_in(view, t)
     x, y, clutter = _peaks(change)
     inside = (np.minimum(x, y) >= RADIUS) & (x < change.shape[1] - RADIUS) & (y < change.shape[0] - RADIUS)
@@ -124,15 +125,10 @@ def _in_frame(view: View, t: int) -> tuple[Floats, Floats, Floats]:
     mean, spread = (xx + yy) / 2 + 1 / 12, np.hypot((xx - yy) / 2, xy)
     length, width, area = np.sqrt(12 * (mean + spread)), np.sqrt(12 * (mean - spread)), blob.sum(axis=1)
     centres = np.column_stack([x + mx, y + my]).astype(float)
-    shape = [
-        np.log([peak, area, length, width], dtype=float).T,
-        area / (length * width),
-        mass / patches.sum(axis=(1, 2)),
-    ]
+    shape = *np.log([peak, area, length, width], dtype=float), area / (length * width), mass / patches.sum(axis=(1, 2))
 
-    features = np.column_stack([*shape, clutter, *_appearance(view, t, centres)])
     repeated = np.tril(np.abs(centres[:, None] - centres).max(axis=2, initial=0) < 3, -1).any(axis=1)  # on one streak
-    return centres[~repeated], (length - width)[~repeated], features[~repeated]
+    return np.column_stack([centres, length - width, *shape, clutter, *_appearance(view, t, centres)])[~repeated]
 
 
 def _appearance(view: View, t: int, centres: Floats) -> list[Floats]:
@@ -141,10 +137,7 @@ def _appearance(view: View, t: int, centres: Floats) -> list[Floats]:
     u, v = np.rint(transform(view.to_mosaic[t], centres)).astype(int).T
     frame, background = view.frames[t], view.background
     here, behind = _cut(frame.luma, x, y, 7).astype(np.float32), _cut(background.luma, u, v, 7).astype(np.float32)
-    colour, colour_behind = (
-        np.array([_cut(plane, a // 2, b // 2, 0)[:, 0, 0] for plane in picture.chroma], np.float32).T
-        for picture, a, b in ((frame, x, y), (background, u, v))
-    )
+    colour = frame.chroma[:, y // 2, x // 2].T.astype(np.float32)
     # The patches are 15 by 15, with the candidate at (7, 7). `ring` is eight pixels round it, 7 away.
     middle = here[:, 6:9, 6:9].mean(axis=(1, 2))
     ring = here[:, [0, 2, 7, 12, 14, 12, 7, 2], [7, 12, 14, 12, 7, 2, 0, 2]]
@@ -156,7 +149,7 @@ def _appearance(view: View, t: int, centres: Floats) -> list[Floats]:
     novelty = here - behind
     contrasts = [
         falls,
-        colour - colour_behind,
+        colour - background.chroma[:, v // 2, u // 2].T,
         novelty[:, 6:9, 6:9].mean(axis=(1, 2)),
         np.minimum(novelty, 0).mean(axis=(1, 2)),  # a player darkens something nearby; a ball only brightens
         np.abs(novelty[:, ::14]).mean(axis=(1, 2)) + np.abs(novelty[:, :, ::14]).mean(axis=(1, 2)),
@@ -165,19 +158,15 @@ def _appearance(view: View, t: int, centres: Floats) -> list[Floats]:
     return [*(np.arcsinh(contrast / 4) for contrast in contrasts), radial, middle, np.arcsinh((colour - 128) / 8)]
 
 
-def _place(court: Floats, points: Floats, frame_count: int) -> list[Floats]:
+def _place(court: Floats, points: Floats) -> list[Floats]:
     """Where on the mosaic: how near the camera, how far to the side, and how often candidates come up just there."""
-    (_, far), (_, near), (side, _), (middle, _) = transform(
-        court, [(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)]
-    )
+    far, near, side, middle = transform(court, [(0, BASELINE), (0, -BASELINE), (DOUBLES, 0), (0, 0)])
+    nearness = (points[..., 1] - far[1]) / (near[1] - far[1])
+    aside = (points[..., 0] - middle[0]) / (side[0] - middle[0])
     # Count the candidates in each square of 12 pixels, which its column and row name as one number.
-    _, spot, visits = np.unique((points // 12) @ [1, 1e4], return_inverse=True, return_counts=True)
-    habit = np.log(0.02 + (visits[spot] - 1) / max(frame_count, 100))
-    return [
-        ((points[:, 1] - far) / (near - far)).clip(-0.6, 1.3),
-        np.abs((points[:, 0] - middle) / (side - middle)),
-        habit,
-    ]
+    _, spot, visits = np.unique((np.floor(points / 12) @ [1, 1e4]).ravel(), return_inverse=True, return_counts=True)
+    habit = (visits[spot].reshape(aside.shape) - 1) / max(len(points), 100)
+    return [nearness.clip(-0.6, 1.3), np.abs(aside), np.log(0.02 + habit)]
 
 
 @dataclass(frozen=True)
@@ -188,8 +177,16 @@ class BallModel:
     scale: Floats
     svm: LinearSVM
 
-    def probabilities(self, features: Singles) -> Floats:
-        return self.svm.probabilities(_with_products((features - self.mean) / self.scale))[:, 1]
+    def shortlist(self, found: Candidates) -> Candidates:
+        """The KEPT likeliest in each frame, with their probabilities."""
+        probabilities, taken = np.zeros_like(found.streaks), np.isfinite(found.streaks)
+        X = _with_products((found.features[taken] - self.mean) / self.scale)
+        probabilities[taken] = self.svm.probabilities(X)[:, 1]
+        probabilities[probabilities <= MIN_PROBABILITY] = 0
+        positions = np.where(probabilities[..., None] > 0, found.positions, np.nan)
+        best = np.arange(len(positions))[:, None], np.argsort(-probabilities, kind="stable")[:, :KEPT]
+        columns = positions, found.streaks, found.clearances, found.features, probabilities
+        return Candidates(*(column[best] for column in columns))
 
     def arrays(self, prefix: str) -> Arrays:
         return {f"{prefix}mean": self.mean, f"{prefix}scale": self.scale, **self.svm.arrays(prefix)}
@@ -199,48 +196,21 @@ class BallModel:
         return cls(arrays[f"{prefix}mean"], arrays[f"{prefix}scale"], LinearSVM.from_arrays(arrays, prefix))
 
 
-@dataclass(frozen=True)
-class Shortlist:
-    """The K likeliest candidates in each of T frames. An empty place has a NaN position and probability 0."""
-
-    positions: Floats  # (T, K, 2)
-    streaks: Floats  # (T, K)
-    clearances: Floats  # (T, K)
-    probabilities: Floats  # (T, K)
-
-    @classmethod
-    def empty(cls, frame_count: int) -> "Shortlist":
-        return cls(np.full((frame_count, KEPT, 2), np.nan), *np.zeros((3, frame_count, KEPT)))
-
-
 def _with_products(z: Floats) -> Singles:
     x = np.tanh(z / 2).astype(np.float32)  # bounded, so that a freak candidate cannot get a freak score
     i, j = np.triu_indices(x.shape[1])
     return np.hstack([x, x[:, i] * x[:, j]])
 
 
-def train_ball_model(examples: Sequence[tuple[Candidates, Floats]], rng: np.random.Generator) -> BallModel:
+def train_ball_model(views: Sequence[Candidates], balls: Sequence[Floats], rng: np.random.Generator) -> BallModel:
     """Learn from views' candidates, each with the ball's true position in its frames: (T, 2), NaN where unknown."""
-    features = np.concatenate([found.features for found, _ in examples])
-    beyond = np.concatenate([np.hypot(*(c.centres - ball[c.frames]).T) - c.streaks / 2 for c, ball in examples])
+    features = np.concatenate([found.features for found in views])
+    misses = np.concatenate([found.positions - ball[:, None] for found, ball in zip(views, balls)])
+    beyond = np.linalg.norm(misses, axis=2) - np.concatenate([found.streaks for found in views]) / 2
     is_ball = beyond < MATCH
-    used = is_ball | ((beyond > 3 * MATCH) & (rng.random(len(beyond)) < CLUTTER_KEPT))
+    used = is_ball | ((beyond > 3 * MATCH) & (rng.random(beyond.shape) < CLUTTER_KEPT))
     if not is_ball.any():
         raise ValueError("no ball candidate lies where a ball is labelled")
     mean, scale = features[used].mean(axis=0), features[used].std(axis=0) + 1e-6
     X = _with_products((features[used] - mean) / scale)
     return BallModel(mean, scale, train_classifier(X, is_ball[used], C=0.1))
-
-
-def shortlist(candidates: Candidates, frame_count: int, model: BallModel) -> Shortlist:
-    probabilities = model.probabilities(candidates.features)
-    order = np.lexsort((-probabilities, candidates.frames))
-    rank = np.arange(len(order)) - np.searchsorted(candidates.frames, candidates.frames[order])
-    kept = (rank < KEPT) & (probabilities[order] > MIN_PROBABILITY)
-    order, place = order[kept], (candidates.frames[order[kept]], rank[kept])
-    best = Shortlist.empty(frame_count)
-    best.positions[place] = candidates.centres[order]
-    best.streaks[place] = candidates.streaks[order]
-    best.clearances[place] = candidates.clearances[order]
-    best.probabilities[place] = probabilities[order]
-    return best

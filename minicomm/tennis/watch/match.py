@@ -20,7 +20,7 @@ import numpy as np
 from minicomm.tennis.point import OTHER_END, End, Hand, Point, likelier_hand
 from minicomm.tennis.scene import Scene
 from minicomm.tennis.watch.evidence import CENTRE_MARK
-from minicomm.tennis.watch.scenes import Watched
+from minicomm.tennis.watch.results import Watched
 from minicomm.vision.arrays import Floats
 
 Pair = tuple[int, int]

@@ -11,21 +11,22 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from minicomm.files.video import Video
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.tennis.point import End, Hand
 from minicomm.tennis.watch.background import LONGEST, MIN_TAKE, find_views, working_format
 from minicomm.tennis.watch.ball import track_ball
-from minicomm.tennis.watch.candidates import Candidates, find_candidates, shortlist
-from minicomm.tennis.watch.court.detection import NoCourt, find_court
+from minicomm.tennis.watch.candidates import find_candidates
+from minicomm.tennis.watch.court import NoCourt, find_court
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.ending import call_point
 from minicomm.tennis.watch.hands import left_evidence
 from minicomm.tennis.watch.model import VisionModel
-from minicomm.tennis.watch.players.tracking import Players, follow_players
-from minicomm.tennis.watch.refusal import MIN_FPS, Log
-from minicomm.tennis.watch.scenes import Watched, as_shown
+from minicomm.tennis.watch.players import follow_players
+from minicomm.tennis.watch.results import MIN_FPS, Log, Watched, as_shown, frame_rate
 from minicomm.tennis.watch.segmentation import rallies_in_play, segment, span_of
 from minicomm.tennis.watch.shots import find_rallies
 from minicomm.tennis.watch.strokes import Tracks
@@ -45,37 +46,35 @@ def watch(
         warnings.warn(f"{video.path}: {fault}", stacklevel=2)
 
 
-def search_pixels(video: Video, methods: Methods, log: Log) -> Iterator[tuple[Detections, Candidates]]:
-    """Steps 1 to 4, for each view of a court. They need no learned model, so training starts from them too."""
+def detect(
+    video: Video, model: VisionModel | None, methods: Methods = DEFAULT, log: Log | None = None
+) -> Iterator[Detections]:
+    """The players and the likeliest candidates, in each view that is long and quick enough to show a ball's flight.
+
+    Training has no model yet, and gets all the candidates.
+    """
+    log = log or Log(video)
     size, fps = working_format(video)
     frames = progress(video.frames(size, fps, log.damage.append), video.path.name, round(video.duration * fps))
     if fps < MIN_FPS:  # it will be refused, so one view is enough to show what can be found
         frames = itertools.islice(frames, round(LONGEST * MIN_FPS))
-    take: int | None = None
-    players: Players | None = None
+    found: Detections | None = None
     for view in find_views(frames, fps, methods):  # 1: the mosaic and its background
         try:
             court = find_court(view.background.rgb(), methods)  # 2: the court
         except NoCourt as why:
             log.add_lines(view, why)
         else:
-            before, take = players if view.take == take else None, view.take
+            before = found.players if found and found.take == view.take else None
             players = follow_players(view, court.homography, before, methods)  # 3: the players
             candidates = find_candidates(view, court.homography, players)  # 4: what may be the ball
-            yield Detections.of(view, court, players), candidates
+            candidates = model.ball.shortlist(candidates) if model else candidates
+            courts = view.to_frames(court.homography)
+            found = Detections(view.take, view.numbers, view.times, courts, players, candidates, size, court.warnings)
+            log.add_court(found)
+            if np.ptp(view.times) >= MIN_TAKE and frame_rate(view.times) >= MIN_FPS:
+                yield found
         del view  # or its frames would stay in memory beside the next one's
-
-
-def detect(
-    video: Video, model: VisionModel, methods: Methods = DEFAULT, log: Log | None = None
-) -> Iterator[Detections]:
-    """The players and the likeliest candidates, in each view that is long and quick enough to show a ball's flight."""
-    log = log or Log(video)
-    for detections, candidates in search_pixels(video, methods, log):
-        detections = replace(detections, candidates=shortlist(candidates, len(detections.times), model.ball))
-        log.add_court(detections)
-        if detections.times[-1] - detections.times[0] >= MIN_TAKE and log.rates[-1] >= MIN_FPS:
-            yield detections
 
 
 def find_points(

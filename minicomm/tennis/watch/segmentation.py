@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from minicomm.tennis.point import Point, Shot
 from minicomm.tennis.watch.detections import Detections, join_detections
-from minicomm.tennis.watch.scenes import Watched
+from minicomm.tennis.watch.results import Watched
 from minicomm.tennis.watch.shots import LONGEST_GAP
 
 HELD = 30.0  # seconds of unbroken view after which its points so far are given out, and their detections let go

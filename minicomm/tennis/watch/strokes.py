@@ -29,8 +29,8 @@ from minicomm.files.archive import Arrays
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Hand, Shot, Stroke
-from minicomm.tennis.watch.candidates import Shortlist
-from minicomm.tennis.watch.players.tracking import CROP_LIFT, Players, PlayerTrack
+from minicomm.tennis.watch.candidates import Candidates
+from minicomm.tennis.watch.players import CROP_LIFT, Players, PlayerTrack
 from minicomm.vision.arrays import Floats
 from minicomm.vision.hog3d import hog3d
 
@@ -61,7 +61,7 @@ class Tracks:
     """The players and the ball through T frames of unbroken play. Pixels are those of the frames."""
 
     players: Players
-    candidates: Shortlist
+    candidates: Candidates
     ball: Floats  # (T, 2), NaN where it was not seen
     hands: Mapping[End, Hand] = field(default_factory=dict)  # right, where not given
 

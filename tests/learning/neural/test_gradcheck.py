@@ -5,7 +5,7 @@ from minicomm.learning.neural import own_gradients
 from minicomm.learning.neural.gradcheck import check_gradients
 from minicomm.learning.neural.lstm import lstm_backward
 from minicomm.learning.svm.newton import local_quadratic
-from minicomm.tennis.watch.court import refit as court_refit
+from minicomm.tennis.watch import court
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -33,9 +33,9 @@ def test_the_command_catches_gradients_of_the_right_length_that_point_the_wrong_
         right = local_quadratic(*arguments, **named)
         return right._replace(gradient=right.gradient[::-1])
 
-    jacobian = court_refit._jacobian
+    jacobian = court.jacobian
     monkeypatch.setattr(own_gradients, "local_quadratic", planted)
-    monkeypatch.setattr(court_refit, "_jacobian", lambda points, normals: jacobian(points, normals)[:, ::-1])
+    monkeypatch.setattr(court, "jacobian", lambda points, normals: jacobian(points, normals)[:, ::-1])
     status, out, _ = minicomm("gradcheck")
     assert status == 1 and [line.split()[0] for line in out.splitlines() if "FAILED" in line] == ["linear", "court"]
 

@@ -11,7 +11,7 @@ from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, SINGLES
 from minicomm.tennis.physics import net_height
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.watch.court.detection import find_court
+from minicomm.tennis.watch.court import find_court
 from minicomm.tennis.watch.flight import AIR, GRAVITY, Arcs, fit_flight
 
 

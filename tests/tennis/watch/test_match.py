@@ -12,7 +12,7 @@ from minicomm.tennis.simulate.programme import plan_programme, programme_truth, 
 from minicomm.tennis.simulate.truth import ball_pixels
 from minicomm.tennis.summary import summarise
 from minicomm.tennis.watch.match import MatchScore, follow_match
-from minicomm.tennis.watch.scenes import Watched
+from minicomm.tennis.watch.results import Watched
 
 
 def as_watched(segments):

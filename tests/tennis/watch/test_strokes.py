@@ -9,8 +9,7 @@ from scipy.ndimage import gaussian_filter
 
 from minicomm.tennis.simulate.play import simulate_point
 from minicomm.tennis.watch.hands import left_evidence, train_hand_model
-from minicomm.tennis.watch.players.occupancy import WIDTH, stature
-from minicomm.tennis.watch.players.tracking import CROP, CROP_LIFT, CROP_SPAN, PlayerTrack
+from minicomm.tennis.watch.players import CROP, CROP_LIFT, CROP_SPAN, WIDTH, PlayerTrack, stature
 from minicomm.tennis.watch.strokes import (
     BALL_SPAN,
     CELLS,
@@ -38,7 +37,7 @@ def true_track(camera, times, joints):
         x, y = (((offsets + (0, CROP_LIFT)) / CROP_SPAN + 0.5) * CROP).clip(0, CROP - 1).astype(int).T
         crops[np.arange(len(times))[:, None], y, x] = 255
     crops, seen = gaussian_filter(crops, (0, 0.8, 0.8)).astype(np.uint8), np.ones(len(times), bool)
-    return PlayerTrack(times, boxes, feet, ground[:, :2], seen, ~seen, crops)
+    return PlayerTrack(times, boxes, ground[:, :2], seen, ~seen, crops, np.full((len(times), 6), np.nan))
 
 
 def example(seed, **choices):

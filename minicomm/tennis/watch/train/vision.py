@@ -13,14 +13,11 @@ from pathlib import Path
 import numpy as np
 
 from minicomm.files.video import open_video
-from minicomm.methods import DEFAULT
 from minicomm.progress import progress
 from minicomm.tennis.watch.background import working_format
 from minicomm.tennis.watch.ball import in_flight, positions_at, track_ball
 from minicomm.tennis.watch.candidates import (
     BallModel,
-    Candidates,
-    shortlist,
     train_ball_model,
 )
 from minicomm.tennis.watch.classifier import Rows
@@ -28,8 +25,7 @@ from minicomm.tennis.watch.detections import Detections, join_detections
 from minicomm.tennis.watch.events import EventModel
 from minicomm.tennis.watch.hands import train_hand_model
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
-from minicomm.tennis.watch.pipeline import search_pixels
-from minicomm.tennis.watch.refusal import Log
+from minicomm.tennis.watch.pipeline import detect
 from minicomm.tennis.watch.strokes import Tracks, train_stroke_model
 from minicomm.tennis.watch.train.endings import Played, ending_rows, simulated_rows, train_ending_model
 from minicomm.tennis.watch.train.events import SIMULATED, train_event_model
@@ -44,13 +40,11 @@ class Studied:
     """A clip, watched as far as can be without a model. Each list has one entry for each view."""
 
     clip: LabelledClip
-    detections: list[Detections]  # whose shortlists are empty
-    candidates: list[Candidates]
+    detections: list[Detections]  # with all their candidates
     marked: list[Floats]  # the labelled ball in each frame, at the working size; NaN where there is none
 
     def detections_by(self, ball: BallModel) -> list[Detections]:
-        pairs = zip(self.detections, self.candidates)
-        return [replace(part, candidates=shortlist(found, len(part.times), ball)) for part, found in pairs]
+        return [replace(part, candidates=ball.shortlist(part.candidates)) for part in self.detections]
 
     def tracks(self, ball: BallModel) -> Tracks:
         detections = join_detections(self.detections_by(ball))
@@ -75,10 +69,9 @@ def train_vision_model(folder: str | Path, seed: int = 0) -> VisionModel:
 def study(clip: LabelledClip) -> Studied:
     video = open_video(clip.path)
     size, fps = working_format(video)
-    studied = Studied(clip, [], [], [])
-    for detections, candidates in search_pixels(video, DEFAULT, Log(video)):
+    studied = Studied(clip, [], [])
+    for detections in detect(video, model=None):
         studied.detections.append(detections)
-        studied.candidates.append(candidates)
         marked = np.full((len(detections.times), 2), np.nan)
         if clip.ball is not None:
             marked = positions_at(detections.numbers / fps, clip.ball.frames / video.fps, clip.ball.positions)
@@ -92,9 +85,10 @@ def fit_vision_model(
     studied: Sequence[Studied], events: EventModel, simulated: Sequence[Rows], seed: int = 0
 ) -> VisionModel:
     rng = np.random.default_rng(seed)
-    ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, one.marked)], rng)
+    found = [part.candidates for one in studied for part in one.detections]
+    ball = train_ball_model(found, [marked for one in studied for marked in one.marked], rng)
     for _ in progress(range(SELF_TAUGHT_ROUNDS), "ball"):
-        ball = train_ball_model([pair for one in studied for pair in zip(one.candidates, _taught(one, ball))], rng)
+        ball = train_ball_model(found, [taught for one in studied for taught in _taught(one, ball)], rng)
     examples = [(one.tracks(ball), one.clip.shots) for one in studied]
     strokes, hands = train_stroke_model(examples), train_hand_model(examples, load_vision_model().hands)
     played = [

@@ -9,10 +9,9 @@ from minicomm.files.video import open_video
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import KEYPOINTS, LINES, SINGLES
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.watch.court.detection import MIN_SUPPORT, find_court, refine_court
-from minicomm.tennis.watch.court.pairing import foreshortening, is_plausible
-from minicomm.tennis.watch.court.refit import _jacobian
+from minicomm.tennis.watch.court import MIN_SUPPORT, find_court, foreshortening, is_plausible, refine_court
 from minicomm.vision.homography import fit_homography, transform
+from minicomm.vision.refit import jacobian
 
 SIZE = 960, 540
 
@@ -86,8 +85,9 @@ def test_a_camera_to_one_side_or_overhead(position):
     assert error(find_court(bare(truth)), truth) < 1
 
 
-def test_a_court_without_doubles_lines():
-    truth, singles = view_from((1, -28, 10)), LINES[[0, 1, 2, 3, 5, 6, 7]].clip((-SINGLES, -99), (SINGLES, 99))
+@pytest.mark.parametrize("position", [(1, -28, 10), (0, -26, 8), (3, -27, 9), (-1, -25, 7)])
+def test_a_court_without_doubles_lines(position):
+    truth, singles = view_from(position), LINES[[0, 1, 2, 3, 5, 6, 7]].clip((-SINGLES, -99), (SINGLES, 99))
     assert error(find_court(bare(truth, singles)), truth) < 1.5
 
 
@@ -164,7 +164,7 @@ def test_the_refits_jacobian_matches_finite_differences(rng):
         return (transform(np.eye(3) + np.append(delta, 0).reshape(3, 3), points) * normals).sum(axis=1)
 
     differences = [(along_normals(step) - along_normals(-step)) / 2e-6 for step in 1e-6 * np.eye(8)]
-    assert np.allclose(_jacobian(points, normals), np.transpose(differences))
+    assert np.allclose(jacobian(points, normals), np.transpose(differences))
 
 
 def test_foreshortening_is_the_sine_of_the_elevation():

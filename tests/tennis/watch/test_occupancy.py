@@ -2,23 +2,29 @@ import numpy as np
 import pytest
 
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.watch.players import occupancy
-from minicomm.tennis.watch.players.foreground import SURE
-from minicomm.tennis.watch.players.occupancy import ACROSS, DEPTHS, HEIGHT, best_path, ground, person_scores, stature
+from minicomm.tennis.watch.background import SURE
+from minicomm.tennis.watch.players import (
+    HEIGHT,
+    JUMP_COST,
+    STEP_COST,
+    STRIDE,
+    best_path,
+    ground,
+    person_scores,
+    stature,
+)
 
 CAMERA = Camera.looking_at((0, -30, 10), (0, -2, 0), focal=800, size=(640, 360))
 
 
 def step_cost(a, b):
     step = np.abs(np.subtract(a, b))
-    short = occupancy.STEP_COST * (step**2).sum(axis=-1)
-    return np.where(step.max(axis=-1) <= occupancy.STRIDE, short, occupancy.JUMP_COST)
+    short = STEP_COST * (step**2).sum(axis=-1)
+    return np.where(step.max(axis=-1) <= STRIDE, short, JUMP_COST)
 
 
 @pytest.mark.parametrize("start", [None, np.array([1, 20])])
-def test_the_path_is_the_best_of_all_paths(rng, monkeypatch, start):
-    monkeypatch.setattr(occupancy, "DEPTHS", DEPTHS[:3])
-    monkeypatch.setattr(occupancy, "ACROSS", ACROSS[:26])
+def test_the_path_is_the_best_of_all_paths(rng, start):
     cells = np.array(list(np.ndindex(3, 26)))
     costs = step_cost(cells[:, None], cells)
     for _ in range(20):

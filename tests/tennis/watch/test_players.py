@@ -8,10 +8,10 @@ import pytest
 from minicomm.files.video import Frame, open_video
 from minicomm.methods import DEFAULT, load_methods
 from minicomm.tennis.camera import Camera
-from minicomm.tennis.watch.background import View, find_views, working_format
-from minicomm.tennis.watch.court.detection import find_court
-from minicomm.tennis.watch.players.foreground import SURE, foreground_masks
-from minicomm.tennis.watch.players.tracking import follow_players, is_doubles, join_players
+from minicomm.tennis.watch.background import SURE, View, find_views, foreground_masks, working_format
+from minicomm.tennis.watch.court import find_court
+from minicomm.tennis.watch.detections import join
+from minicomm.tennis.watch.players import follow_players, is_doubles
 
 WIDTH, HEIGHT, MARGIN, FPS = 640, 352, 32, 15
 CAMERA = Camera.looking_at((0, -30, 10), (0, -2, 0), focal=800, size=(WIDTH + 2 * MARGIN, HEIGHT))
@@ -106,7 +106,8 @@ def test_a_player_who_stands_through_a_whole_stretch_is_kept_while_a_ball_kid_wa
         return [rally(min(t, 3))[0], rally(min(t, 3))[1], (8.5, 4 + t)]
 
     first = follow(film(scene, 0, 3))
-    players = join_players([first, follow(film(scene, 3, 7), first)])
+    second = follow(film(scene, 3, 7), first)
+    players = {end: join([first[end], second[end]]) for end in first}
     assert len(players["far"].crops) == 7 * FPS
     assert all(track.seen.all() for track in players.values())
     assert_followed(players, scene)

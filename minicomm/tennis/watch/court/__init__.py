@@ -1,1 +1,0 @@
-"""Where the court is in a picture."""

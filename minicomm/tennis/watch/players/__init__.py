@@ -1,1 +1,0 @@
-"""Both players, in every frame."""
