@@ -246,6 +246,6 @@ def simulate(options: Options) -> None:
     if not options.json:
         print(simulation.f1_table(curves))
     if options.plot:
-        from minicomm.figures.curves import plot_curves
+        from minicomm.figures.soccer import plot_curves
 
         plot_curves(curves, options.plot)

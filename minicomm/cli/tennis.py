@@ -230,7 +230,7 @@ def court(options: Options) -> None:
             for name, ends in zip(LINES + SERVICE_LINES, court.keypoints.reshape(-1, 2, 2)):
                 print(f"  {name:20}" + "  to ".join(f"{x:8.1f},{y:7.1f}" for x, y in ends))
     if options.overlay and found:
-        from minicomm.figures.court import save_overlay
+        from minicomm.figures.tennis import save_overlay
 
         save_overlay(options.overlay, found)
 
@@ -303,7 +303,7 @@ def evaluate(options: Options) -> None:
 
 
 def study(options: Options) -> None:
-    from minicomm.figures.study import draw_study
+    from minicomm.figures.tennis import draw_study
     from minicomm.files.text import write_text
     from minicomm.tennis.sightings import sight_simulated_points
     from minicomm.tennis.tell import read_points

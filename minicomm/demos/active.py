@@ -1,7 +1,7 @@
 """The same number of labelled commentaries teaches more when the model chooses them."""
 
 from minicomm.figures.canvas import panels
-from minicomm.figures.curves import draw_curves
+from minicomm.figures.soccer import draw_curves
 from minicomm.files.samples import sample_path
 from minicomm.learning.active.replay import mean_f1
 from minicomm.methods import Methods

@@ -3,7 +3,7 @@
 import numpy as np
 
 from minicomm.figures.canvas import panels
-from minicomm.figures.study import draw_clause_map
+from minicomm.figures.tennis import draw_clause_map
 from minicomm.files.samples import sample_path
 from minicomm.tennis.tell import read_points
 from minicomm.tennis.tell.embedding import fit_embedding

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from minicomm.figures.affinities import draw_ranks
 from minicomm.figures.canvas import panels
+from minicomm.figures.tennis import draw_ranks
 from minicomm.files.samples import sample_path
 from minicomm.tennis.tell import Settings, read_points
 from minicomm.tennis.tell.training import Corpus

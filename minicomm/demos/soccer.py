@@ -1,7 +1,7 @@
 """The soccer paper end to end: the commentaries of unseen matches become events, players, links and a timeline."""
 
 from minicomm.figures.canvas import panels
-from minicomm.figures.commentary import draw_commentary
+from minicomm.figures.soccer import draw_commentary
 from minicomm.files.samples import sample_path
 from minicomm.soccer import evaluate, read_corpus, shipped_extractor
 from minicomm.soccer.report.page import COLOURS, render_page, timeline_places

@@ -1,8 +1,7 @@
 """The soccer paper's real pipeline, with the textbook's functions in the place of the tuned ones."""
 
 from minicomm.figures.canvas import panels
-from minicomm.figures.commentary import draw_commentary
-from minicomm.figures.curves import draw_curves
+from minicomm.figures.soccer import draw_commentary, draw_curves
 from minicomm.files.samples import sample_path
 from minicomm.methods import load_methods
 from minicomm.soccer import read_corpus, train_extractor

@@ -3,7 +3,7 @@
 import textwrap
 
 from minicomm.figures.canvas import YELLOW, panels
-from minicomm.figures.court import draw_court, draw_picture
+from minicomm.figures.tennis import draw_court, draw_picture
 from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video
 from minicomm.methods import load_methods

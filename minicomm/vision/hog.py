@@ -29,8 +29,9 @@ NUDGE = 1e-20  # keeps a slope finite where dx is 0
 def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> Singles:
     """The normalised histograms of a grey picture. They do not change with its brightness or contrast."""
     image = checked("a grey picture", image, "height, width")
-    if not (1 <= cell <= min(image.shape) and bins >= 1):
-        raise ValueError(f"expected a grey picture of a cell or more, and some bins, not {image.shape}, {cell}, {bins}")
+    if not (1 <= cell <= min(image.shape) and bins >= 3):
+        found = f"shape {image.shape}, cells of {cell} and {bins} bins"
+        raise ValueError(f"expected a grey picture of a cell or more, and at least 3 bins, not {found}")
     histograms = orientation_histograms(image, cell, bins)
     energy = (histograms**2).sum(axis=0)
     nearby = uniform_filter(energy, size=3, mode="nearest") + NOISE_FLOOR * energy.mean()
@@ -40,10 +41,6 @@ def hog(image: NDArray[Any], cell: int = 4, bins: int = 9) -> Singles:
 
 def orientation_histograms(image: NDArray[Any], cell: int, bins: int) -> Singles:
     """Each cell's votes. Bin b is centred on b · 180° / bins, from the x axis towards the y axis."""
-    if image.ndim != 2 or min(image.shape) < cell:
-        raise ValueError(f"expected a grey picture of at least {cell} x {cell} pixels, but got shape {image.shape}")
-    if bins < 3:
-        raise ValueError(f"expected at least 3 bins, but got {bins}")
     image = np.asarray(image, np.float32)
     dx, dy = np.zeros_like(image), np.zeros_like(image)
     dx[:, 1:-1] = image[:, 2:] - image[:, :-2]

@@ -1,4 +1,4 @@
-"""Learning curves: each strategy's mean over its seeds, in a band from the lowest seed to the highest."""
+"""The soccer paper's plots: a commentary with its events, and the curves of active learning."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,16 +8,40 @@ from matplotlib.axes import Axes
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, panels, save
 from minicomm.learning.active.replay import CurvePoint
+from minicomm.soccer.report.page import COLOURS
+from minicomm.soccer.schema import Commentary
 
 Curves = Mapping[str, Sequence[Sequence[CurvePoint]]]  # by strategy, a curve for each seed
 
+TEXT = {"family": "monospace", "size": 11}
+WIDTH = 112  # characters of that font across a panel of 11 inches
 STYLES = {"error-queue": (BLUE, "-"), "random": (GREY, "--"), "uncertainty": (ORANGE, "-.")}
 AXIS_NAMES = {"sentences": "commentaries labelled", "tokens": "tokens labelled", "f1": "event F1"}
 SETTLED = 0.05  # of the curve; before that it climbs from 0, which would flatten the rest
 
 
+def draw_commentary(panel: Axes, commentary: Commentary) -> None:
+    """One line of text, with its spans highlighted and its links as arcs. The x axis counts its characters."""
+    for x, character in enumerate(commentary.text[:WIDTH]):
+        panel.text(x + 0.5, 0, character, TEXT, ha="center", va="baseline", parse_math=False)
+    middles = [(span.start + span.end) / 2 for span in commentary.spans]
+    for span, middle in zip(commentary.spans, middles):
+        colour, alpha = (COLOURS[span.category], 0.35) if span.is_event else (GREY, 0.15)
+        panel.fill_between([span.start, span.end], -0.1, 0.25, color=colour, alpha=alpha, linewidth=0)
+        panel.text(middle, -0.16, span.label.removesuffix(".Other").rpartition(".")[2], size=8, ha="center", va="top")
+    for link in commentary.links:
+        start, end = middles[link.event], middles[link.argument]
+        top, colour = 0.3 + 0.15 * abs(end - start) ** 0.5, COLOURS[commentary.spans[link.event].category]
+        start, end = (start + 0.7, end - 0.7) if start < end else (start - 0.7, end + 0.7)
+        panel.plot([start, start, end, end], [0.27, top, top, 0.33], color=colour, linewidth=1)
+        panel.plot(end, 0.33, "v", color=colour, markersize=4)
+        panel.text((start + end) / 2, top, link.role, size=7, ha="center", va="bottom")
+    panel.set(xlim=(0, WIDTH), ylim=(-0.45, 1.3))
+    panel.set_axis_off()
+
+
 def draw_curves(panel: Axes, curves: Curves, cost: str, measure: str) -> None:
-    """Plot one field of `CurvePoint` against another."""
+    """Plot one field of `CurvePoint` against another: each strategy's mean, in the band that its seeds span."""
     lowest = 1.0
     for name, seeds in curves.items():
         x = np.linspace(max(getattr(c[0], cost) for c in seeds), min(getattr(c[-1], cost) for c in seeds), 200)
