@@ -75,6 +75,8 @@ def tag_conll(path: str | Path, model_path: str | Path, methods: Methods = DEFAU
     if file.width not in (width, width + 1):
         raise ValueError(f"{path}: has {file.width} columns, but the model reads {width}, which a label may follow")
     if is_ours and methods.tag is DEFAULT.tag:
+        if file.width == width > 1 and {row[-1] for rows in file.sentences for row in rows} <= set(model.classes):
+            warnings.warn(f"{path}: column {width} holds labels, but the model reads it as a feature", stacklevel=2)
         labels = iter(model.tag(column_features(file.sentences, width)).labels.tolist())
         return file, width, [[next(labels) for _ in rows] for rows in file.sentences]
     if is_ours:

@@ -11,6 +11,7 @@ from minicomm.files.text import read_text
 KEY_AND_VALUE = re.compile(r"# [\w .-]+ = ")  # a comment such as "# sent_id = 7"
 NUMBER = re.compile(r"\d+([-.]\d+)?")  # of a token; in CoNLL-U, 1-2 is a contraction and 1.1 an elided word
 CHUNK_LABEL = re.compile(r"O|[BIMELSU][-_].+|.+[-_][BIELSU]")
+QUOTED = re.compile(r'".+"')
 DOCUMENT_MARK = "-DOCSTART-"
 MAX_SENTENCE = 10_000  # tokens, which are tagged one after another
 MAX_LINE = 10_000  # characters
@@ -90,6 +91,8 @@ def _word_to_label(path: str | Path, tokens: list[list[str]], numbered: bool) ->
 
 
 def _cells(line: str) -> list[str]:
-    """Between tabs a cell may hold spaces. Unicode's other spaces belong to the word."""
+    """Between tabs a cell may hold spaces. Unicode's other spaces belong to the word. R quotes every cell."""
     line = line.strip(" \t") if line.strip() else ""
-    return [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else list(filter(None, line.split(" ")))
+    cells = [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else list(filter(None, line.split(" ")))
+    quoted = line.endswith('"') and all(map(QUOTED.fullmatch, cells))
+    return [re.sub(r'["\\]"', '"', cell[1:-1]) for cell in cells] if quoted else cells

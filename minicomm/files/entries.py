@@ -97,9 +97,11 @@ def _parse(text: str) -> Any:
 
 def _wrapped(document: Any) -> list[Any]:
     """The one list of objects in a document such as {"count": 2, "entries": [{...}, {...}]}."""
-    values = document.values() if isinstance(document, dict) and "text" not in document else ()
-    lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
-    return lists[0] if len(lists) == 1 and "entities" not in document else []
+    if not isinstance(document, dict) or "text" in document or "entities" in document:
+        return []
+    filled = {column_name(key): value for key, value in document.items() if isinstance(value, list) and value}
+    lists = [items for name, items in filled.items() if isinstance(items[0], dict) or _are_entries(name, items)]
+    return lists[0] if len(lists) == 1 and isinstance(lists[0][0], dict) else []
 
 
 def _json_entries(records: Iterator[Record]) -> Iterator[Record]:

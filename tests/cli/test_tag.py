@@ -38,6 +38,10 @@ def test_a_model_of_the_first_format_still_tags(minicomm, tmp_path, fixtures):
     assert out.split()[2::3] == ["O", "B-PER", "I-PER"]
 
 
+def test_labels_in_place_of_a_missing_column_get_a_warning(minicomm, tmp_path, model):
+    assert "column 2 holds labels" in apply(minicomm, tmp_path, model, "Neri B-PER\ntira O\n")[2]
+
+
 def test_other_columns_than_the_models_are_refused(minicomm, tmp_path, model):
     status, _, err = apply(minicomm, tmp_path, model, "Neri\n")
     assert status == 1 and "new.conll: has 1 columns, but the model reads 2" in err

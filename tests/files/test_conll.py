@@ -21,9 +21,10 @@ def conllu(*rows):
         "#\thttps://example.org\t[2009-10-17]\t\n1\tAda\tB-PER\tO\n2\tReed\tI-PER\tB-LOC\n3\tserves\tO\tO\n",
         "# text = Ada Reed serves\n1\tAda\tB-PER\t-\tann\n2\tReed\tI-PER\t-\tann\n3\tserves\tO\t-\tbea\n",
         "0 Ada B-PER\n1 Reed I-PER\n2 serves O\n",
+        '"Ada"\t"B-PER"\n"Reed"\t"I-PER"\n"serves"\t"O"\n',
         "B-PER\tAda\nI-PER\tReed\nO\tserves\n",
     ],
-    ids=["GermEval", "Universal NER", "numbered", "label first"],
+    ids=["GermEval", "Universal NER", "numbered", "quoted", "label first"],
 )
 def test_the_word_comes_first_and_the_label_last_wherever_they_stood(tmp_path, text):
     file = read(tmp_path, text)
@@ -37,6 +38,11 @@ def test_conllu_gives_each_word_its_part_of_speech_and_keeps_its_other_lines(tmp
     added = [new.removeprefix(old) for old, new in zip(text.splitlines(), file.with_column("abc"), strict=True)]
     assert added == ["", "", "\ta", "\tb", "", "\tc"]
     assert read(tmp_path, conllu((1, "di", "_"))).sentences == [[["di"]]]
+
+
+def test_a_quotation_mark_is_a_word_in_plain_and_in_quoted_files(tmp_path):
+    assert read(tmp_path, '" "\n"Gol" O\n').sentences == [[['"', '"'], ['"Gol"', "O"]]]
+    assert read(tmp_path, '"""" "O"\n"\\"" "O"\n').sentences == [[['"', "O"]] * 2]
 
 
 @pytest.mark.parametrize("separator", [" ", "\t"])

@@ -78,6 +78,7 @@ def table(separator, *rows):
         ("a.json", [json.dumps([{"id": i, "Commentary": text} for i, text in enumerate(TEXTS)], indent=1)]),
         ("a.json", [json.dumps({"count": 3, "entries": [{"words": text, "url": URL} for text in TEXTS]})]),
         ("a.json", [json.dumps(TEXTS)]),
+        ("a.json", [json.dumps({"players": [{"name": "Aldo Neri"}], "commentary": TEXTS})]),
         ("a.jsonl", [json.dumps({"id": i, "data": text, "label": []}) for i, text in enumerate(TEXTS)]),
         ("a.csv", [f"{line},{URL}" for line in table(",")]),
         ("a.csv", ["id,what,link", *(f"{line},{URL}" for line in table(","))]),

@@ -1,6 +1,7 @@
 """What the three layers know of each word, before any label."""
 
 import itertools
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -55,6 +56,7 @@ class Vocabulary:
 
     def describe(self, form: str, written: str) -> Word:
         """A capitalised word is taken for a name unless it is known as an ordinary word."""
+        written = unicodedata.normalize("NFC", written)
         classes, listed = self.language.classes_of(form), self.language.lists(form)
         is_ordinary = listed or form in self.ordinary
         if classes == (SURNAME,):  # it says no more than that, so treat it as any unknown word

@@ -94,6 +94,12 @@ def test_any_way_of_typing_gives_the_same_events_at_the_right_offsets(italian, t
     assert [found.words(span).title() for span in found.entities] == ["Zorzetti", "Malpeli", "Quarenghi"]
 
 
+def test_a_decomposed_accent_leaves_a_name_as_it_was(italian):
+    texts = [unicodedata.normalize(form, "Müller apre per Kessié, e tira Çalhanoğlu") for form in ("NFC", "NFD")]
+    composed, decomposed = ([(span.label, span.confidence) for span in found.spans] for found in italian.extract(texts))
+    assert composed == decomposed
+
+
 def test_text_without_words_has_no_spans(italian):
     assert [found.spans for found in italian.extract(["", "😀", " "])] == [(), (), ()]
     assert italian.extract([]) == []
