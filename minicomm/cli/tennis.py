@@ -331,7 +331,7 @@ def simulate(options: Options) -> None:
     import numpy as np
 
     from minicomm.tennis.simulate import write_points
-    from minicomm.tennis.simulate.programme import plan_programme, write_programme
+    from minicomm.tennis.simulate.truth import plan_programme, write_programme
 
     if options.programme:
         options.out.mkdir(parents=True, exist_ok=True)

@@ -16,17 +16,17 @@ from numpy.typing import ArrayLike
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
-from minicomm.tennis.physics import Surface
+from minicomm.tennis.physics import STEP, BallPath, Surface
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
-from minicomm.tennis.simulate.ball import STEP, BallPath
-from minicomm.tennis.simulate.paint import Outfit
-from minicomm.tennis.simulate.player import Player, Swing
+from minicomm.tennis.simulate.player import Joints, Player, Swing
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
 from minicomm.vision.arrays import Floats
 
 Outcome = Literal["winner", "out", "net", "ace", "fault"]
+Outfit = tuple[int, int]  # a shirt and shorts, as indices into frames.CLOTHES
 
 OUTCOME_SHARES: dict[Outcome, float] = {"winner": 0.3, "out": 0.27, "net": 0.23, "ace": 0.1, "fault": 0.1}
+SERVE_ONLY = "ace", "fault"
 LEFT_HANDED = 0.2  # share of players: above the tour's, so that a few dozen points hold some
 MAX_SHOTS = 30
 SIDES = range(16, 4097)  # px
@@ -45,6 +45,7 @@ class Simulation:
     duration: float
     path: BallPath = field(repr=False)
     players: tuple[Player, Player] = field(repr=False)  # near, far
+    swings: list[Swing] = field(repr=False)  # theirs, in order; after the first `shots`, the ball is dead
     tripod: Camera = field(repr=False)  # the camera before it pans
     pan_reach: float  # pixels to either side
     scenery: int  # the seed of the stands, the clothes and the sensor's noise
@@ -54,7 +55,7 @@ class Simulation:
         """The ball's centre (..., 3), in metres."""
         return self.path.at(np.add(times, self.start))
 
-    def joints(self, times: ArrayLike) -> list[dict[str, Floats]]:
+    def joints(self, times: ArrayLike) -> list[Joints]:
         """The near and the far player's joints, each (T, 3) in metres."""
         return [player.joints(np.atleast_1d(np.add(times, self.start))) for player in self.players]
 
@@ -76,25 +77,24 @@ class Simulation:
     @cached_property
     def point(self) -> Point:
         """The play that the clip shows. Its bounces are the shots' landings, without those of a dead ball."""
-        swings = _swings(*self.players)[: self.shots]
+        swings = self.swings[: self.shots]
         shots, bounces, location = [], [], None
-        for (swing, player), until in zip(swings, [*(swing.time for swing, _ in swings[1:]), np.inf]):
+        for swing, until in zip(swings, [*(swing.time for swing in swings[1:]), np.inf]):
             time, serve = swing.time - self.start, swing.stroke == "serve"
             if 0 <= time < self.duration:
-                x, y = self.camera(time).project(player.joints(np.array([swing.time]))["middle"][0]).tolist()
-                speed = np.linalg.norm(self.path.at(swing.time + STEP) - self.path.at(swing.time)) / STEP
-                shots.append(Shot(time, player.end, swing.stroke, (x, y), speed=3.6 * float(speed)))
-            impact = next(impact for impact in self.path.impacts if impact.time > swing.time)
+                x, y = self.camera(time).project(self.joints(time)[swing.end == "far"]["middle"][0]).tolist()
+                speed = np.linalg.norm(self.ball(time + STEP) - swing.position) / STEP
+                shots.append(Shot(time, swing.end, swing.stroke, (x, y), speed=3.6 * float(speed)))
+            impact = self.path.impacts_after(swing.time)[0]
             if impact.on == "ground" and impact.time < until and 0 <= impact.time - self.start < self.duration:
                 landing = self.path.at(impact.time)
-                inside = lands_inside(landing, self.path.at(swing.time), serve)
-                bounces.append(Bounce(impact.time - self.start, (float(landing[0]), float(landing[1])), inside))
-                if serve and inside and time >= 0:
-                    location = min(abs(float(landing[0])) / SINGLES, 1.0)
-        ending, decided = _decision(self.path, swings[-1][0].time, self.outcome)
-        if decided - self.start > self.duration:
-            return Point(tuple(shots), tuple(bounces), "unfinished", self.duration, location)
-        return Point(tuple(shots), tuple(bounces), ending, decided - self.start, location)
+                x, y, _ = landing.tolist()
+                bounces.append(Bounce(impact.time - self.start, (x, y), lands_inside(landing, swing.position, serve)))
+                if serve and bounces[-1].inside and time >= 0:
+                    location = min(abs(x) / SINGLES, 1.0)
+        ending, decided = _decision(self.path, swings[-1].time, self.outcome)
+        ending = "unfinished" if decided - self.start > self.duration else ending
+        return Point(tuple(shots), tuple(bounces), ending, min(decided - self.start, self.duration), location)
 
 
 def simulate_point(
@@ -115,61 +115,53 @@ def simulate_point(
     stops with the last shot in the air. A ball that lands out is played on for `dead_hits`, which are no part of the
     point. `odd` is the share of unusual shots: drop shots, blocks, lobs, mishits, and those that graze a line.
     """
-    ending = ending or _draw_outcome(rng, serve_only=None if shots is None and serve_seen else shots == 1)
+    if ending is None:
+        shares = np.array(list(OUTCOME_SHARES.values()))
+        if shots is not None or not serve_seen:  # only some outcomes fit
+            shares *= np.isin(list(OUTCOME_SHARES), SERVE_ONLY) == (shots == 1)
+        ending = list(OUTCOME_SHARES)[rng.choice(len(shares), p=shares / shares.sum())]
     if ending not in OUTCOME_SHARES:
         raise ValueError(f"{ending!r} is none of the endings {', '.join(OUTCOME_SHARES)}")
     if surface not in (None, *get_args(Surface)):
         raise ValueError(f"{surface!r} is none of the surfaces {', '.join(get_args(Surface))}")
     if not all(side in SIDES for side in size):
         raise ValueError(f"a picture's sides must be {SIDES[0]} to {SIDES[-1]} pixels, not {size}")
-    serve_only = ending in ("ace", "fault")
     if shots is None:
-        shots = 1 if serve_only else min(1 + int(rng.geometric(0.3)) + (not serve_seen), MAX_SHOTS)
-    if not (shots == 1 and serve_seen if serve_only else 2 <= shots <= MAX_SHOTS):
+        shots = 1 if ending in SERVE_ONLY else min(1 + int(rng.geometric(0.3)) + (not serve_seen), MAX_SHOTS)
+    if not (shots == 1 and serve_seen if ending in SERVE_ONLY else 2 <= shots <= MAX_SHOTS):
         raise ValueError(f"an ace or a fault is one shot, a serve that is seen; other points have 2 to {MAX_SHOTS}")
     court: Surface = surface or get_args(Surface)[rng.integers(3)]
 
-    near, far, path = _play(rng, ending, shots, court, dead_hits, odd)
-    hits = [swing.time for swing, _ in _swings(near, far)[:shots]]
-    start = 0.0 if serve_seen else hits[0] + rng.uniform(0.5, 0.8) * (hits[1] - hits[0])
-    stop = _decision(path, hits[-1], ending)[1] + rng.uniform(1.0, 1.4) + dead_hits
+    players, path = _play(rng, ending, shots, court, dead_hits, odd)
+    swings = sorted(players[0].swings + players[1].swings, key=lambda swing: swing.time)
+    first, last = swings[0].time, swings[shots - 1].time
+    start = 0.0 if serve_seen else first + rng.uniform(0.5, 0.8) * (swings[1].time - first)
+    stop = _decision(path, last, ending)[1] + rng.uniform(1.0, 1.4) + dead_hits
     if not finished:
-        landing = next(impact.time for impact in path.impacts if impact.time > hits[-1])
-        stop = hits[-1] + rng.uniform(0.4, 0.7) * (landing - hits[-1])
-    tripod, pan_reach = _draw_camera(rng, size), size[0] * MAX_PAN * rng.uniform(0.3, 1)
+        stop = last + rng.uniform(0.4, 0.7) * (path.impacts_after(last)[0].time - last)
+    tripod, pan = _draw_camera(rng, size), size[0] * MAX_PAN * rng.uniform(0.3, 1)
     scenery = int(rng.integers(2**32))
-    return Simulation(ending, shots, court, size, start, stop - start, path, (near, far), tripod, pan_reach, scenery)
-
-
-def _draw_outcome(rng: np.random.Generator, serve_only: bool | None) -> Outcome:
-    """One of the outcomes that are a serve alone, or one of the others, or (None) any."""
-    names = [name for name in OUTCOME_SHARES if serve_only in (None, name in ("ace", "fault"))]
-    shares = np.array([OUTCOME_SHARES[name] for name in names])
-    return names[rng.choice(len(names), p=shares / shares.sum())]
-
-
-def _swings(*players: Player) -> list[tuple[Swing, Player]]:
-    return sorted(((swing, player) for player in players for swing in player.swings), key=lambda pair: pair[0].time)
+    return Simulation(ending, shots, court, size, start, stop - start, path, players, swings, tripod, pan, scenery)
 
 
 def _play(
     rng: np.random.Generator, outcome: Outcome, shots: int, surface: Surface, dead_hits: int, odd: float
-) -> tuple[Player, Player, BallPath]:
+) -> tuple[tuple[Player, Player], BallPath]:
     fault: Fate = "net" if rng.random() < 0.4 else "out"
     last: Fate = "winner" if outcome == "ace" else fault if outcome == "fault" else outcome
     fates: list[Fate] = ["returned"] * (shots + dead_hits * (last == "out"))
     fates[shots - 1], fates[-1] = "dead", last
     hands: list[Hand] = ["left" if rng.random() < LEFT_HANDED else "right" for _ in range(2)]
-    near, far = Player("near", hands[0]), Player("far", hands[1])
-    server, receiver = (near, far) if rng.random() < 0.5 else (far, near)
-    while (rally := play_rally(rng, fates, server, receiver, surface, odd)) is None:
-        pass  # a dead end is rare; play the point again
-    return rally
+    server = int(rng.random() >= 0.5)
+    while True:  # a dead end is rare; the point is then played again
+        players = Player("near", hands[0]), Player("far", hands[1])
+        if path := play_rally(rng, fates, players[server], players[1 - server], surface, odd):
+            return players, path
 
 
 def _decision(path: BallPath, last_hit: float, outcome: Outcome) -> tuple[Ending, float]:
     """How and when the point ends. A winner is one only when it bounces again or reaches the wall."""
-    first, second, *_ = (impact for impact in path.impacts if impact.time > last_hit)
+    first, second, *_ = path.impacts_after(last_hit)
     if outcome in ("winner", "ace"):
         return "in", second.time
     return "net" if first.on == "net" else "out", first.time

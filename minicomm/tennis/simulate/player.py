@@ -2,17 +2,19 @@
 
 A pose is in the player's own axes (towards the racket side, forward, up), so one table serves both ends and both hands.
 
->>> player = Player("near", "right", ((0.0, 0.0, -12.0), (1.0, 2.0, -12.0)), (Swing(1.0, "forehand", 0.8),))
->>> player.joints(np.array([1.0]))["racket"].round(2).tolist()
+>>> swing = Swing(1.0, "forehand", np.array([3.05, -11.6, 0.8]))
+>>> Player("near", "right", [(0, 0, -12), (1, 2, -12)], [swing]).joints(np.ones(1))["racket"].round(2).tolist()
 [[3.05, -11.6, 0.8]]
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from minicomm.tennis.point import End, Hand, Stroke
 from minicomm.vision.arrays import Floats
+
+Joints = dict[str, Floats]  # each joint's positions on the court, (T, 3)
 
 # Each row: seconds from contact; racket hand; racket head; other hand; turn of the shoulders (radians); rise (m).
 READY = np.array([0.1, 0.35, 1.0, -0.05, 0.7, 1.25, -0.08, 0.4, 1.05, 0.0, -0.08])
@@ -39,12 +41,7 @@ _SERVE = [
     (0.13, 0.15, 0.7, 1.45, 0.2, 1.1, 1.2, -0.3, 0.0, 1.1, -0.7, 0.05),
     (0.35, -0.25, 0.35, 0.85, -0.6, 0.1, 0.6, -0.4, -0.3, 1.1, -1.0, -0.18),
 ]
-KEY_POSES: dict[Stroke, Floats] = {
-    "forehand": np.array(_FOREHAND),
-    "backhand": np.array(_BACKHAND),
-    "serve": np.array(_SERVE),
-    "overhead": np.array(_SERVE[2:]),
-}
+KEY_POSES = {"forehand": _FOREHAND, "backhand": _BACKHAND, "serve": _SERVE, "overhead": _SERVE[2:]}
 EASING = 0.35  # s from the ready pose to the first key pose, and back from the last
 STRIDE = 2.2  # m covered in two steps
 VOLLEY_SWING = 0.4  # a volley is a punch: this share of the full swing
@@ -54,15 +51,18 @@ VOLLEY_SWING = 0.4  # a volley is a punch: this share of the full swing
 class Swing:
     time: float
     stroke: Stroke
-    height: float  # of the contact, in metres
+    position: Floats  # of the ball at contact
     volley: bool = False
+
+    @property
+    def end(self) -> End:
+        return "near" if self.position[1] < 0 else "far"
 
     def change(self, times: Floats) -> Floats:
         """What the swing adds to the ready pose, (T, 11)."""
-        moments, poses = KEY_POSES[self.stroke][:, 0], KEY_POSES[self.stroke][:, 1:]
-        contact = _contact_pose(self.stroke)
-        poses = contact + (VOLLEY_SWING if self.volley else 1) * (poses - contact)
-        reach = (self.height - contact[5]) * np.exp(-((moments / 0.2) ** 2))
+        keys, contact = np.array(KEY_POSES[self.stroke]), _contact_pose(self.stroke)
+        moments, poses = keys[:, 0], contact + (VOLLEY_SWING if self.volley else 1) * (keys[:, 1:] - contact)
+        reach = (self.position[2] - contact[5]) * np.exp(-((moments / 0.2) ** 2))
         poses[:, [2, 5, 10]] += reach[:, None] * (0.7, 1, 0.15)  # hand, racket and hips go to the ball
         moments = self.time + np.r_[moments[0] - EASING, moments, moments[-1] + EASING]
         return np.stack([np.interp(times, moments, np.r_[0, column, 0]) for column in (poses - READY).T], axis=1)
@@ -72,8 +72,8 @@ class Swing:
 class Player:
     end: End
     hand: Hand
-    waypoints: tuple[tuple[float, float, float], ...] = ()  # time, x, y
-    swings: tuple[Swing, ...] = ()
+    waypoints: list[tuple[float, ...]] = field(default_factory=list)  # time, x, y
+    swings: list[Swing] = field(default_factory=list)
 
     @property
     def axes(self) -> Floats:
@@ -81,9 +81,15 @@ class Player:
         forward = 1.0 if self.end == "near" else -1.0
         return np.array([forward if self.hand == "right" else -forward, forward, 1])
 
-    def stance(self, stroke: Stroke, contact: Floats) -> Floats:
-        """Where to stand, (x, y), to meet the ball at `contact`."""
-        return (contact - self.axes * _contact_pose(stroke)[3:6])[:2]
+    def stance(self, swing: Swing) -> Floats:
+        """Where to stand, (x, y), to meet the ball."""
+        return (swing.position - self.axes * _contact_pose(swing.stroke)[3:6])[:2]
+
+    def run(self, time: float, goal: Floats, speed: float) -> None:
+        """Go as far towards `goal` as `speed` allows by `time`."""
+        since, *place = self.waypoints[-1]
+        share = min(1.0, speed * (time - since) / max(float(np.linalg.norm(goal - place)), 1e-9))
+        self.waypoints.append((time, *(place + share * (goal - place))))
 
     def feet(self, times: Floats) -> Floats:
         """The ground under the player, (T, 3), who speeds up and slows down between waypoints."""
@@ -93,8 +99,8 @@ class Player:
         eased = leg + share**2 * (3 - 2 * share)
         return np.stack([np.interp(eased, numbers, x), np.interp(eased, numbers, y), np.zeros(len(times))], axis=1)
 
-    def joints(self, times: Floats) -> dict[str, Floats]:
-        """Each joint's position on the court, (T, 3). Limb 1 is on the racket's side, limb 2 on the other."""
+    def joints(self, times: Floats) -> Joints:
+        """Limb 1 is on the racket's side, limb 2 on the other."""
         pose = READY + sum((swing.change(times) for swing in self.swings), np.zeros((len(times), 1)))
         turn, rise = pose[:, 9:10], pose[:, 10:] + 0.025 * np.sin(12 * times)[:, None]  # never still on the toes
         up = np.array([0, 0, 1.0])
@@ -126,5 +132,4 @@ class Player:
 
 
 def _contact_pose(stroke: Stroke) -> Floats:
-    poses = KEY_POSES[stroke]
-    return np.asarray(poses[np.abs(poses[:, 0]).argmin(), 1:])
+    return np.array(next(pose for moment, *pose in KEY_POSES[stroke] if moment == 0))

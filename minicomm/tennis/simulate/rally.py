@@ -4,15 +4,13 @@ Each shot is drawn at random, flown, and drawn again until it does what the scri
 opponent's reach, win, miss the court, or hit the net. The truth is therefore what the physics did.
 """
 
-from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
-from minicomm.tennis.physics import RADIUS, Surface, net_height
+from minicomm.tennis.physics import RADIUS, SIDE_WALL, BallPath, Surface, aim, fly, net_height, spin_vector
 from minicomm.tennis.point import Stroke
-from minicomm.tennis.simulate.ball import SIDE_WALL, BallPath, aim, fly, spin_vector
 from minicomm.tennis.simulate.player import Player, Swing
 from minicomm.vision.arrays import Floats
 
@@ -26,32 +24,25 @@ FORECOURT = 8.5  # m from the net: a player nearer than this takes the ball in t
 ATTEMPTS = 40  # draws of one shot, before the rally is given up as a dead end
 
 
-@dataclass(frozen=True)
-class Contact:
-    swing: Swing
-    position: Floats
-
-
 def play_rally(
-    rng: np.random.Generator, fates: list[Fate], server: Player, receiver: Player, surface: Surface, odd: float
-) -> tuple[Player, Player, BallPath] | None:
-    """The near player, the far player and the ball in a rally of one shot for each fate. None after a dead end."""
-    hitter, opponent, contact, ball = _toss(rng, server, receiver, surface)
+    rng: np.random.Generator, fates: list[Fate], hitter: Player, opponent: Player, surface: Surface, odd: float
+) -> BallPath | None:
+    """Give the players their runs and swings in a rally of one shot for each fate. None after a dead end."""
+    ball = _toss(rng, hitter, opponent, surface)
     for fate in fates:
-        unusual = odd > 0 and rng.random() < odd
-        if (shot := _draw_shot(rng, fate, contact, opponent, surface, unusual)) is None:
+        swing, unusual = hitter.swings[-1], odd > 0 and rng.random() < odd
+        if (shot := _draw_shot(rng, fate, swing, opponent, surface, unusual)) is None:
             return None
         path, reply = shot
         ball = ball.then(path)
-        hitter = _recover(rng, hitter, contact, reply.swing.time if reply else contact.swing.time + 1.5)
+        _recover(rng, hitter, reply.time if reply else swing.time + 1.5)
         if reply and fate != "winner":
-            stance = opponent.stance(reply.swing.stroke, reply.position)
-            opponent = replace(_go(opponent, reply.swing.time, stance), swings=(*opponent.swings, reply.swing))
-            contact = reply
+            opponent.waypoints.append((reply.time, *opponent.stance(reply)))
+            opponent.swings.append(reply)
         else:
-            opponent = _chase_in_vain(opponent, path)
+            _chase_in_vain(opponent, path)
         hitter, opponent = opponent, hitter
-    return (hitter, opponent, ball) if hitter.end == "near" else (opponent, hitter, ball)
+    return ball
 
 
 def lands_inside(position: Floats, start: Floats, serve: bool) -> bool:
@@ -62,32 +53,30 @@ def lands_inside(position: Floats, start: Floats, serve: bool) -> bool:
     return bool(abs(side) <= SINGLES + RADIUS and 0 < depth <= BASELINE + RADIUS)
 
 
-def _toss(
-    rng: np.random.Generator, server: Player, receiver: Player, surface: Surface
-) -> tuple[Player, Player, Contact, BallPath]:
-    """The server, the receiver, the serve's contact, and the ball until then."""
+def _toss(rng: np.random.Generator, server: Player, receiver: Player, surface: Surface) -> BallPath:
+    """Place the players for the serve, and return the ball's path until it."""
     side, forward = rng.choice([-1, 1]), server.axes[1]
     position = np.array([side * rng.uniform(0.5, 1.4), -forward * (BASELINE - 0.2), rng.uniform(2.65, 2.9)])
-    swing, stance = Swing(SERVE_TIME, "serve", position[2]), server.stance("serve", position)
-    server = _go(replace(server, swings=(swing,)), SERVE_TIME - 0.3, stance - (0, 0.25 * forward))
-    server = _go(server, SERVE_TIME, stance)
-    waiting = np.array([-side * rng.uniform(2.6, 3.5), forward * (BASELINE + rng.uniform(0.4, 2.0))])
-    receiver = _go(_go(receiver, 0.0, waiting + (0, 0.7 * forward)), SERVE_TIME + REACTION, waiting)
+    server.swings.append(Swing(SERVE_TIME, "serve", position))
+    x, y = server.stance(server.swings[0])
+    server.waypoints.extend([(SERVE_TIME - 0.3, x, y - 0.25 * forward), (SERVE_TIME, x, y)])
+    x, y = -side * rng.uniform(2.6, 3.5), forward * (BASELINE + rng.uniform(0.4, 2.0))
+    receiver.waypoints.extend([(0.0, x, y + 0.7 * forward), (SERVE_TIME + REACTION, x, y)])
 
     times = np.linspace(0, SERVE_TIME - TOSS, 20)
     held, no_spin = BallPath(times, server.joints(times)["hand 2"]), np.zeros(3)
     tossed = fly(times[-1], held.positions[-1], aim(held.positions[-1], position, TOSS, no_spin), no_spin, surface)
-    return server, receiver, Contact(swing, position), held.then(tossed)
+    return held.then(tossed)
 
 
 def _draw_shot(
-    rng: np.random.Generator, fate: Fate, contact: Contact, opponent: Player, surface: Surface, unusual: bool
-) -> tuple[BallPath, Contact | None] | None:
+    rng: np.random.Generator, fate: Fate, swing: Swing, opponent: Player, surface: Surface, unusual: bool
+) -> tuple[BallPath, Swing | None] | None:
     """A shot that meets its fate, and where the opponent would meet it."""
-    start, serve = contact.position, contact.swing.stroke == "serve"
+    start, serve = swing.position, swing.stroke == "serve"
     for _ in range(ATTEMPTS):
         target = _target(rng, fate, start, serve)
-        speed, topspin = _pace(rng, fate, contact, opponent)
+        speed, topspin = _pace(rng, fate, swing, opponent)
         if unusual and (serve or rng.random() < 0.2):  # it may land on the very line
             target[:2] += rng.normal(0, 0.5, 2) * (1, fate != "net")
         elif unusual:  # a drop shot, a block, a lob or a mishit, which lands anywhere
@@ -95,12 +84,10 @@ def _draw_shot(
             speed, topspin = rng.uniform(5, 20), rng.uniform(-0.2, 0.2)
         spin = spin_vector(target - start, topspin, rng.normal(0, 0.06 if serve else 0.025))
         velocity = aim(start, target, float(np.linalg.norm(target - start)) / speed, spin)
-        path = fly(contact.swing.time, start, velocity, spin, surface)
-        if len(path.impacts) < 2:  # so high a lob that it is not followed to its end
-            continue
-        if (first := path.impacts[0]).on != ("net" if fate == "net" else "ground"):
-            continue
-        if fate != "net" and lands_inside(path.at(first.time), start, serve) == (fate in ("out", "dead")):
+        path = fly(swing.time, start, velocity, spin, surface)
+        if len(path.impacts) < 2 or path.impacts[0].on != ("net" if fate == "net" else "ground"):
+            continue  # it comes down elsewhere, or is so high a lob that it is not followed to its end
+        if fate != "net" and lands_inside(path.at(path.impacts[0].time), start, serve) == (fate in ("out", "dead")):
             continue
         if fate in ("net", "out"):
             return path, None
@@ -128,13 +115,13 @@ def _target(rng: np.random.Generator, fate: Fate, start: Floats, serve: bool) ->
     return np.array([across * x, forward * y, RADIUS])
 
 
-def _pace(rng: np.random.Generator, fate: Fate, contact: Contact, opponent: Player) -> tuple[float, float]:
+def _pace(rng: np.random.Generator, fate: Fate, swing: Swing, opponent: Player) -> tuple[float, float]:
     """The shot's mean speed in m/s, and its topspin as a lift coefficient."""
-    if contact.swing.stroke == "serve":
+    if swing.stroke == "serve":
         return rng.uniform(40, 49) if fate == "winner" else rng.uniform(30, 45), rng.uniform(0.04, 0.18)
-    if contact.swing.stroke == "overhead":
+    if swing.stroke == "overhead":
         return rng.uniform(22, 34), rng.uniform(0, 0.08)
-    if contact.swing.volley:
+    if swing.volley:
         return rng.uniform(12, 20), rng.uniform(-0.15, 0)
     if abs(opponent.waypoints[-1][2]) < FORECOURT and rng.random() < 0.4:  # a lob
         return rng.uniform(9, 12), rng.uniform(-0.05, 0.15)
@@ -143,7 +130,7 @@ def _pace(rng: np.random.Generator, fate: Fate, contact: Contact, opponent: Play
     return rng.uniform(23, 31) if fate == "winner" else rng.uniform(18, 27), rng.uniform(0.08, 0.26)
 
 
-def _meet(rng: np.random.Generator, path: BallPath, player: Player) -> Contact | None:
+def _meet(rng: np.random.Generator, path: BallPath, player: Player) -> Swing | None:
     """Where the player would hit the ball: in the air from the forecourt, otherwise between its two bounces."""
     _, x, y = player.waypoints[-1]
     depth, height = -player.axes[1] * path.positions[:, 1], path.positions[:, 2]
@@ -160,38 +147,26 @@ def _meet(rng: np.random.Generator, path: BallPath, player: Player) -> Contact |
         return None
     on_racket_side = (position[0] - x) * player.axes[0] > -0.3  # players step round a ball that comes straight at them
     stroke: Stroke = "overhead" if position[2] > 2.1 else "forehand" if on_racket_side else "backhand"
-    return Contact(Swing(float(path.times[index]), stroke, position[2], volley and stroke != "overhead"), position)
+    return Swing(float(path.times[index]), stroke, position, volley and stroke != "overhead")
 
 
-def _speed_needed(player: Player, contact: Contact) -> float:
+def _speed_needed(player: Player, swing: Swing) -> float:
     time, *place = player.waypoints[-1]
-    distance = np.linalg.norm(player.stance(contact.swing.stroke, contact.position) - place)
-    return float(distance / max(contact.swing.time - time - REACTION, 1e-3))
+    return float(np.linalg.norm(player.stance(swing) - place) / max(swing.time - time - REACTION, 1e-3))
 
 
-def _recover(rng: np.random.Generator, player: Player, contact: Contact, reply_time: float) -> Player:
+def _recover(rng: np.random.Generator, player: Player, reply_time: float) -> None:
     """Head back to the middle, or (mostly after a short ball) in to the net, until just after the opponent's reply."""
-    x, y, _ = contact.position
+    x, y, _ = player.swings[-1].position
     approach = abs(y) < FORECOURT + 1 or rng.random() < (0.5 if abs(y) < BASELINE - 0.4 else 0.08)
     depth = rng.uniform(3, 4.5) if approach else BASELINE + rng.uniform(0.5, 1.8)
     home = np.array([0.2 * x + rng.normal(0, 0.3), np.sign(y) * depth])
-    return _run(player, reply_time + REACTION, home, SPRINT if approach else JOG)
+    player.run(reply_time + REACTION, home, SPRINT if approach else JOG)
 
 
-def _chase_in_vain(player: Player, path: BallPath) -> Player:
+def _chase_in_vain(player: Player, path: BallPath) -> None:
     """Start after the last ball, stay clear of it, and walk off."""
     time, x, y = player.waypoints[-1]
     passing = path.positions[np.abs(path.positions[:, 1] - y).argmin(), 0]
-    player = _run(player, time + 1.0, np.array([passing - 1.6 * np.sign(passing - x), y]), JOG)
-    return _run(player, time + 4.0, np.array([0, np.sign(y) * (BASELINE + 2)]), JOG / 3)
-
-
-def _run(player: Player, time: float, goal: Floats, speed: float) -> Player:
-    """Go as far towards `goal` as `speed` allows by `time`."""
-    since, *place = player.waypoints[-1]
-    share = min(1.0, speed * (time - since) / max(float(np.linalg.norm(goal - place)), 1e-9))
-    return _go(player, time, place + share * (goal - place))
-
-
-def _go(player: Player, time: float, place: Floats) -> Player:
-    return replace(player, waypoints=(*player.waypoints, (time, float(place[0]), float(place[1]))))
+    player.run(time + 1.0, np.array([passing - 1.6 * np.sign(passing - x), y]), JOG)
+    player.run(time + 4.0, np.array([0, np.sign(y) * (BASELINE + 2)]), JOG / 3)

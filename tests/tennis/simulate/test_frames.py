@@ -5,7 +5,7 @@ import pytest
 
 from minicomm.tennis.geometry import KEYPOINTS
 from minicomm.tennis.simulate import render, simulate_point
-from minicomm.tennis.simulate.paint import SOFTNESS, Mark, paint
+from minicomm.tennis.simulate.frames import SOFTNESS, Mark, paint
 from minicomm.tennis.simulate.truth import HIDDEN, VISIBLE, ball_pixels
 
 

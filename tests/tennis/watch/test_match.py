@@ -7,9 +7,8 @@ import pytest
 
 from minicomm.tennis import Options, Scene, commentate
 from minicomm.tennis.report import render_report
-from minicomm.tennis.simulate.paint import CLOTHES
-from minicomm.tennis.simulate.programme import plan_programme, programme_truth, write_programme
-from minicomm.tennis.simulate.truth import ball_pixels
+from minicomm.tennis.simulate.frames import CLOTHES
+from minicomm.tennis.simulate.truth import ball_pixels, plan_programme, programme_truth, write_programme
 from minicomm.tennis.summary import summarise
 from minicomm.tennis.watch.match import MatchScore, follow_match
 from minicomm.tennis.watch.results import Watched

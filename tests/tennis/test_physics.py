@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
-from minicomm.tennis.physics import AIR, DRAG, GRAVITY, RADIUS
-from minicomm.tennis.simulate.ball import BACK_WALL, aim, fly, spin_vector
+from minicomm.tennis.physics import AIR, BACK_WALL, DRAG, GRAVITY, RADIUS, aim, fly, spin_vector
 
 START, NO_SPIN = np.array([1.0, -12, 1]), np.zeros(3)
 
