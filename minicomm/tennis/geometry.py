@@ -6,6 +6,7 @@ BASELINE = 11.885
 SERVICE_LINE = 6.40
 SINGLES = 4.115  # half the singles court's width
 DOUBLES = 5.485
+CENTRE_MARK = 0.25  # a server nearer to it than this may be on either side
 NET_POST = 6.40  # 0.914 outside the doubles sideline
 NET_HEIGHT_AT_CENTRE = 0.914
 NET_HEIGHT_AT_POST = 1.07

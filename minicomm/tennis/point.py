@@ -56,21 +56,9 @@ class Attributes:
     forced: bool | None = None  # whether a rally's last shot, an error, answered a shot that pressed
 
     def __post_init__(self) -> None:
-        sides = get_args(Side)
-        choices = {
-            "first_stroke": sides,
-            "last_stroke": sides,
-            "last_bounce": ("in", "out"),
-            "last_hitter": get_args(Player),
-            "approach": get_args(Player),
-            "turn": get_args(Pressure),
-            "turn_stroke": sides,
-            "direction": get_args(Direction),
-            "kind": get_args(Kind),
-            "miss": get_args(Miss),
-        }
-        for name, allowed in choices.items():
-            if getattr(self, name) not in (*allowed, None):
+        for name, hint in Attributes.__annotations__.items():
+            allowed = [word for option in get_args(hint) for word in get_args(option)]  # the words of its Literal
+            if allowed and getattr(self, name) not in (*allowed, None):
                 raise ValueError(f"expected {name} to be one of {', '.join(allowed)}, but got {getattr(self, name)!r}")
         if not 0 <= (self.serve_location or 0) <= 1:
             raise ValueError(f"expected a serve_location from 0 to 1, but got {self.serve_location}")

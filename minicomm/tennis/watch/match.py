@@ -16,10 +16,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from minicomm.tennis.geometry import CENTRE_MARK
 from minicomm.tennis.point import OTHER_END, End, Hand, Point, likelier_hand
 from minicomm.tennis.scene import Scene
-from minicomm.tennis.watch.evidence import CENTRE_MARK
 from minicomm.tennis.watch.results import Watched
 from minicomm.vision.arrays import Floats
 
@@ -104,91 +105,13 @@ def _set_is_won(games: Pair) -> bool:
     return _is_won(games, 6) or max(games) == 7
 
 
-class Identities:
-    """Who is at which end. Players are known by their clothes, and each one's playing hand by all his shots so far.
-
-    Player 0 is the first point's P1: its server, or its near player if no serve is seen.
-    """
-
-    def __init__(self, hands: Mapping[End, Hand]) -> None:
-        self._flags = hands  # by the ends of the first point
-        self.first_ends: dict[int, End] = {}
-        self._left_evidence = [0.0, 0.0]
-        self._clothes: Floats | None = None  # (2, 6), by player
-        self._near: int | None = None
-        self.alike = False  # whether the last point's players looked too much alike
-
-    def meet(self, point: Point, clothes: Floats | None) -> dict[End, int]:
-        """The player at each end in the next point."""
-        near = int(point.first_end == "far") if self._near is None else self._near
-        if clothes is not None and not np.isnan(clothes).any():
-            self.alike = _difference(clothes[0], clothes[1]) < ALIKE
-            if self._clothes is not None and not self.alike:
-                known = self._clothes[[near, 1 - near]]
-                near ^= _difference(clothes[::-1], known) < CLEARLY * _difference(clothes, known)
-            by_player = clothes[[near, 1 - near]]
-            self._clothes = by_player if self._clothes is None else 0.7 * self._clothes + 0.3 * by_player
-        self._near = near
-        ends: dict[End, int] = {"near": near, "far": 1 - near}
-        self.first_ends = self.first_ends or {player: end for end, player in ends.items()}
-        for end, evidence in point.left_evidence.items():
-            self._left_evidence[ends[end]] += evidence
-        return ends
-
-    def hand(self, player: int) -> Hand | None:
-        return self._flags.get(self.first_ends[player]) or likelier_hand(self._left_evidence[player])
-
-
-def _difference(first: Floats, second: Floats) -> float:
-    return float(np.linalg.norm(WEIGHTS * (first - second), axis=-1).sum())
-
-
-def is_replay(later: Scene, earlier: Scene) -> bool:
-    """Whether some rate, and some pairing of a shot with the replay's first, lays one scene over the other.
-
-    A replay is known only from the camera that showed the point itself; from another, the court is seldom found at all.
-    """
-    from scipy.optimize import minimize  # slow to import, and a clip of one point never needs it
-
-    first, in_play = later.point.shots[0], ~np.isnan(later.ball[:, 0])
-    in_play &= (later.times >= first.time) & (later.times <= later.point.decided)
-    if in_play.sum() < FEWEST or np.isnan(later.boxes[:, 0]).all():
-        return False
-    tolerance = SAME * np.nanmedian(later.boxes[:, 0, 3] - later.boxes[:, 0, 1])
-    tracks, before, elapsed = _tracks(later)[in_play], _tracks(earlier), later.times[in_play] - first.time
-
-    def misfit(clock: Floats, track: int = 0) -> float:
-        """The median distance, if the replay begins at `clock[0]` and runs at the rate `clock[1]`."""
-        gaps = _distances(clock[0] + clock[1] * elapsed, earlier.times, before[:, track], tracks[:, track])
-        return float(np.median(gaps)) if len(gaps) >= SHARED * len(elapsed) else 0.0 if track else NO_FIT
-
-    clocks = [np.array([shot.time, rate]) for shot in earlier.point.shots if shot.end == first.end for rate in RATES]
-    if not clocks or misfit(rough := min(clocks, key=misfit)) == NO_FIT:
-        return False
-    clock = minimize(misfit, rough, method="Nelder-Mead", options={"initial_simplex": rough + SIMPLEX}).x
-    players = max(misfit(clock, 1), misfit(clock, 2))
-    return bool(misfit(clock) < tolerance and players < 3 * tolerance)  # a box is less exact than a ball
-
-
-def _tracks(scene: Scene) -> Floats:
-    """(T, 3, 2): the ball and the middles of the two players."""
-    return np.concatenate([scene.ball[:, None], (scene.boxes[..., :2] + scene.boxes[..., 2:]) / 2], axis=1)
-
-
-def _distances(times: Floats, earlier_times: Floats, earlier: Floats, later: Floats) -> Floats:
-    """From the later track to the earlier one at `times`, where both are known."""
-    then = np.column_stack([np.interp(times, earlier_times, axis, np.nan, np.nan) for axis in earlier.T])
-    gaps = np.hypot(*(later - then).T)
-    return np.asarray(gaps[~np.isnan(gaps)])
-
-
 @dataclass(frozen=True)
 class MatchPoint:
     """A point, a fault that no second serve followed, or a replay."""
 
     scene: Scene
     warnings: tuple[str, ...]
-    players: dict[End, int]  # as `Identities` numbers them
+    players: dict[End, int]  # player 0 is the first point's P1
     fault: Scene | None = None  # the first serve, if this began with the second
     replay_of: int | None = None  # the number of what it repeats, from 0
     score: MatchScore | None = None  # after it
@@ -221,16 +144,34 @@ def follow_match(
 
 
 def _with_players(watched: Iterable[Watched], hands: Mapping[End, Hand]) -> Iterator[MatchPoint]:
-    identities, warned = Identities(hands), False
+    """Who is at which end. Players are known by their clothes, and each one's playing hand by all his shots so far."""
+    clothes: Floats | None = None  # (2, 6); this, `evidence` and `ends` have an entry for each player
+    evidence, warned = np.zeros(2), False
     for number, one in enumerate(watched):
-        players, warnings = identities.meet(one.scene.point, one.clothes), one.warnings
-        if number and identities.alike and not warned:
-            warnings, warned = (*warnings, "the players dress alike, so a change of ends may go unnoticed"), True
-        point = one.scene.point.with_hands({end: identities.hand(player) for end, player in players.items()})
+        point, warnings = one.scene.point, list(one.warnings)
+        if number == 0:
+            ends = first_ends = [point.first_end, OTHER_END[point.first_end]]
+        if one.clothes is not None and not np.isnan(one.clothes).any():
+            worn = one.clothes if ends[0] == "near" else one.clothes[::-1]
+            if _difference(*worn) < ALIKE:
+                if number and not warned:
+                    warnings.append("the players dress alike, so a change of ends may go unnoticed")
+                    warned = True
+            elif clothes is not None and _difference(worn[::-1], clothes) < CLEARLY * _difference(worn, clothes):
+                ends, worn = ends[::-1], worn[::-1]
+            clothes = worn if clothes is None else 0.7 * clothes + 0.3 * worn
+        evidence += [point.left_evidence.get(end, 0) for end in ends]
+        found = [hands.get(end) or likelier_hand(odds) for end, odds in zip(first_ends, evidence)]
+        players = {end: ends.index(end) for end in OTHER_END}
+        point = point.with_hands({end: found[player] for end, player in players.items()})
         for end in sorted({shot.end for shot in point.shots if shot.stroke is None}):
-            flag = f"--{identities.first_ends[players[end]]}-hand"
-            warnings += (f"the {end} player's hand is not clear, so his strokes are not named; give {flag}",)
-        yield MatchPoint(replace(one.scene, point=point), warnings, players)
+            flag = f"--{first_ends[players[end]]}-hand"
+            warnings.append(f"the {end} player's hand is not clear, so his strokes are not named; give {flag}")
+        yield MatchPoint(replace(one.scene, point=point), tuple(warnings), players)
+
+
+def _difference(first: Floats, second: Floats) -> float:
+    return float(np.linalg.norm(WEIGHTS * (first - second), axis=-1).sum())
 
 
 def _with_second_serves(points: Iterable[MatchPoint]) -> Iterator[MatchPoint]:
@@ -269,13 +210,47 @@ def _from_deuce_court(point: Point) -> bool | None:
 def _scored(point: MatchPoint, score: MatchScore) -> MatchPoint:
     """The point with the score after it, or with the reason why the score cannot be kept."""
     play = point.scene.point
-    doubts = {
-        "its serve is not seen": play.shots[0].stroke != "serve",
-        "its winner is not known": point.winner is None,
-        "the other player serves, so points are missing": point.players[play.first_end] != score.server,
-        "it is served from the other side, so points are missing": _from_deuce_court(play)
-        is (not score.from_deuce_court),
-    }
-    if (doubt := next((text for text, holds in doubts.items() if holds), None)) or not point.winner:
-        return replace(point, warnings=(*point.warnings, f"the score stops at {score}: {doubt}"))
-    return replace(point, score=score.after(point.players[point.winner]))
+    if play.shots[0].stroke != "serve":
+        doubt = "its serve is not seen"
+    elif point.winner is None:
+        doubt = "its winner is not known"
+    elif point.players[play.first_end] != score.server:
+        doubt = "the other player serves, so points are missing"
+    elif _from_deuce_court(play) not in (score.from_deuce_court, None):
+        doubt = "it is served from the other side, so points are missing"
+    else:
+        return replace(point, score=score.after(point.players[point.winner]))
+    return replace(point, warnings=(*point.warnings, f"the score stops at {score}: {doubt}"))
+
+
+def is_replay(later: Scene, earlier: Scene) -> bool:
+    """Whether some rate, and some pairing of a shot with the replay's first, lays one scene over the other.
+
+    A replay is known only from the camera that showed the point itself; from another, the court is seldom found at all.
+    """
+    from scipy.optimize import minimize  # slow to import, and a clip of one point never needs it
+
+    first, in_play = later.point.shots[0], ~np.isnan(later.ball[:, 0])
+    in_play &= (later.times >= first.time) & (later.times <= later.point.decided)
+    if in_play.sum() < FEWEST or np.isnan(later.boxes[:, 0]).all():
+        return False
+    tolerance = SAME * np.nanmedian(later.boxes[:, 0, 3] - later.boxes[:, 0, 1])
+    tracks, before, elapsed = _tracks(later)[:, in_play], _tracks(earlier), later.times[in_play] - first.time
+
+    def misfit(clock: Floats, track: int = 0) -> float:
+        """The median distance, if the replay begins at `clock[0]` and runs at the rate `clock[1]`."""
+        then = np.interp(clock[0] + clock[1] * elapsed, earlier.times, before[track], np.nan, np.nan)
+        gaps = abs(tracks[track] - then)[~np.isnan(tracks[track] + then)]
+        return float(np.median(gaps)) if len(gaps) >= SHARED * len(elapsed) else 0.0 if track else NO_FIT
+
+    clocks = [np.array([shot.time, rate]) for shot in earlier.point.shots if shot.end == first.end for rate in RATES]
+    if not clocks or misfit(rough := min(clocks, key=misfit)) == NO_FIT:
+        return False
+    clock = minimize(misfit, rough, method="Nelder-Mead", options={"initial_simplex": rough + SIMPLEX}).x
+    players = max(misfit(clock, 1), misfit(clock, 2))
+    return bool(misfit(clock) < tolerance and players < 3 * tolerance)  # a box is less exact than a ball
+
+
+def _tracks(scene: Scene) -> NDArray[np.complex128]:
+    """(3, T): the ball and the middles of the two players, as x + iy."""
+    return np.vstack([scene.ball @ (1, 1j), (scene.boxes @ (0.5, 0.5j, 0.5, 0.5j)).T])
