@@ -15,7 +15,7 @@ picture, truth = next(render(simulation)), transform(simulation.camera(0.0).homo
 evidence, court = court_evidence(picture), find_court(picture)
 
 figure, (white, votes, fit) = panels("White pixels, their votes, and the fitted court (a synthetic frame)", 1, 3)
-draw_picture(white, np.dstack([255 * dilate(evidence.white.mask)] * 3))
+draw_picture(white, np.dstack([dilate(evidence.white.mask * np.uint8(255))] * 3))
 draw_accumulator(votes, evidence.lines)
 draw_picture(fit, picture)
 draw_court(fit, court)

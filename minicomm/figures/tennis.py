@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, YELLOW, panels, save
 from minicomm.files.images import read_image
@@ -64,7 +66,7 @@ def save_overlay(out: str | Path, found: Sequence[tuple[Path, Court]]) -> None:
     save(figure, out)
 
 
-def draw_ranks(panel: Axes, name: str, affinities: Floats) -> float:
+def draw_ranks(panel: Axes, name: str, affinities: NDArray[Any]) -> float:
     """Each point's order of the commentaries; a good model darkens the diagonal. Returns the truth's median rank."""
     ranks = 1 + (affinities[:, None, :] > affinities[:, :, None]).sum(axis=2)
     panel.figure.colorbar(panel.imshow(ranks, cmap="cividis", norm="log"), label="rank", format="%g")

@@ -9,10 +9,10 @@ from minicomm.vision.arrays import Floats
 __all__ = ["fit_homography", "homogeneous", "transform"]
 
 
-def transform_each(homographies: Floats, points: ArrayLike) -> Floats:
+def transform_each(homographies: ArrayLike, points: ArrayLike) -> Floats:
     """`transform` for a stack (..., 3, 3), which broadcasts against the points (..., 2)."""
-    mapped = np.vecdot(homographies, homogeneous(points)[..., None, :])
-    return mapped[..., :2] / mapped[..., 2:]
+    mapped = np.vecdot(np.asarray(homographies), homogeneous(points)[..., None, :])
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
 def enlargement(sx: float, sy: float) -> Floats:

@@ -41,16 +41,19 @@ def hough_lines(mask: ArrayLike, count: int, band: float = 2.0, normals: Floats 
             block = pixels[first : first + BLOCK // rows.shape[1]]
             cosines, sines, starts = table if own is None else table.take(own[block], axis=1)
             cells = np.rint(xs[block, None] * cosines + ys[block, None] * sines + starts).astype(np.intp)
-            np.add.at(remaining, cells.ravel(), np.int32(weight))
+            np.add.at(remaining.ravel(), cells.ravel(), np.int32(weight))
 
-    remaining, free = np.zeros(180 * (2 * R + 1), np.int32), np.ones(len(points), dtype=bool)
+    remaining, free = np.zeros((180, 2 * R + 1), np.int32), np.ones(len(points), dtype=bool)
     vote(np.arange(len(points)), 1)
-    accumulator = remaining.reshape(180, -1).copy()
+    accumulator = remaining.copy()
     tops = accumulator.max(axis=1)  # votes are only taken back, so no cell of a row will pass its last known top
     peaks: list[tuple[int, int]] = []
     while len(peaks) < count and np.count_nonzero(free) > 1:
-        while (row := remaining.reshape(180, -1)[t := int(tops.argmax())])[r := int(row.argmax())] < tops[t]:
-            tops[t] = row[r]
+        t = int(tops.argmax())
+        r = int(remaining[t].argmax())
+        if remaining[t, r] < tops[t]:
+            tops[t] = remaining[t, r]
+            continue
         peaks.append((t, r))
         nearby = np.flatnonzero(free & (distances(points, r - R, THETAS[t]) <= band + STRAY * R))
         claimed = nearby[on_line(points.T.take(nearby, axis=1).T, r - R, THETAS[t], band)]

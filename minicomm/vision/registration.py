@@ -28,7 +28,6 @@ from minicomm.vision.homography import transform
 from minicomm.vision.ransac import ransac_homography
 
 PATCH = 9  # pixels: S
-LEVELS = 3  # each half the size of the last, so a patch is caught up to about 8 pixels from the guess
 SPACING = 4  # patches: the best one in each square of 4 by 4 is kept, which spreads them over the picture
 MIN_TEXTURE = 4.0  # (grey levels a pixel)² in a patch's flattest direction; sensor noise gives about 1
 MAX_STEPS = 5
@@ -102,8 +101,7 @@ def textured_points(image: Pixels) -> Floats:
     least = ((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy)) / PATCH**2  # the smaller eigenvalue, for one pixel
     row, column = np.nonzero(least.max(axis=2) > MIN_TEXTURE)
     i, j = np.divmod(least.argmax(axis=2)[row, column], SPACING)
-    centres: Floats = np.column_stack([column * SPACING + j, row * SPACING + i]) * PATCH + (PATCH + 1) / 2
-    return centres
+    return np.asarray(np.column_stack([column * SPACING + j, row * SPACING + i]) * PATCH + (PATCH + 1) / 2)
 
 
 def patches(image: Pixels, centres: Floats) -> Singles:
@@ -114,15 +112,13 @@ def patches(image: Pixels, centres: Floats) -> Singles:
     cut = squares(image, PATCH + 1)[y, x].astype(np.float32)
     cut = cut[:, :-1] + fy * (cut[:, 1:] - cut[:, :-1])
     cut = (cut[:, :, :-1] + fx * (cut[:, :, 1:] - cut[:, :, :-1])).reshape(len(centres), PATCH**2)
-    centred: Singles = cut - cut.mean(axis=1, keepdims=True)
-    return centred
+    return np.asarray(cut - cut.mean(axis=1, keepdims=True))
 
 
 def pyramid(image: Pixels) -> list[Pixels]:
-    levels = [image]
-    while len(levels) < LEVELS:
-        levels.append(halve(levels[-1]))
-    return levels
+    """The picture, its half and its quarter: a patch is then caught up to about 8 pixels from the guess."""
+    half = halve(image)
+    return [image, half, halve(half)]
 
 
 def _to_level(points: Floats, level: int) -> Floats:

@@ -73,23 +73,19 @@ def ridge_mask(grey: ArrayLike, reach: int, contrast: float) -> Flags:
 def bright_ridges(grey: Pixels, reach: int, contrast: int) -> Flags:
     """`ridge_mask` of 8-bit pixels, with no checks."""
     levels = grey.astype(np.int16)
-    down, sideways = _excess_down_columns(levels, reach), _excess_down_columns(levels.T, reach).T
-    mask = _peaks_down_columns(down, 3 * contrast) | _peaks_down_columns(sideways.T, 3 * contrast).T
-    return mask & (down + sideways > 0)  # not the halo that sharpening leaves beside a brighter line
+    down, peaks_down = _ridges_down_columns(levels, reach, contrast)
+    sideways, peaks_sideways = _ridges_down_columns(levels.T, reach, contrast)
+    return (peaks_down | peaks_sideways.T) & (down + sideways.T > 0)  # not the halo of sharpening, by a brighter line
 
 
-def _excess_down_columns(levels: NDArray[np.int16], reach: int) -> NDArray[np.int16]:
+def _ridges_down_columns(levels: NDArray[np.int16], reach: int, contrast: int) -> tuple[NDArray[np.int16], Flags]:
+    """Each pixel's excess, and where that peaks."""
     sums = levels[:, :-2] + levels[:, 1:-1] + levels[:, 2:]  # three columns at once, against noise
-    excess = np.zeros_like(levels)
+    excess, peaks = np.zeros_like(levels), np.zeros_like(levels, dtype=bool)
     excess[reach:-reach, 1:-1] = sums[reach:-reach] - np.maximum(sums[: -2 * reach], sums[2 * reach :])
-    return excess
-
-
-def _peaks_down_columns(excess: NDArray[np.int16], least: int) -> Flags:
     above, here, below = excess[:-2], excess[1:-1], excess[2:]
-    peaks = np.zeros_like(excess, dtype=bool)
-    peaks[1:-1] = (here >= least) & (here > above) & (here >= below)
-    return peaks
+    peaks[1:-1] = (here >= 3 * contrast) & (here > above) & (here >= below)
+    return excess, peaks
 
 
 def line_pixels(mask: ArrayLike) -> LinePixels:
@@ -105,7 +101,7 @@ def line_pixels(mask: ArrayLike) -> LinePixels:
     first, shift = y * packed.shape[1] + (x >> 3), (x & 7).astype(np.uint32)
     sums = np.zeros((len(x), 4), np.float32)
     for row, table in enumerate(_row_sums()):  # a row of the neighbourhood is a number, under which its sums are listed
-        sums += table.take(words[row * packed.shape[1] :].take(first) >> shift & len(table) - 1, axis=0)
+        sums += table.take(words[row * packed.shape[1] :].take(first) >> shift & (len(table) - 1), axis=0)
     cosines, sines, neighbours, _ = sums.T
     keep = np.flatnonzero((neighbours >= MIN_NEIGHBOURS) & (cosines**2 + sines**2 >= (MIN_COHERENCE * neighbours) ** 2))
     normals = (np.arctan2(sines[keep], cosines[keep]).astype(float) / 2 + np.pi / 2) % np.pi

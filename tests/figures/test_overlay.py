@@ -5,10 +5,11 @@ import pytest
 from matplotlib.colors import to_hex
 
 from minicomm.figures.canvas import ORANGE, PURPLE, RED, SKY, YELLOW
-from minicomm.figures.overlay import draw_scene, overlay
+from minicomm.figures.overlay import draw_findings, draw_scene, overlay
 from minicomm.files.subtitles import Caption
+from minicomm.tennis.geometry import LINES
 from minicomm.tennis.point import Bounce, Point, Shot
-from minicomm.tennis.scene import Scene
+from minicomm.tennis.scene import Finding, Scene
 
 GREY = np.full((360, 640, 3), 100, np.uint8)
 GREY.flags.writeable = False  # as a decoded frame is
@@ -34,6 +35,17 @@ def test_each_thing_is_drawn_where_and_when_it_was_seen():
     assert {place: colour(after, *place) for place in expected} == expected
     assert colour(before, 260, 100) == YELLOW != colour(after, 260, 100)  # the trail fades
     assert colour(before, 320, 100) == colour(before, 160, 150) == "#646464"  # the future is not shown
+
+
+def test_a_refused_clip_shows_its_court_or_else_its_lines_in_red():
+    scene = scene_from(0)
+    findings = [
+        Finding(scene.times, scene.courts, LINES, scene.boxes, scene.ball[:, None]),
+        Finding(scene.times + 1.1, scene.courts, LINES),
+    ]
+    court, lines, later = (draw_findings(GREY, time, findings) for time in (0.5, 1.2, 3))
+    assert [colour(court, *place) for place in [(300, 200), (250, 270), (304, 100)]] == [SKY, ORANGE, YELLOW]
+    assert colour(lines, 300, 200) == RED and colour(lines, 250, 270) == "#646464" and (later == GREY).all()
 
 
 def test_the_map_has_the_far_player_at_the_top_and_the_bounce_on_its_side():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from minicomm.textbook.homography import fit_homography, normalising_transform, transform
+from minicomm.vision.homography import transform_each
 
 H = np.array([[1.1, 0.2, -30], [-0.1, 0.9, 20], [2e-4, -1e-4, 1]])
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
@@ -71,3 +72,8 @@ def test_transform_keeps_any_leading_shape(rng):
 def test_pairs_that_fix_no_homography_are_refused(source, target, cause):
     with pytest.raises(ValueError, match=cause):
         fit_homography(source, target)
+
+
+def test_a_stack_of_homographies_maps_each_point_by_its_own(rng):
+    stack, points = np.eye(3) + rng.normal(0, 0.1, (5, 3, 3)), rng.normal(size=(5, 4, 2))
+    assert np.allclose(transform_each(stack[:, None], points), list(map(transform, stack, points)))

@@ -49,6 +49,11 @@ def test_a_twisted_or_collinear_sample_is_dropped(target):
     assert len(four_point_homographies(p, p)) == 1 and len(four_point_homographies(p, q)) == 0
 
 
+def test_a_twisted_sample_is_not_sound():
+    square = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)])
+    assert has_sound_sample(square, square * (1, -1)) and not has_sound_sample(square, square[[0, 1, 3, 2]])
+
+
 def test_samples_needed_matches_hartley_and_zisserman_table_4_3():
     needed = [ransac.samples_needed(1 - wrong, 0.99) for wrong in (0.05, 0.1, 0.2, 0.3, 0.4, 0.5)]
     assert np.ceil(needed).tolist() == [

@@ -15,6 +15,7 @@ import numpy as np
 
 from minicomm.files.video import Frame, Video
 from minicomm.methods import DEFAULT, Methods
+from minicomm.textbook.ransac import find_inliers
 from minicomm.vision.arrays import Floats, Indices, Pixels
 from minicomm.vision.fast_pixels import difference, dilate, halve
 from minicomm.vision.homography import DOUBLE, HALVE, at_half_size, transform
@@ -34,6 +35,7 @@ CHANGED = 16  # grey levels; compressing a repeated frame again changes its pixe
 REPEAT_SHARE = 0.04  # a frame is a repeat if it changes this few pixels, as a share of the recent frames' changes
 MIN_AGREEMENT = 0.25  # the share of patches that must agree on the camera's motion; none do across a cut
 RENEW_BELOW = 0.6  # a keyframe is replaced when fewer of its patches agree, since the picture has moved on
+AT_REST = 0.1  # half-size pixels: if as many patches move less, the camera has not moved, and needs no fit
 JUMP = 0.75  # half-size pixels beyond twice its recent speed: no camera starts so suddenly, so this is a cut too
 
 NOISE = 6  # grey levels of difference from the background that mean nothing
@@ -131,7 +133,7 @@ def follow_camera(frames: Iterable[Frame], methods: Methods = DEFAULT) -> Iterat
         half = halve(frame.luma)
         if previous is not None:
             usual = sorted(changes)[len(changes) // 2]
-            changes.append(np.count_nonzero(difference(half, previous) > CHANGED))
+            changes.append(int(np.count_nonzero(difference(half, previous) > CHANGED)))
             if changes[-1] <= REPEAT_SHARE * usual:
                 continue
         previous = half
@@ -152,6 +154,10 @@ class _Camera:
         """Follow the camera to the next frame. False if that frame belongs to another take."""
         points = self.keyframe.points
         source, target = self.keyframe.match(image, self.step @ self.from_key)
+        if find_inliers(self.from_key, source, target, AT_REST).sum() > RENEW_BELOW * len(points):
+            self.step = np.eye(3)
+            self.speeds.append(0)
+            return True
         if len(source) < MIN_AGREEMENT * len(points) or not has_sound_sample(source, target):
             return False
         H, inliers, *_ = self.methods.ransac_homography(source, target, THRESHOLD, self.rng)
@@ -199,10 +205,10 @@ def _match_exposure(plane: Pixels, low: Pixels, high: Pixels) -> Pixels:
     if np.abs(shifts).max() <= 1:
         return plane
     levels = np.arange(256)
-    return (levels + np.interp(levels, found, shifts)).round().clip(0, 255).astype(np.uint8).take(plane)
+    return np.asarray((levels + np.interp(levels, found, shifts)).round().clip(0, 255), np.uint8).take(plane)
 
 
 def _sureness(a: Pixels, b: Pixels) -> Pixels:
     """0 where two pictures agree, rising to SURE. Colour counts double, since it spans fewer levels than brightness."""
     luma, blue, red = difference(a, b).astype(np.int16)
-    return (luma + 2 * (blue + red) - NOISE).clip(np.int16(0), np.int16(SURE)).astype(np.uint8)
+    return np.asarray((luma + 2 * (blue + red) - NOISE).clip(np.int16(0), np.int16(SURE)), np.uint8)

@@ -65,25 +65,24 @@ def change_in(view: View, t: int) -> Pixels:
     """
     others = [k for k in (t - APART, t + APART, t - 2 * APART, t + 2 * APART) if 0 <= k < len(view.frames)]
     compared = (others * 2 or [t, t])[:2]  # near an end of the view, both lie on one side, or are one frame
-    frame, (before, after) = view.frames[t], (_aligned(view, k, t) for k in compared)
-    brighter = _excess(frame.luma, np.maximum(before[0], after[0]))
-    yellower = _excess(_excess(~frame.chroma[0], np.maximum(before[1], after[1])), np.uint8(COLOUR_NOISE))
+    frame, to_others = view.frames[t], np.linalg.inv(view.to_mosaic[compared]) @ view.to_mosaic[t]
+    lumas, yellows = [view.frames[k].luma for k in compared], [~view.frames[k].chroma[0] for k in compared]
+    probes = np.array([(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)]) * frame.luma.shape[::-1]
+    if np.abs(transform_each(to_others[:, None], probes) - probes).max() < STILL:
+        luma, yellow = np.maximum(*lumas), np.maximum(*yellows)
+    else:
+        luma, yellow = _highest(lumas, to_others, 40), _highest(yellows, at_half_size(to_others), 20)
+    brighter, yellower = _excess(frame.luma, luma), _excess(_excess(~frame.chroma[0], yellow), np.uint8(COLOUR_NOISE))
     return brighter + np.minimum(double(yellower), ~brighter)  # colour is at half size; the sum stops at 255
+
+
+def _highest(planes: list[Pixels], to_planes: Floats, tile: int) -> Pixels:
+    """The highest of two planes once aligned, and within a pixel, so that an edge half a pixel out is no change."""
+    return dilate(np.maximum(*(warp(plane, H, plane.shape, tile)[0] for plane, H in zip(planes, to_planes))))
 
 
 def _excess(a: Pixels, b: Pixels | np.uint8) -> Pixels:
     return np.maximum(a, b) - b
-
-
-def _aligned(view: View, k: int, t: int) -> tuple[Pixels, Pixels]:
-    """The brightness and yellowness of frame k, as the camera of frame t would have seen them."""
-    luma, yellow = view.frames[k].luma, ~view.frames[k].chroma[0]
-    to_k = np.linalg.solve(view.to_mosaic[k], view.to_mosaic[t])
-    probes = np.array([(0.2, 0.2), (0.8, 0.2), (0.5, 0.8)]) * luma.shape[::-1]
-    if np.abs(transform(to_k, probes) - probes).max() < STILL:
-        return luma, yellow
-    luma, yellow = warp(luma, to_k, luma.shape, 40)[0], warp(yellow, at_half_size(to_k), yellow.shape, 20)[0]
-    return dilate(luma), dilate(yellow)  # so that an edge half a pixel out is no change
 
 
 def _peaks(change: Pixels) -> tuple[Indices, Indices, Floats]:
@@ -128,7 +127,8 @@ def _in_frame(view: View, t: int) -> Floats:
     shape = *np.log([peak, area, length, width], dtype=float), area / (length * width), mass / patches.sum(axis=(1, 2))
 
     repeated = np.tril(np.abs(centres[:, None] - centres).max(axis=2, initial=0) < 3, -1).any(axis=1)  # on one streak
-    return np.column_stack([centres, length - width, *shape, clutter, *_appearance(view, t, centres)])[~repeated]
+    rows: Floats = np.column_stack([centres, length - width, *shape, clutter, *_appearance(view, t, centres)])
+    return rows.compress(~repeated, axis=0)
 
 
 def _appearance(view: View, t: int, centres: Floats) -> list[Floats]:
@@ -183,10 +183,11 @@ class BallModel:
         X = _with_products((found.features[taken] - self.mean) / self.scale)
         probabilities[taken] = self.svm.probabilities(X)[:, 1]
         probabilities[probabilities <= MIN_PROBABILITY] = 0
-        positions = np.where(probabilities[..., None] > 0, found.positions, np.nan)
-        best = np.arange(len(positions))[:, None], np.argsort(-probabilities, kind="stable")[:, :KEPT]
-        columns = positions, found.streaks, found.clearances, found.features, probabilities
-        return Candidates(*(column[best] for column in columns))
+        best = np.arange(len(taken))[:, None], np.argsort(-probabilities, kind="stable")[:, :KEPT]
+        positions = np.where(probabilities[best][..., None] > 0, found.positions[best], np.nan)
+        return Candidates(
+            positions, found.streaks[best], found.clearances[best], found.features[best], probabilities[best]
+        )
 
     def arrays(self, prefix: str) -> Arrays:
         return {f"{prefix}mean": self.mean, f"{prefix}scale": self.scale, **self.svm.arrays(prefix)}

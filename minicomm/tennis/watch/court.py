@@ -138,7 +138,8 @@ def court_evidence(image: Pixels, methods: Methods = DEFAULT) -> CourtEvidence:
     """The white pixels and lines of an RGB picture."""
     if image.ndim != 3 or image.shape[2] != 3 or image.dtype != np.uint8 or not image.size:
         raise ValueError(f"expected a uint8 picture of shape (height, width, 3), not {image.dtype} {image.shape}")
-    grey, to_picture = (image @ np.float32([0.299, 0.587, 0.114])).round().astype(np.uint8), np.eye(3)  # BT.601
+    red, green, blue = (image[..., channel].astype(np.uint16) for channel in range(3))
+    grey, to_picture = ((77 * red + 150 * green + 29 * blue + 128) >> 8).astype(np.uint8), np.eye(3)  # BT.601
     while np.greater(grey.shape, LARGEST).all():
         grey, to_picture = halve(grey), to_picture @ DOUBLE
     white = line_pixels(bright_ridges(grey, REACH, CONTRAST))
@@ -167,7 +168,7 @@ def guess_homographies(white: LinePixels, segments: Segments, side_view: bool) -
         vanishing_points(segments.ends[way], segments.pixels[way], AIM, PENCILS)
         for way in (tilt > MIN_ALONG_TILT, tilt < MAX_ACROSS_TILT)  # some lines may run either way
     )
-    worth = np.where(dilate(dilate(white.mask)), 1, -MISS)  # a white pixel counts from 2 px away
+    worth = np.where(dilate(dilate(white.mask.astype(np.uint8))), 1, -MISS)  # a white pixel counts from 2 px away
     for along, across in itertools.product(alongs, acrosses):
         guesses = _pair_pencils(across, along, model_x, model_y)
         guesses = guesses[is_plausible(guesses)] @ turn

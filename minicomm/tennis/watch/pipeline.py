@@ -11,8 +11,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from minicomm.files.video import Video
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
@@ -72,7 +70,7 @@ def detect(
             courts = view.to_frames(court.homography)
             found = Detections(view.take, view.numbers, view.times, courts, players, candidates, size, court.warnings)
             log.add_court(found)
-            if np.ptp(view.times) >= MIN_TAKE and frame_rate(view.times) >= MIN_FPS:
+            if view.times[-1] - view.times[0] >= MIN_TAKE and frame_rate(view.numbers / fps) >= MIN_FPS:
                 yield found
         del view  # or its frames would stay in memory beside the next one's
 

@@ -20,6 +20,7 @@ It also carries on where the foreground shows nothing, as when he has stood stil
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -168,7 +169,7 @@ def best_path(scores: Floats, start: Indices | None = None) -> Indices:
     length is a sum over the axes, so the best step into each cell is a dilation along the rows, then the columns.
     """
     cells = np.moveaxis(np.indices(scores.shape[1:]), 0, 2)
-    gains = -STEP_COST * np.arange(-STRIDE, STRIDE + 1)[None] ** 2
+    gains: Any = -STEP_COST * np.arange(-STRIDE, STRIDE + 1)[None] ** 2  # SciPy's stubs wrongly want integers
 
     def costs_from(cell: Indices) -> Floats:
         rows, columns = np.abs(cells - cell).transpose(2, 0, 1)

@@ -13,7 +13,7 @@ from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.court import MIN_SUPPORT, NoCourt
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.players import is_doubles
-from minicomm.vision.arrays import Floats
+from minicomm.vision.arrays import Floats, Indices
 from minicomm.vision.homography import enlargement, transform
 
 MIN_FPS = 10  # at fewer frames a second, a ball's flight from a hit to its bounce shows in too few to be linked
@@ -40,7 +40,8 @@ class Refusal(ValueError):
 def as_shown(point: Point, span: tuple[float, float], detections: Detections, ball: Floats, video: Video) -> Watched:
     """A point between the seconds of `span`. `ball` (T, 2) is in each frame of the detections."""
     during = (detections.times >= span[0]) & (detections.times <= span[1])
-    worn = np.ma.masked_invalid([player.clothes[during] for player in detections.players.values()])
+    worn = [player.clothes[during & np.isfinite(player.clothes[:, 0])] for player in detections.players.values()]
+    clothes = np.array([np.median(colours, axis=0) if len(colours) else np.full(6, np.nan) for colours in worn])
     in_play = (detections.times >= point.shots[0].time) & (detections.times <= point.decided)
     doubts = {
         "this looks like doubles; one player at each end is followed, and the singles lines are used": (
@@ -51,11 +52,11 @@ def as_shown(point: Point, span: tuple[float, float], detections: Detections, ba
         "the last bounce is a close call": point.attributes.close_call,
     }
     warnings = *detections.warnings, *point.warnings, *(text for text, holds in doubts.items() if holds)
-    return Watched(_scene(point, span, detections, ball, video), warnings, np.ma.median(worn, axis=1).filled(np.nan))
+    return Watched(_scene(point, span, detections, ball, video), warnings, clothes)
 
 
 def _scene(point: Point, span: tuple[float, float], detections: Detections, ball: Floats, video: Video) -> Scene:
-    to_video, shown = _to_video(video), detections.numbers / working_format(video)[1]
+    shown, to_video = _in_video(detections.numbers, video)
     start, end = np.interp(span, detections.times, shown)
     times = np.arange(round(start * video.fps), round(end * video.fps) + 1) / video.fps
     on_show = (np.searchsorted(shown, times + 1e-6) - 1).clip(0)
@@ -68,8 +69,10 @@ def _scene(point: Point, span: tuple[float, float], detections: Detections, ball
     return Scene(times, to_video @ detections.courts[on_show], boxes, ball, replace(point, shots=shots))
 
 
-def _to_video(video: Video) -> Floats:
-    return enlargement(*np.divide(video.size, working_format(video)[0]))
+def _in_video(numbers: Indices, video: Video) -> tuple[Floats, Floats]:
+    """The seconds at which these frames are shown, and the homography from the working size to the video's own."""
+    size, fps = working_format(video)
+    return numbers / fps, enlargement(*np.divide(video.size, size))
 
 
 def _boxes(detections: Detections, to_video: Floats) -> Floats:
@@ -94,13 +97,15 @@ class Log:
     warnings: tuple[str, ...] = ()  # about the last court
 
     def add_lines(self, view: View, why: NoCourt) -> None:
-        self.findings.append(Finding(view.times, _to_video(self.video) @ view.to_frames(np.eye(3)), why.lines))
+        shown, to_video = _in_video(view.numbers, self.video)
+        self.findings.append(Finding(shown, to_video @ view.to_frames(np.eye(3)), why.lines))
         self.no_court.append(why.with_traceback(None))  # which would keep the frames in memory
 
     def add_court(self, found: Detections) -> None:
-        to_video, self.warnings = _to_video(self.video), found.warnings
+        shown, to_video = _in_video(found.numbers, self.video)
         candidates = transform(to_video, found.candidates.positions)
-        self.findings.append(Finding(found.times, to_video @ found.courts, LINES, _boxes(found, to_video), candidates))
+        self.findings.append(Finding(shown, to_video @ found.courts, LINES, _boxes(found, to_video), candidates))
+        self.warnings = found.warnings
 
     def clear(self) -> None:
         for entries in self.damage, self.findings, self.no_court:

@@ -91,9 +91,9 @@ def test_a_court_without_doubles_lines(position):
     assert error(find_court(bare(truth, singles)), truth) < 1.5
 
 
-@pytest.mark.parametrize("position", [(25, 0, 10), (20, -12, 8)])
-def test_a_view_from_the_side_is_refused(position):
-    with pytest.raises(ValueError, match="no tennis court found"):
+@pytest.mark.parametrize(("position", "cause"), [((25, 0, 10), "this is a side view"), ((20, -12, 8), "")])
+def test_a_view_from_the_side_is_refused(position, cause):
+    with pytest.raises(ValueError, match=f"no tennis court found: {cause}"):
         find_court(bare(view_from(position, focal=850)))
 
 

@@ -11,7 +11,7 @@ from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video, write_video
 from minicomm.tennis.simulate import render, simulate_point
 from minicomm.tennis.simulate.samples import sample_simulation
-from minicomm.tennis.watch import segmentation
+from minicomm.tennis.watch import Refusal, segmentation
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.pipeline import find_points, watch
 from minicomm.tennis.watch.train.endings import simulated_rows
@@ -113,6 +113,15 @@ def test_no_commentary_is_invented(tmp_path, rng, kind):
     }[kind]
     with pytest.raises(ValueError, match=f"clip.mp4: {why}"):
         watched(filmed(tmp_path, pictures))
+
+
+@pytest.mark.parametrize(("repeats", "aside"), [(1, ""), (5, ", not counting repeats")])
+@pytest.mark.slow
+def test_too_few_frames_a_second_are_named_as_the_cause(tmp_path, repeats, aside):
+    pictures = np.repeat(until_decided(short_point(), 6), repeats, axis=0)
+    with pytest.raises(Refusal, match=f"6 frames a second is too few to follow a ball; 10 are needed{aside}$") as why:
+        watched(filmed(tmp_path, pictures, 6 * repeats))
+    assert why.value.findings[0].boxes is not None
 
 
 @pytest.fixture(scope="module")
