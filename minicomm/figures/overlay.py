@@ -21,7 +21,7 @@ from minicomm.files.video import Video, write_video
 from minicomm.progress import progress
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.point import Bounce
-from minicomm.tennis.scene import Finding, Scene
+from minicomm.tennis.watch.results import Finding, Scene
 from minicomm.vision.arrays import Floats, Pixels
 from minicomm.vision.homography import transform
 
@@ -58,13 +58,15 @@ def write_findings(path: str | Path, video: Video, findings: Sequence[Finding]) 
 def draw_findings(picture: Pixels, time: float, findings: Sequence[Finding]) -> Pixels:
     """A copy of the picture taken at `time`: with the court, players and candidates, or else with the lines in red."""
     picture = picture.copy()
-    for found in [each for each in findings if each.times[0] - 0.02 <= time <= each.times[-1] + HELD][-1:]:
-        frame = np.abs(found.times - time).argmin()
-        if found.boxes is None or found.candidates is None:
-            _stroke(picture, transform(found.homographies[frame], found.lines), RED, len(picture) / 360)
-            _caption(picture, "These lines were not taken for a court" if len(found.lines) else "No lines were found")
-        else:
-            _draw_play(picture, found.homographies[frame], found.boxes[frame], found.candidates[frame])
+    current = [each for each in findings if each.times[0] - 0.02 <= time <= each.times[-1] + HELD]
+    if not current:
+        return picture
+    found, frame = current[-1], np.abs(current[-1].times - time).argmin()
+    if found.boxes is None or found.candidates is None:
+        _stroke(picture, transform(found.homographies[frame], found.lines), RED, len(picture) / 360)
+        _caption(picture, "These lines were not taken for a court" if len(found.lines) else "No lines were found")
+    else:
+        _draw_play(picture, found.homographies[frame], found.boxes[frame], found.candidates[frame])
     return picture
 
 

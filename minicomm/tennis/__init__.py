@@ -2,7 +2,7 @@
 
 from minicomm.tennis.commentary import Commentary, Failure, Options, commentate, commentate_many
 from minicomm.tennis.point import Attributes, Bounce, Point, Shot
-from minicomm.tennis.scene import Scene
+from minicomm.tennis.watch.results import Scene
 
 __all__ = [
     "Attributes",

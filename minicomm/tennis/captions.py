@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from minicomm.files.subtitles import Caption
-from minicomm.tennis.scene import Scene
+from minicomm.tennis.watch.results import Scene
 
 READING_TIME = 0.7  # seconds that a clause needs
 LEAST = 0.2  # seconds for which any caption is shown

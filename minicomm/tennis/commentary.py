@@ -15,13 +15,12 @@ from minicomm.files.video import Video, open_video
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.captions import time_clauses
 from minicomm.tennis.point import OTHER_END, Attributes, End, Hand
-from minicomm.tennis.scene import Scene
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
 from minicomm.tennis.watch.events import RATES
 from minicomm.tennis.watch.match import MatchPoint, MatchScore, follow_match
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
-from minicomm.tennis.watch.results import Watched
+from minicomm.tennis.watch.results import Scene, Watched
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *SPREADSHEET_SUFFIXES)  # if only to be refused as tables
 MIN_SIDE = 100  # pixels; a court's lines have vanished well before that

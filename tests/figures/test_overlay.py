@@ -9,7 +9,7 @@ from minicomm.figures.overlay import draw_findings, draw_scene, overlay
 from minicomm.files.subtitles import Caption
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.point import Bounce, Point, Shot
-from minicomm.tennis.scene import Finding, Scene
+from minicomm.tennis.watch.results import Finding, Scene
 
 GREY = np.full((360, 640, 3), 100, np.uint8)
 GREY.flags.writeable = False  # as a decoded frame is

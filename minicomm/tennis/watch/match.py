@@ -20,8 +20,7 @@ from numpy.typing import NDArray
 
 from minicomm.tennis.geometry import CENTRE_MARK
 from minicomm.tennis.point import OTHER_END, End, Hand, Point, likelier_hand
-from minicomm.tennis.scene import Scene
-from minicomm.tennis.watch.results import Watched
+from minicomm.tennis.watch.results import Scene, Watched
 from minicomm.vision.arrays import Floats
 
 Pair = tuple[int, int]

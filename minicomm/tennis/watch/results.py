@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from minicomm.files.subtitles import Caption
 from minicomm.files.video import Video
 from minicomm.tennis.geometry import LINES
 from minicomm.tennis.point import Point
-from minicomm.tennis.scene import Finding, Scene
 from minicomm.tennis.watch.background import View, working_format
 from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.court import MIN_SUPPORT, NoCourt
@@ -18,6 +18,34 @@ from minicomm.vision.homography import enlargement, transform
 
 MIN_FPS = 10  # at fewer frames a second, a ball's flight from a hit to its bounce shows in too few to be linked
 SHORT = 1.5  # seconds: about the least that shows a swing and the ball's flight after it
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that an overlay draws of one point, in T frames at any rate. Pixels are the clip's; NaN is unseen."""
+
+    times: Floats = field(repr=False)  # (T,) seconds from the clip's start, rising
+    courts: Floats = field(repr=False)  # (T, 3, 3) from metres on the ground to pixels
+    boxes: Floats = field(repr=False)  # (T, 2, 4) the near player, then the far one: left, top, right, bottom
+    ball: Floats = field(repr=False)  # (T, 2)
+    point: Point
+    captions: tuple[Caption, ...] = ()
+
+    def __post_init__(self) -> None:
+        frames, shapes = len(self.times), (self.courts.shape, self.boxes.shape, self.ball.shape)
+        if not frames or shapes != ((frames, 3, 3), (frames, 2, 4), (frames, 2)):
+            raise ValueError(f"expected courts (T, 3, 3), boxes (T, 2, 4), ball (T, 2) for T = {frames}, not {shapes}")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What was found in T frames that gave no point: a court with players and candidates, or mere lines."""
+
+    times: Floats = field(repr=False)  # (T,)
+    homographies: Floats = field(repr=False)  # (T, 3, 3) from the plane of the lines to the clip's pixels
+    lines: Floats = field(repr=False)  # (L, 2 ends, 2)
+    boxes: Floats | None = field(default=None, repr=False)  # (T, 2, 4), as in a Scene
+    candidates: Floats | None = field(default=None, repr=False)  # (T, K, 2), what may be the ball
 
 
 @dataclass(frozen=True)
