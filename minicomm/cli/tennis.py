@@ -110,7 +110,7 @@ def commentate(options: Options) -> None:
     from minicomm.files.video import open_video
     from minicomm.learning.sequence.chain import Chain
     from minicomm.tennis.commentary import is_table
-    from minicomm.tennis.summary import Summary
+    from minicomm.tennis.report import Summary
     from minicomm.tennis.tell import load_commentator
     from minicomm.tennis.watch import Refusal, load_vision_model
 

@@ -10,22 +10,24 @@ from typing import Any
 
 import numpy as np
 
+from minicomm.files.subtitles import Caption
 from minicomm.files.text import SPREADSHEET_SUFFIXES
 from minicomm.files.video import Video, open_video
 from minicomm.methods import DEFAULT, Methods
-from minicomm.tennis.captions import time_clauses
 from minicomm.tennis.point import OTHER_END, Attributes, End, Hand
 from minicomm.tennis.tell import Commentator, load_commentator, name_players, read_points, wording
 from minicomm.tennis.watch.events import RATES
 from minicomm.tennis.watch.match import MatchPoint, MatchScore, follow_match
 from minicomm.tennis.watch.model import VisionModel, load_vision_model
 from minicomm.tennis.watch.pipeline import watch
-from minicomm.tennis.watch.results import Scene, Watched
+from minicomm.tennis.watch.results import Scene
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", *SPREADSHEET_SUFFIXES)  # if only to be refused as tables
 MIN_SIDE = 100  # pixels; a court's lines have vanished well before that
 MAX_ASPECT = 6  # long side over short; a phone's or a cinema's picture is under 3
 MIN_FPS, MAX_FPS = RATES  # those at which hits and bounces can be found
+READING_TIME = 0.7  # seconds that a clause needs
+LEAST_SHOWN = 0.2  # seconds for which any caption is shown
 UNNAMED = ("Player A", "Player B")  # P1 and P2 will not do, since they change with the serve
 
 
@@ -128,38 +130,28 @@ def commentate(source: str | Path, options: Options | None = None) -> Iterator[C
         return
 
     video = open_video(source, options.folder_fps)
-    _check_watchable(video)
-    given: dict[End, Hand | None] = {"near": options.near_hand, "far": options.far_hand}
-    hands = {end: hand for end, hand in given.items() if hand}
-    score = None if options.score is None else MatchScore.parse(options.score)
-    for number, point in enumerate(follow_match(_watch(video, options, hands), hands, score)):
-        attributes = replace(point.scene.point.attributes, faults=point.faults)
+    for number, point in enumerate(_follow(video, options)):
+        attributes, first = replace(point.scene.point.attributes, faults=point.faults), point.scene.point.first_end
         clauses = commentator.clauses(attributes, rng, options.grounded, options.methods)
-        told = _told(point, attributes, clauses, options.players)
+        names = {end: (options.players or UNNAMED)[player] for end, player in point.players.items()}
+        in_order = options.players and (names[first], names[OTHER_END[first]])
+        warnings = point.warnings
         if options.players and not number and not attributes.serve_seen:
-            warning = f"no serve is seen, so {options.players[0]} is taken to be the near player"
-            told = replace(told, warnings=(*told.warnings, warning))
-        yield replace(told, input=str(source), size=video.size)
-
-
-def _told(point: MatchPoint, attributes: Attributes, clauses: list[str], players: tuple[str, str] | None) -> Commentary:
-    names = {end: (players or UNNAMED)[player] for end, player in point.players.items()}
-    first = point.scene.point.first_end
-    in_order = players and (names[first], names[OTHER_END[first]])
-    named = [name_players(clause, attributes, in_order) for clause in clauses]
-    fault, scene = (None, point.scene) if point.replay_of is not None else time_clauses(named, point.fault, point.scene)
-    return Commentary(
-        input="",
-        text=wording(clauses, attributes, in_order),
-        attributes=attributes,
-        warnings=point.warnings,
-        scene=scene,
-        names=names,
-        winner=names[point.winner] if point.winner else None,
-        replay_of=point.replay_of,
-        score=str(point.score) if point.score else None,
-        fault=fault,
-    )
+            warnings += (f"no serve is seen, so {options.players[0]} is taken to be the near player",)
+        fault, scene = _captioned(point, [name_players(clause, attributes, in_order) for clause in clauses])
+        yield Commentary(
+            str(source),
+            wording(clauses, attributes, in_order),
+            attributes,
+            warnings,
+            video.size,
+            scene,
+            names,
+            winner=names[point.winner] if point.winner else None,
+            replay_of=point.replay_of,
+            score=str(point.score) if point.score else None,
+            fault=fault,
+        )
 
 
 def commentate_many(
@@ -196,21 +188,49 @@ def is_table(source: str | Path) -> bool:
     return Path(source).suffix.lower() in TABLE_SUFFIXES and not Path(source).is_dir()
 
 
-def _check_watchable(video: Video) -> None:
-    (width, height), short, long = video.size, min(video.size), max(video.size)
-    if short < MIN_SIDE or long > MAX_ASPECT * short:
-        raise ValueError(f"{video.path}: {width} x {height} pixels is too small or too thin to show a tennis court")
-
-
-def _watch(video: Video, options: Options, hands: Mapping[End, Hand]) -> Iterator[Watched]:
+def _follow(video: Video, options: Options) -> Iterator[MatchPoint]:
     """The video's points. A refusal begins with the name of a file; any other ValueError is a fault of ours."""
+    if min(video.size) < MIN_SIDE or max(video.size) > MAX_ASPECT * min(video.size):
+        width, height = video.size
+        raise ValueError(f"{video.path}: {width} x {height} pixels is too small or too thin to show a tennis court")
+    hands = {end: hand for end, hand in zip(OTHER_END, (options.near_hand, options.far_hand)) if hand}
+    score = None if options.score is None else MatchScore.parse(options.score)
     vision = options.vision or load_vision_model()
     try:
-        yield from watch(video, vision, hands, options.methods)
+        yield from follow_match(watch(video, vision, hands, options.methods), hands, score)
     except ValueError as error:
         if str(error).startswith(tuple(f"{path}: " for path in (video.path, *video.stills))):
             raise
         raise RuntimeError(f"{video.path}: watching failed ({error}), {options.methods.suspects()}") from error
+
+
+def _captioned(point: MatchPoint, clauses: list[str]) -> tuple[Scene | None, Scene]:
+    """The fault's scene and the point's, with their captions. The first clause is the fault's, if there was one."""
+    if point.replay_of is not None:
+        return None, point.scene
+    if point.fault and len(clauses) > 1:
+        return _with_captions(point.fault, clauses[:1]), _with_captions(point.scene, clauses[1:])
+    return point.fault, _with_captions(point.scene, clauses)
+
+
+def _with_captions(scene: Scene, clauses: list[str]) -> Scene:
+    """Each clause is shown with its shot, and an ending not before the ball lands."""
+    point, end = scene.point, float(scene.times[-1])
+    shots = [shot.time for shot in point.shots]
+    landing = next((bounce.time for bounce in point.bounces if bounce.time > shots[-1]), point.decided)
+    # The serve and the return have the first two clauses. The others sum up the rally, and come with its last shots.
+    skipped = max(len(shots) - len(clauses), 0)
+    starts = [shots[min(k + skipped * (k >= 2), len(shots) - 1)] for k in range(len(clauses) - 1)]
+    starts.append(shots[-1] if point.ending == "unfinished" else min(landing, end - LEAST_SHOWN))
+    for k in range(1, len(starts)):
+        starts[k] = max(starts[k], starts[k - 1] + LEAST_SHOWN)
+    ends = [*starts[1:], max(end, starts[-1] + LEAST_SHOWN)]
+    # Shots come faster than one reads, so each caption keeps the clause before it until that has had its time.
+    texts = [
+        f"{clauses[k - 1]}, {clause}" if k and starts[k] - starts[k - 1] < READING_TIME else clause
+        for k, clause in enumerate(clauses)
+    ]
+    return replace(scene, captions=tuple(map(Caption, starts, ends, texts)))
 
 
 def _guarded(source: str | Path, options: Options) -> Iterator[Commentary | Failure]:
@@ -219,9 +239,8 @@ def _guarded(source: str | Path, options: Options) -> Iterator[Commentary | Fail
     except (ValueError, OSError, RuntimeError) as error:
         yield Failure(str(source), error)
     except Exception as error:  # whatever one source sets off, the others go on
-        yield Failure(
-            str(source), RuntimeError(f"{source}: commentating failed ({error!r}), {options.methods.suspects()}")
-        )
+        why = f"{source}: commentating failed ({error!r}), {options.methods.suspects()}"
+        yield Failure(str(source), RuntimeError(why))
 
 
 def _listed(source: str | Path, options: Options) -> tuple[list[Commentary | Failure], int, list[tuple[int, float]]]:

@@ -1,15 +1,16 @@
-"""One self-contained page for a video: its summary, maps of serves and landings, and each point with its court."""
+"""What a video's points add up to: a summary, and a self-contained page with it, maps of landings, and each point."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from minicomm.tennis.commentary import Commentary
 from minicomm.tennis.geometry import BASELINE, DOUBLES, SERVICE_LINE, SINGLES
 from minicomm.tennis.point import OTHER_END, Point, Shot
-from minicomm.tennis.summary import summarise
 
 Place = tuple[float, float]  # metres on the court
 
+COUNTS = ("points won", "aces", "faults", "double faults", "winners", "errors")
 STYLE = """
 body { font: 16px/1.45 system-ui, sans-serif; max-width: 46rem; margin: auto; padding: 1rem; overflow-wrap: anywhere }
 table { border-collapse: collapse; width: 100% } td, th { padding: .25rem .5rem; border-bottom: 1px solid #ddd }
@@ -30,9 +31,67 @@ LINES = (
 )
 
 
+class Summary:
+    """Replays are left out. Commentaries can be added one by one, so that a long video's need not be kept."""
+
+    def __init__(self, commentaries: Iterable[Commentary] = ()) -> None:
+        self.players: dict[str, Counter[str]] = {}  # each one's COUNTS
+        self.serves: dict[str, list[float]] = defaultdict(list)  # each one's speeds, in km/h
+        self.rallies: list[int] = []  # the shots in each point that was seen whole
+        self.count = self.undecided = 0  # of points and lone faults, and of points with no known winner
+        for told in commentaries:
+            self.add(told)
+
+    def add(self, told: Commentary) -> None:
+        if not told.scene or told.replay_of is not None:
+            return
+        self.count += 1
+        point, attributes = told.scene.point, told.attributes
+        counts = {end: self.players.setdefault(name, Counter()) for end, name in told.names.items()}
+        counts[point.first_end].update({"faults": attributes.faults, "double faults": int(attributes.faults == 2)})
+        for serve in (scene.point.shots[0] for scene in (told.fault, told.scene) if scene):
+            if serve.stroke == "serve" and serve.speed:
+                self.serves[told.names[serve.end]].append(serve.speed)
+        if told.winner is None:
+            self.undecided += told.ending != "fault"
+            return
+        hitter, serve_only = point.shots[-1].end, point.shots[-1].stroke == "serve"
+        self.players[told.winner]["points won"] += 1
+        if point.ending == "in":
+            counts[hitter]["aces" if serve_only else "winners"] += 1
+        elif not serve_only:
+            counts[hitter]["errors"] += 1
+        if attributes.serve_seen and not point.is_fault:
+            self.rallies.append(len(point.shots))
+
+    def table(self) -> dict[str, list[str]]:
+        """Each figure, with a cell for each player."""
+        table = {name: [str(counts[name]) for counts in self.players.values()] for name in COUNTS}
+        speeds = [self.serves[name] for name in self.players]
+        if any(speeds):
+            table["mean serve, km/h"] = [f"{sum(own) / len(own):.0f}" if own else "-" for own in speeds]
+            table["fastest"] = [f"{max(own):.0f}" if own else "-" for own in speeds]
+        return table
+
+    def notes(self) -> list[str]:
+        """What the table does not say."""
+        notes = []
+        if lengths := self.rallies:
+            notes.append(f"Shots in a rally: {sum(lengths) / len(lengths):.1f} on average, {max(lengths)} at most.")
+        if self.undecided:
+            notes.append(f"Points with no known winner: {self.undecided}.")
+        return notes
+
+    def __str__(self) -> str:
+        width, table = max(map(len, self.players), default=0), self.table()
+        rows = zip(["", *self.players], [tuple(table), *zip(*table.values())])
+        lines = [name.ljust(width) + "".join(f"  {n:>{len(c)}}" for n, c in zip(row, table)) for name, row in rows]
+        return "\n".join(lines + self.notes())
+
+
 def render_report(commentaries: Sequence[Commentary], title: str) -> str:
     """The page, for the commentaries of one video."""
-    summary = summarise(commentaries)
+    summary = Summary(commentaries)
     names = "".join(f"<th>{escape(name)}</th>" for name in summary.players)
     rows = "".join(
         f"<tr><th>{figure.capitalize()}</th><td>{'</td><td>'.join(cells)}</td></tr>"
@@ -101,13 +160,17 @@ def _article(number: int, told: Commentary) -> str:
         marks += [f'<text class="name" y="{y}">{escape(told.names[end])}</text>']
 
     first, serve = point.first_end, point.shots[0]
-    notes = [f"P1 is {told.names[first]}, at the {first} end, and P2 is {told.names[OTHER_END[first]]}."]
-    notes *= "P1" in told.text or "P2" in told.text
-    notes += [f"Serve: {serve.speed:.0f} km/h."] if serve.stroke == "serve" and serve.speed else []
-    notes += [f"Won by {told.winner}."] * bool(told.winner) + [f"Score: {told.score}."] * bool(told.score)
-    notes += [f"{warning[0].upper()}{warning[1:]}." for warning in told.warnings]
+    who = f"P1 is {told.names[first]}, at the {first} end, and P2 is {told.names[OTHER_END[first]]}."
+    notes = [
+        who if "P1" in told.text or "P2" in told.text else "",
+        f"Serve: {serve.speed:.0f} km/h." if serve.stroke == "serve" and serve.speed else "",
+        f"Won by {told.winner}." if told.winner else "",
+        f"Score: {told.score}." if told.score else "",
+        *(f"{warning[0].upper()}{warning[1:]}." for warning in told.warnings),
+    ]
+    small = escape(" ".join(filter(None, notes)))
     replay = "" if told.replay_of is None else f' · <a href="#p{told.replay_of}">a replay</a>'
     return (
         f'<article id="p{number}"><div><p><b>{told.clock}</b>{replay}</p><p>{escape(told.text)}</p>'
-        f"<small>{escape(' '.join(notes))}</small></div>{_court(marks, 'the shots of this point')}</article>\n"
+        f"<small>{small}</small></div>{_court(marks, 'the shots of this point')}</article>\n"
     )

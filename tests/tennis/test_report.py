@@ -4,8 +4,7 @@ import re
 from types import SimpleNamespace
 
 from minicomm.tennis import Bounce, Commentary, Point, Shot
-from minicomm.tennis.report import render_report
-from minicomm.tennis.summary import summarise
+from minicomm.tennis.report import Summary, render_report
 
 NAMES = {"near": "Ada", "far": "<b>Bea"}
 
@@ -28,10 +27,10 @@ POINTS = [
 
 
 def test_each_player_has_serve_speeds_winners_and_errors():
-    table = summarise(POINTS).table()
+    table = Summary(POINTS).table()
     assert (table["mean serve, km/h"], table["fastest"]) == (["-", "170"], ["-", "200"])
     assert (table["aces"], table["winners"], table["errors"]) == (["0", "1"], ["1", "0"], ["1", "0"])
-    assert str(summarise(POINTS)).splitlines()[2].split() == ["<b>Bea", "2", "1", "0", "0", "0", "0", "170", "200"]
+    assert str(Summary(POINTS)).splitlines()[2].split() == ["<b>Bea", "2", "1", "0", "0", "0", "0", "170", "200"]
 
 
 def test_the_page_says_who_p1_is_and_marks_a_shot_into_the_net():

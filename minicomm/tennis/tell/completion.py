@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.tell.clauses import terms
 from minicomm.tennis.tell.features import facts
@@ -22,9 +21,7 @@ SURE, GAIN = 0.6, 0.1  # a value is filled in if its predicted share is this hig
 MIN_EXAMPLES = 5  # of each value; with fewer, the regression could not tell that value from the others
 
 SERVES = {name: {"serve_location": THIRDS[name.lower()]} for name in ("T", "body", "wide")}
-ENDINGS = {
-    name: {"last_bounce": "out" if name == "out" else "in", "net": name == "net"} for name in ("in", "out", "net")
-}
+ENDINGS = {how: {"last_bounce": "out" if how == "out" else "in", "net": how == "net"} for how in ("in", "out", "net")}
 # For each fact: the clause that tells it, and the attributes that each of its values stands for.
 FILLINGS: dict[str, tuple[int, dict[str, dict[str, Any]]]] = {"serve": (0, SERVES), "ending": (-1, ENDINGS)}
 
@@ -41,13 +38,10 @@ def complete(rows: Sequence[PointRow], methods: Methods = DEFAULT) -> list[Point
         bags = [terms(row.clauses[clause]) for row in rows]
         X = methods.tfidf_vectors(bags, *methods.fit_tfidf(bags, 1)[:2])
         Y = np.array([[values[i] == name for name in fillings] for i in recorded], dtype=float)
-        for i, shares in zip(empty, _ridge_predict(X[recorded], Y, X[empty])):
-            if shares.max() >= max(SURE, Y[:, shares.argmax()].mean() + GAIN):
+        usual, known = Y.mean(axis=0), X[recorded]
+        weights = np.linalg.solve(known.T @ known + RIDGE * np.eye(X.shape[1]), known.T @ (Y - usual))
+        for i, shares in zip(empty, usual + X[empty] @ weights):
+            if shares.max() >= max(SURE, usual[shares.argmax()] + GAIN):
                 filling = list(fillings.values())[shares.argmax()]
                 rows[i] = replace(rows[i], attributes=replace(rows[i].attributes, **filling))
     return rows
-
-
-def _ridge_predict(X: Floats, Y: Floats, new: Floats) -> Floats:
-    mean = Y.mean(axis=0)
-    return np.asarray(mean + new @ np.linalg.solve(X.T @ X + RIDGE * np.eye(X.shape[1]), X.T @ (Y - mean)))

@@ -178,8 +178,8 @@ def _belong(uses: dict[str, list[_Use]], tells: Callable[[_Use], bool]) -> Flags
         for word in words(clause):
             by_word[word] += map(tells, own)
     its_words = {word for word, flags in by_word.items() if np.mean(flags) >= BOUND}
-    mostly: Flags = np.array([np.mean([tells(use) for use in own]) >= 0.5 for own in uses.values()])
-    return mostly | np.array([not its_words.isdisjoint(words(clause)) for clause in uses], bool)
+    mostly = np.array([np.mean([tells(use) for use in own]) >= 0.5 for own in uses.values()])
+    return np.asarray(mostly | [not its_words.isdisjoint(words(clause)) for clause in uses])
 
 
 def _incidence(sets: Sequence[Iterable[Hashable]], first: Sequence[Hashable] = ()) -> Matrix:

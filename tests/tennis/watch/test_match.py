@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from minicomm.tennis import Options, Scene, commentate
-from minicomm.tennis.report import render_report
+from minicomm.tennis.report import Summary, render_report
 from minicomm.tennis.simulate.frames import CLOTHES
 from minicomm.tennis.simulate.truth import ball_pixels, plan_programme, programme_truth, write_programme
-from minicomm.tennis.summary import summarise
 from minicomm.tennis.watch.match import MatchScore, follow_match
 from minicomm.tennis.watch.results import Watched
 
@@ -57,7 +56,7 @@ def test_a_programme_is_told_from_its_pictures(tmp_path):
     told = list(commentate(tmp_path / "set.mp4", Options(players=("<b>Ada", "Bea"))))
     assert [(one.replay_of, one.attributes.faults) for one in told] == [(None, 0), (0, 0), (None, 1), (None, 0)]
     assert [one.names["near"] for one in told] == ["<b>Ada"] * 3 + ["Bea"] and not told[1].scene.captions
-    ada = summarise(told).players["<b>Ada"]
+    ada = Summary(told).players["<b>Ada"]
     assert (ada["aces"], ada["faults"]) == (1, 1)
     assert "<b>Ada" not in render_report(told, "set") and "&lt;b&gt;Ada" in render_report(told, "set")
 
