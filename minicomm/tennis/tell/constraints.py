@@ -45,7 +45,6 @@ BARRED = 1.0  # from here on, a clause is taken to contradict a fact or to guess
 NEVER = 1e6  # which it is then given; a model file holds no infinity
 TELLING = 0.5  # a clause tells a fact if it has this much for one of the fact's values
 SILENCE, USUALLY = 0.3, 2 / 3  # for leaving out a fact that this share of the clauses in the same place tell
-UNTRIED = 0.01  # breaks ties against a term that was never used where the fact is unknown
 
 
 @dataclass(frozen=True)
@@ -127,34 +126,29 @@ def _contradictions(fact: str, values: Matrix, said: Matrix, has: Matrix, places
     recorded = [value for value in points if value]
     cooccurrences = {value: (values == value).astype(float) @ used for value in [*recorded, None]}
 
-    def by_chance(value: str | None, among: Sequence[str | None]) -> Floats:
-        """(V,): n P, on the points whose fact has one of the values `among`."""
-        P = points[value] / sum(points[each] for each in among)
-        return np.asarray(P * sum(cooccurrences[each] for each in among))
-
-    def against(value: str, among: Sequence[str | None]) -> Floats:
-        """(V,): each term's penalty. It is squared, so that weak ones add up to little."""
+    def against(value: str) -> Floats:
+        """(V,): each term's penalty, on the points that record the fact. Squared, weak ones add up to little."""
+        n, P = sum(cooccurrences[each] for each in recorded), points[value] / (points.total() - points[None])
         explained = RARER * (cooccurrences[value] + np.sqrt(cooccurrences[value])) + LEEWAY  # a root for sampling noise
-        return np.asarray(np.log((by_chance(value, among) + 1) / (explained + 1)).clip(0) ** 2)
+        return np.asarray(np.log((n * P + 1) / (explained + 1)).clip(0) ** 2)
 
     def worst(by_term: Floats) -> Floats:
         return np.ravel((has * by_term).max(axis=1).toarray())
 
     # A term claims something if it speaks against some value, or for a story's fact against there being none.
     denied = ["none"] if fact in STORY and "none" in recorded else recorded
-    claim = np.max([against(value, recorded) for value in denied], axis=0)
+    claim = np.max([against(value) for value in denied], axis=0)
     tells, uses = worst(claim) >= TELLING, values.astype(bool).astype(float) @ said
     usually_told = np.bincount(places, uses * tells) > USUALLY * np.bincount(places, uses)
     silence, penalties = SILENCE * (usually_told[places] & ~tells), dict[Pair, Floats]()
     for value in recorded:  # a clause that tells nothing of the fact may be a poor choice, but it is not false
-        false = tells & (worst(against(value, recorded)) >= BARRED)
-        penalties[fact, value] = np.where(false, NEVER, worst(against(value, list(points))) + silence)
+        penalty = worst(against(value))
+        penalties[fact, value] = np.where(tells & (penalty >= BARRED), NEVER, penalty + silence)
 
     # Where the fact is unknown a claim is a guess, unless the table freely uses the term there.
-    usual = RARER * cooccurrences[None] > by_chance(None, list(points))
+    usual = RARER * cooccurrences[None] > sum(cooccurrences.values()) * points[None] / points.total()
     guess = worst(np.where(usual, claim.clip(max=TELLING), claim))
-    untried = worst(cooccurrences[None] == 0) * (None in points)
-    return penalties | {(fact, None): np.where(guess >= BARRED, NEVER, guess + UNTRIED * untried)}
+    return penalties | {(fact, None): np.where(guess >= BARRED, NEVER, guess)}
 
 
 def _unseen(uses: dict[str, list[_Use]]) -> dict[Pair, Floats]:

@@ -86,10 +86,11 @@ def _with_article(article: str | None, words: str) -> str:
 
 def with_faults(clauses: list[str], attributes: Attributes) -> list[str]:
     """The clauses, after one for the first serve if that missed. A double fault is named."""
-    served_out = attributes.shots == 1 and (attributes.net or attributes.last_bounce == "out")
-    if not served_out:
-        return ["P1 misses the first serve"] * bool(attributes.faults) + clauses
+    if not attributes.faults:
+        return clauses
+    if attributes.shots != 1 or not (attributes.net or attributes.last_bounce == "out"):
+        return ["P1 misses the first serve", *clauses]
     where = "into the net" if attributes.net else attributes.miss or "out"
     if attributes.faults == 2:
         return ["P1 misses the first serve", f"a double fault as the second goes {where}"]
-    return [f"a fault as P1's serve goes {where}"] if attributes.faults else clauses
+    return [f"a fault as P1's serve goes {where}"]

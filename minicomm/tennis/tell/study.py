@@ -15,7 +15,7 @@ clip's `Sighting` and repeat its mistakes: so they come as often as they did, an
 import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass
 from itertools import product
 from typing import Any
 
@@ -54,6 +54,7 @@ OPPOSITES: dict[str, tuple[Any, Any]] = {
     "net": (False, True),
     "last_hitter": ("P1", "P2"),
 }
+PARTS = ("serve_seen", "finished")  # each of these is wrong by being missed
 # Each of these is wrong by an amount, and stays within a range.
 RANGES = {"serve_location": (0, 1), "frames": (0, np.inf), "shots": (1, np.inf)}
 
@@ -65,10 +66,7 @@ class Sighting:
 
     def repeat_on(self, point: Attributes) -> Attributes:
         """The point as it would be detected with this sighting's mistakes. What was missed there is unknown here."""
-        seen: dict[str, Any] = {
-            "serve_seen": point.serve_seen and self.detected.serve_seen,
-            "finished": point.finished and self.detected.finished,
-        }
+        seen: dict[str, Any] = {name: getattr(point, name) and getattr(self.detected, name) for name in PARTS}
         for name in (*OPPOSITES, *RANGES):
             own, true, detected = (getattr(each, name) for each in (point, self.true, self.detected))
             if own is None or true is None or detected == true:
@@ -101,20 +99,19 @@ class CCAAlone:
     """A commentary fits a point by their cosine in CCA's shared space. Says the training commentary that fits best."""
 
     def __init__(self, rows: Sequence[PointRow], features: str = "paper") -> None:
-        corpus, commentaries = Corpus(rows, Settings(features=features)), [row.clauses for row in rows]
-        tfidf, (A, B, correlations) = correlate(corpus.x, commentaries)
-        self.rows, self.encoder, self.A = rows, corpus.encoder, A * correlations**2
-        self.embedding = replace(tfidf, projection=B * correlations**2)
-        self.known, self.x_mean = self.embedding.sums(commentaries), corpus.x.mean(axis=0)
+        self.rows, self.corpus = rows, Corpus(rows, Settings(features=features))
+        A, _, correlations = correlate(self.corpus.x, [row.clauses for row in rows])[1]
+        self.A, self.known = A * correlations**2, self.corpus.embedding.sums([row.clauses for row in rows])
 
     def clauses(self, attributes: Attributes) -> list[str]:
         return self.rows[int(self._fits([attributes], self.known).argmax())].clauses
 
     def affinities(self, points: Sequence[Attributes], commentaries: Sequence[str]) -> Floats:
-        return self._fits(points, self.embedding.sums(list(map(split_clauses, commentaries))))
+        return self._fits(points, self.corpus.embedding.sums(list(map(split_clauses, commentaries))))
 
     def _fits(self, points: Sequence[Attributes], sums: Floats) -> Floats:
-        return _cosines((self.encoder.encode(points) - self.x_mean) @ self.A, sums - self.known.mean(axis=0))
+        x = self.corpus.encoder.encode(points) - self.corpus.x.mean(axis=0)
+        return _cosines(x @ self.A, sums - self.known.mean(axis=0))
 
 
 def _cosines(a: Floats, b: Floats) -> Floats:

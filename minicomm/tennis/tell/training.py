@@ -68,15 +68,15 @@ class Corpus:
     """Training points as arrays: the features x, the tokens of each commentary, and the tokens' embeddings Z."""
 
     def __init__(self, rows: Sequence[PointRow], settings: Settings, methods: Methods = DEFAULT) -> None:
-        self.rows, self.settings, self.methods = complete(rows, methods), settings, methods
-        points, commentaries = [row.attributes for row in self.rows], [row.clauses for row in rows]
+        self.settings, self.methods, rows = settings, methods, complete(rows, methods)
+        points, commentaries = [row.attributes for row in rows], [row.clauses for row in rows]
         self.vocabulary = tuple(sorted({clause for clauses in commentaries for clause in clauses}))
         self.encoder = fit_encoder(points, settings.features)
         self.x = self.encoder.encode(points)
         self.embedding = fit_embedding(settings.embedding, self.x, commentaries, methods)
         self.Z = self.embedding.embed(["", *self.vocabulary])
         self.Z[0] = np.arange(self.Z.shape[1]) == 0  # the stop
-        self.constraints = fit_constraints(self.rows, self.vocabulary, settings.features)
+        self.constraints = fit_constraints(rows, self.vocabulary, settings.features)
         token = {clause: number for number, clause in enumerate(self.vocabulary, 1)}
         self.tokens = [[token[clause] for clause in clauses] for clauses in commentaries]
 
