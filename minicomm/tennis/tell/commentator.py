@@ -17,7 +17,7 @@ from minicomm.tennis.tell.clauses import fill_slots, slots_are_known, split_clau
 from minicomm.tennis.tell.constraints import CLOSING, NEVER, Constraints
 from minicomm.tennis.tell.details import detail_penalty, known_details, with_details, with_faults
 from minicomm.tennis.tell.embedding import Embedding
-from minicomm.tennis.tell.features import Encoder
+from minicomm.tennis.tell.features import Encoder, raw_features
 from minicomm.textbook.embedding_loss import Weights
 from minicomm.textbook.joint_features import STOP
 
@@ -115,10 +115,13 @@ def load_commentator(path: str | Path | None = None) -> Commentator:
 
 def _shapes(header: Header, arrays: Arrays) -> dict[str, tuple[int, ...]]:
     """What the arrays must be for N clauses, M pairs, V terms, F features, K dimensions and H units."""
-    N, M, V, F = len(header["clauses"]), len(header["pairs"]), len(header["vocabulary"]), len(arrays["mean"]) + 1
-    K, H = 1 + (arrays["projection"].shape[1] if header["embedding"] == "cca" else V), len(arrays["Wx"])
-    shapes = {"Z": (N + 1, K), "idf": (V,), "penalties": (N, M), "places": (N,), "earliest": (N,), "closes": (N,)}
-    shapes |= {"projection": (V, K - 1)} if "projection" in arrays else {}
+    N, M, V, H = len(header["clauses"]), len(header["pairs"]), len(header["vocabulary"]), len(arrays["Wx"])
+    F = 1 + min(len(arrays["mean"]), len(raw_features(Attributes(), header["features"])))  # format 1 has fewer
+    K = 1 + (arrays["projection"].shape[1] if header["embedding"] == "cca" else V)
+    shapes = {"mean": (F - 1,), "idf": (V,), "Z": (N + 1, K), "penalties": (N, M)}
+    shapes |= dict.fromkeys(("places", "earliest", "closes"), (N,))
+    if "projection" in arrays:
+        shapes["projection"] = V, K - 1
     if header["method"] == "ssvm":
         return shapes | {"Wx": (F, K), "Wz": (K, K), "centre": (K,)}
     return shapes | dict(zip(Weights._fields, [(H, F), (H, K), (4 * H, H), (4 * H, H), (4 * H,), (N + 1, H), (N + 1,)]))

@@ -34,6 +34,7 @@ from minicomm.tennis.tell.table import MAX_CLAUSES, PointRow
 from minicomm.textbook.joint_features import STOP
 
 Pair = tuple[str, str | None]
+Penalties = dict[Pair, Floats]  # each clause's, (N,), for a point of which the pair holds
 
 CLOSING = MAX_CLAUSES  # the place of a clause that usually ends its commentary; other places count from 0
 BOUND = 0.9  # a word belongs to a part of the point if this share of its uses are there
@@ -108,23 +109,24 @@ def fit_constraints(rows: Sequence[PointRow], clauses: Sequence[str], feature_se
 
     # "forehand" means the return in one place and the last stroke in another, so each place is counted apart.
     # A clause that opens its commentary, such as an ace's, is also counted in the first place, with the serves.
-    keys = [product({place, place * (first > 0)}, terms(c)) for c, place, first in zip(clauses, places, earliest)]
-    has, said = _incidence(keys), _incidence([row.clauses for row in rows], clauses)
-    all_facts, penalties = [facts(row.attributes, feature_set) for row in rows], _unseen(uses)
+    counted_in = [{place, 0} if fewest == 0 else {place} for place, fewest in zip(places, earliest)]
+    has = _incidence([product(own, terms(clause)) for own, clause in zip(counted_in, clauses)])
+    said = _incidence([row.clauses for row in rows], first=clauses)
+    all_facts = [facts(row.attributes, feature_set) for row in rows]
+    penalties = _unseen(uses)
     for fact in dict.fromkeys(fact for own in all_facts for fact, value in own.items() if value):
-        values = np.array([own.get(fact, "") for own in all_facts], dtype=object)
-        penalties |= _contradictions(fact, values, said, has, places)
+        penalties |= _contradictions(fact, [own.get(fact, "") for own in all_facts], said, has, places)
     return Constraints(tuple(penalties), np.column_stack(list(penalties.values())), places, earliest, closing > 0)
 
 
-def _contradictions(fact: str, values: Matrix, said: Matrix, has: Matrix, places: Indices) -> dict[Pair, Floats]:
-    """The penalties (N,) for each value of one fact. `values` (n,) holds "" where a point has no such fact.
+def _contradictions(fact: str, values: list[str | None], said: Matrix, has: Matrix, places: Indices) -> Penalties:
+    """For one fact. `values` has each row's, or "" if its point has no such fact.
 
     `said` (n, N) marks each row's clauses, and `has` (N, V) each clause's terms.
     """
-    points, used = Counter(values[values != ""]), said @ has > 0
-    recorded = [value for value in points if value]
-    cooccurrences = {value: (values == value).astype(float) @ used for value in [*recorded, None]}
+    points = Counter(value for value in values if value != "")
+    recorded, row_terms = [value for value in points if value], said @ has > 0
+    cooccurrences = {value: np.array([v == value for v in values], float) @ row_terms for value in [*recorded, None]}
 
     def against(value: str) -> Floats:
         """(V,): each term's penalty, on the points that record the fact. Squared, weak ones add up to little."""
@@ -138,9 +140,9 @@ def _contradictions(fact: str, values: Matrix, said: Matrix, has: Matrix, places
     # A term claims something if it speaks against some value, or for a story's fact against there being none.
     denied = ["none"] if fact in STORY and "none" in recorded else recorded
     claim = np.max([against(value) for value in denied], axis=0)
-    tells, uses = worst(claim) >= TELLING, values.astype(bool).astype(float) @ said
+    tells, uses = worst(claim) >= TELLING, np.array([bool(value) for value in values], float) @ said
     usually_told = np.bincount(places, uses * tells) > USUALLY * np.bincount(places, uses)
-    silence, penalties = SILENCE * (usually_told[places] & ~tells), dict[Pair, Floats]()
+    silence, penalties = SILENCE * (usually_told[places] & ~tells), Penalties()
     for value in recorded:  # a clause that tells nothing of the fact may be a poor choice, but it is not false
         penalty = worst(against(value))
         penalties[fact, value] = np.where(tells & (penalty >= BARRED), NEVER, penalty + silence)
@@ -151,8 +153,8 @@ def _contradictions(fact: str, values: Matrix, said: Matrix, has: Matrix, places
     return penalties | {(fact, None): np.where(guess >= BARRED, NEVER, guess)}
 
 
-def _unseen(uses: dict[str, list[_Use]]) -> dict[Pair, Floats]:
-    """The penalties (N,) for how a point starts and ends."""
+def _unseen(uses: dict[str, list[_Use]]) -> Penalties:
+    """For how a point starts and ends."""
     # The first two clauses tell of the serve and the return, and so do all of a point that has nothing else.
     of_serve = _belong(uses, lambda use: use.point.serve_seen and (use.before < 2 or use.point.shots in (1, 2)))
     needs_serve = of_serve & [all(use.point.serve_seen for use in own) for own in uses.values()]

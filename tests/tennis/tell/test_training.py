@@ -164,3 +164,11 @@ def test_a_model_whose_parts_do_not_fit_is_called_damaged(fixtures, tmp_path, na
     save_archive(tmp_path / "m.npz", "commentator", 2, header, arrays | {name: arrays[name][:-1]})
     with pytest.raises(ValueError, match="a damaged model"):
         load_commentator(tmp_path / "m.npz")
+
+
+@pytest.mark.parametrize("change", [{"features": "paper"}, {"embedding": "tfidf"}, {"method": "ssvm"}, {"clauses": []}])
+def test_a_model_whose_header_does_not_fit_is_called_damaged(fixtures, tmp_path, change):
+    with open_archive(fixtures / "commentator_lstm_v2.npz", "commentator", 2, ["mean"]) as (header, arrays):
+        save_archive(tmp_path / "m.npz", "commentator", 2, header | change, arrays)
+    with pytest.raises(ValueError, match="a damaged model"):
+        load_commentator(tmp_path / "m.npz")
