@@ -5,8 +5,8 @@ Source: Hartley and Zisserman (2004), Multiple View Geometry, section 8.6.
     L  segments      ends  (L, 2 ends, 2)      v  (3,)  homogeneous, so that parallel segments can meet at infinity
 
 The line through two points is their cross product, and so is the point on two lines. Every pair of segments proposes
-its meeting point; the proposal with most weight behind it wins. The segments that agree then lose most of their
-weight, which lets the next point come forward.
+its meeting point; the proposal with most weight behind it wins, and is fitted anew to the segments that agree.
+Those then lose most of their weight, which lets the next point come forward.
 
 >>> ends = np.array([[[0, 8], [2, 4]], [[4, 8], [4, 4]], [[8, 8], [6, 4]], [[0, 6], [9, 7]]], dtype=float)
 >>> [found] = vanishing_points(ends, weights=np.ones(4), tolerance=0.1, count=1)
@@ -37,8 +37,9 @@ def vanishing_points(ends: Floats, weights: Floats | Indices, tolerance: float, 
     A segment agrees with a point if it can be turned to face it by moving its ends less than `tolerance`.
     """
     order = np.argsort(-weights, kind="stable")
-    say, middles = weights[order].astype(float), ends[order].mean(axis=1)
-    lines = np.cross(homogeneous(ends[order, 0]), homogeneous(middles))
+    ends, weights = ends[order], weights[order]
+    say, middles = weights.astype(float), ends.mean(axis=1)
+    lines = np.cross(homogeneous(ends[:, 0]), homogeneous(middles))
     first, second = np.triu_indices(len(ends), k=1)
     proposals = np.cross(lines[first], lines[second])
 
@@ -50,7 +51,10 @@ def vanishing_points(ends: Floats, weights: Floats | Indices, tolerance: float, 
     while untried.any() and len(pencils) < count:
         best = np.where(untried, agree @ say, -1).argmax()
         members = agree[best]
-        pencils.append(Pencil(proposals[best] / np.linalg.norm(proposals[best]), middles[members]))
+        equations = lines[members] * (np.sqrt(weights[members]) / reach[best, members])[:, None]
+        size = np.array([1, 1, 1 / np.abs(ends).max()])  # brings the third column to the size of the others
+        point = np.linalg.svd(equations * size).Vh[-1] * size
+        pencils.append(Pencil(point / np.linalg.norm(point), middles[members]))
         say[members] *= SPENT
         untried &= (agree != members).any(axis=1)
     return pencils

@@ -60,7 +60,7 @@ FORESHORTENING = 0.03, 1.2  # a metre along the court over a metre across it, in
 MAX_DISTANCE = 100.0  # m from the camera to the net; the top row of the largest stadium is nearer
 RECESSION_ERROR = 0.03  # lets through a view from straight above, where both baselines are equally far
 SAMPLES = 16  # on each model line, to judge a guess
-MISS = 0.3  # what a px of model line costs where nothing is white, against the 1 that it earns (after Farin et al.)
+MISS = 0.2  # what a px of model line costs where nothing is white, against up to 1 that it earns (Farin et al.)
 NEAR = 6.0  # px from both ends of a segment to the guessed line that it is paired with
 AGREE = 3.0  # px by which a crossing may miss its place and count as an inlier
 
@@ -152,7 +152,7 @@ def court_evidence(image: Pixels, methods: Methods = DEFAULT) -> CourtEvidence:
 
 def _best_court(evidence: CourtEvidence, methods: Methods, side_view: bool) -> Court:
     best = Court(np.eye(3), 0.0)
-    for guess in guess_homographies(evidence.white, evidence.segments, side_view):
+    for guess in guess_homographies(evidence, side_view):
         if (fitted := fit_crossings(guess, evidence.segments, methods)) is not None:
             best = max(best, refine_court(evidence.grey, fitted), key=lambda court: court.support)
         if best.support >= SURE_SUPPORT:
@@ -160,15 +160,17 @@ def _best_court(evidence: CourtEvidence, methods: Methods, side_view: bool) -> C
     return best
 
 
-def guess_homographies(white: LinePixels, segments: Segments, side_view: bool) -> Iterator[Floats]:
+def guess_homographies(evidence: CourtEvidence, side_view: bool) -> Iterator[Floats]:
     """For each pair of vanishing points, the likeliest pair first, its best homography from metres to pixels."""
     model_x, model_y, turn = (MODEL_Y, MODEL_X, QUARTER_TURN) if side_view else (MODEL_X, MODEL_Y, np.eye(3))
+    segments = evidence.segments
     tilt = np.abs(segments.theta - np.pi / 2)
     alongs, acrosses = (
         vanishing_points(segments.ends[way], segments.pixels[way], AIM, PENCILS)
         for way in (tilt > MIN_ALONG_TILT, tilt < MAX_ACROSS_TILT)  # some lines may run either way
     )
-    worth = np.where(dilate(dilate(white.mask.astype(np.uint8))), 1, -MISS)  # a white pixel counts from 2 px away
+    brightness = dilate(dilate(evidence.grey * evidence.white.mask))  # a white pixel counts from 2 px away
+    worth = np.where(brightness, 0.5 + 0.5 * brightness / 255, -MISS)  # paint earns more than a halo beside it
     for along, across in itertools.product(alongs, acrosses):
         guesses = _pair_pencils(across, along, model_x, model_y)
         guesses = guesses[is_plausible(guesses)] @ turn
@@ -192,10 +194,7 @@ def _pair_pencils(across: Pencil, along: Pencil, model_x: Floats, model_y: Float
     s = transform(np.linalg.inv(V), along.middles[:MAX_PENCIL])[:, 0]
     t = transform(np.linalg.inv(V), across.middles[:MAX_PENCIL])[:, 1]
 
-    sideways, lengthways = _pairings(s, model_x), _pairings(t, model_y)
-    metres = (s - sideways[:, 1:]) / sideways[:, :1]
-    gaps = np.abs(metres[:, None] - model_x[:, None]).min(axis=2)  # from each model line to the nearest line seen
-    sideways = sideways[np.argsort(np.minimum(gaps, MATCH).sum(axis=1), kind="stable")[:SIDEWAYS_FITS]]
+    sideways, lengthways = _best_matching(_pairings(s, model_x), s, model_x), _pairings(t, model_y)
     affine = np.zeros((len(sideways), len(lengthways), 3, 3))
     affine[..., 0, [0, 2]], affine[..., 1, [1, 2]], affine[..., 2, 2] = sideways[:, None], lengthways, 1
     return V @ affine.reshape(-1, 3, 3)
@@ -212,6 +211,15 @@ def _pairings(seen: Floats, model: Floats) -> Floats:
     scale = (seen_pairs[..., 1] - seen_pairs[..., 0]) / (model_pairs[:, 1] - model_pairs[:, 0])
     shift = seen_pairs[..., 0] - scale * model_pairs[:, 0]
     return np.column_stack([scale[scale > 0], shift[scale > 0]])
+
+
+def _best_matching(pairings: Floats, seen: Floats, model: Floats) -> Floats:
+    """The pairings that bring the model's lines nearest to those seen; one of any that pair the same lines."""
+    metres = (seen - pairings[:, 1:]) / pairings[:, :1]
+    gaps = np.abs(metres[:, None, :] - model[:, None])  # (pairings, model lines, lines seen)
+    order = np.argsort(np.minimum(gaps.min(axis=2), MATCH).sum(axis=1), kind="stable")
+    _, first = np.unique(gaps.argmin(axis=2)[order], axis=0, return_index=True)
+    return np.asarray(pairings[order[np.sort(first)[:SIDEWAYS_FITS]]])
 
 
 def foreshortening(H: Floats) -> Floats:

@@ -9,6 +9,7 @@ from minicomm.files.video import open_video
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import KEYPOINTS, LINES, SINGLES
 from minicomm.tennis.simulate import render, simulate_point
+from minicomm.tennis.watch.background import find_views, working_format
 from minicomm.tennis.watch.court import MIN_SUPPORT, find_court, foreshortening, is_plausible, refine_court
 from minicomm.vision.homography import fit_homography, transform
 from minicomm.vision.refit import jacobian
@@ -184,6 +185,12 @@ def test_real_stills(data):
         distances = np.linalg.norm(find_court(picture).keypoints - truth[:, :2], axis=1)
         errors += list(distances[truth[:, 2] > 0] * 720 / len(picture))
     assert np.mean(np.array(errors) <= 7) >= 0.965 and np.median(errors) <= 1.8
+
+
+def test_the_halos_of_a_sharpened_broadcast_are_not_taken_for_its_lines(data):
+    video = open_video(data / "tennis/clips/hard_zagreb_garcialopez_seppi.mp4")
+    size, fps = working_format(video)
+    assert all(find_court(view.background.rgb()).support > 0.85 for view in find_views(video.frames(size, fps), fps))
 
 
 def first_picture(path):
