@@ -125,8 +125,11 @@ def local_quadratic(X: Matrix, y: Floats, c: Floats, w: Floats, slack: Floats, C
 
 def _newton_direction(A: Matrix, curvature: Floats, gradient: Floats) -> Floats:
     """Minus the gradient, divided by the Hessian: roughly, by conjugate gradients, which never form that matrix."""
-    used = np.flatnonzero(np.ones(A.shape[0]) @ abs(A) > 0)  # it is the identity for the features of no active row
-    A, direction = A[:, used], -gradient
+    direction, used = -gradient, np.arange(len(gradient))
+    if not isinstance(A, np.ndarray):  # the Hessian is the identity for a feature of no active row, so leave it out
+        used, renumbered = np.flatnonzero(np.bincount(A.indices) > 0), np.zeros(len(gradient), A.indices.dtype)
+        renumbered[used] = np.arange(len(used))
+        A = sparse.csr_array((A.data, renumbered.take(A.indices), A.indptr), shape=(A.shape[0], len(used)))
     At, shape = A.T, (len(used), len(used))
     hessian = scipy.sparse.linalg.LinearOperator(shape, lambda p: p + At @ (curvature * (A @ p)), dtype=float)
     direction[used], _ = scipy.sparse.linalg.cg(hessian, direction[used], rtol=CG_TOLERANCE, maxiter=MAX_CG_STEPS)
