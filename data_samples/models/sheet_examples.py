@@ -12,14 +12,14 @@ from scipy import sparse
 from sheet_matches import Match, likeness, same_person, true_team
 
 from minicomm.methods import Function
-from minicomm.soccer.sheet.chain import JUMPS, Path
-from minicomm.soccer.sheet.clock import end_choice, in_order, order_choice, shoot_out_choice
+from minicomm.soccer.sheet.chain import Part, Path, Scorer
 from minicomm.soccer.sheet.goals import assist_choice, goal_chain, penalty_choice
 from minicomm.soccer.sheet.incidents import Mention, card_choices, change_choices
 from minicomm.soccer.sheet.model import SLOTS, Choice, SheetModel, design
 from minicomm.soccer.sheet.names import name_entries
-from minicomm.soccer.sheet.roster import Roster, resolve_names
-from minicomm.soccer.sheet.sides import edges, stated_sides, with_hosts
+from minicomm.soccer.sheet.roster import Roster, in_order, order_choice, resolve_names
+from minicomm.soccer.sheet.scores import end_choice, shoot_out_choice
+from minicomm.soccer.sheet.sides import edges, stated_sides
 from minicomm.soccer.sheet.teams import team_choice
 from minicomm.soccer.sheet.tokens import Entry, tokenise
 
@@ -44,7 +44,7 @@ def as_examples(match: Match, labelled: Labelled) -> Iterator[Example]:
     """One of each kind. A choice teaches nothing if none of its options is right, or all are."""
     kinds = defaultdict(list)
     for choice, losses in labelled:
-        kinds[choice.kind] += [(choice.features, losses)] * bool(min(losses) == 0 < max(losses))
+        kinds[choice.kind] += [(choice.options.values(), losses)] * bool(min(losses) == 0 < max(losses))
     for kind, own in kinds.items():
         if own:
             X = design(kind, [option for options, _ in own for option in options])
@@ -82,8 +82,8 @@ def roster_choices(match: Match, entries: Sequence[Entry], teams: Choice[tuple[s
     yield teams, (losses := team_losses(match, teams))
     if min(losses) > 0 or match.restyled:
         return
-    names = teams.options[int(np.argmin(losses))]
-    entries = [with_hosts(entry, names) for entry in name_entries(entries, names, {}, match.language)[0]]
+    names = list(teams.options)[np.argmin(losses)]
+    entries = name_entries(entries, names, (), match.language)
     sides = {name: min(own) for name, own in stated_sides(entries, names, {}).items() if len(own) == 1}
     for name in {token.name for entry in entries for token in entry.tokens if token.shape == "P"}:
         for sign, players in zip((1, -1), match.facts.get("players", {}).values()):
@@ -91,7 +91,7 @@ def roster_choices(match: Match, entries: Sequence[Entry], teams: Choice[tuple[s
                 sides[name] = sign
     for one, other, features in (edge for entry in entries for edge in edges(entry)):
         if agree := sides.get(one.name, 0) * sides.get(other.name, 0):
-            yield Choice("sides", [True, False], [features, {}]), [agree < 0, agree > 0]
+            yield Choice("sides", {True: features, False: {}}), [agree < 0, agree > 0]
 
 
 def tokenised(match: Match) -> tuple[list[Entry], Choice[tuple[str, ...]]]:
@@ -102,7 +102,7 @@ def tokenised(match: Match) -> tuple[list[Entry], Choice[tuple[str, ...]]]:
 def true_roster(match: Match, entries: list[Entry], teams: Choice[tuple[str, ...]], model: SheetModel) -> Roster | None:
     """With the model's best names for the right teams, and its own sides for the players, mistakes and all."""
     right = np.array(team_losses(match, teams)) < 1
-    best = teams.options[int(np.argmax(model.scores("teams", teams.features) + FORCE * right))]
+    best = list(teams.options)[np.argmax(model.scores("teams", teams.options.values()) + FORCE * right)]
     entries = resolve_names(in_order(entries, 1), best, {}, match.language, model)
     return Roster(entries, best, match.language) if right.any() else None
 
@@ -122,7 +122,7 @@ def fact_choices(match: Match, roster: Roster, end: int) -> Labelled:
         yield choice, [not end <= own < last for own in choice.options]
         kicks = facts.get("shoot_out") and tuple(facts["shoot_out"][true_team(team, facts)] for team in roster.teams)
         scores = shoot_out_choice(entries, end, match.language)
-        yield scores, [own != kicks for own in scores.options]
+        yield scores, [own != kicks for own, _ in scores.options]
     if "subs" not in facts:
         return
 
@@ -134,16 +134,21 @@ def fact_choices(match: Match, roster: Roster, end: int) -> Labelled:
         return float(min((abs(line - own) if own else 1 for own in true), default=np.inf))
 
     for change in change_choices(entries[:end]):
-        away = [distance(mention) for [mention] in change.options[1:]]
+        away = [distance(mention) for [mention] in list(change.options)[1:]]
         yield change, [min(away) < np.inf, *(own > min(*away, 2) for own in away)]
     cards = list(card_choices(entries[:end]))
     told = {(own.kind, own.token.name, own.at) for card in cards for option in card.options for own in option}
     chances = Counter(own[:2] for own in told)
     for card in cards:
         right = [len(option) * all(distance(own) <= 1 for own in option) for option in card.options]
-        first = card.options[int(np.argmax(right))][:1]
+        first = list(card.options)[np.argmax(right)][:1]
         here = any(distance(own) == 0 or chances[own.kind, own.token.name] == 1 for own in first)
         yield card, [here, *(not own or own < max(right) for own in right[1:])]
+
+
+def is_line(part: Part) -> bool:
+    """Whether a part is any goal at its position."""
+    return not (part.score or part.scorer)
 
 
 class GoalExample(Example):
@@ -156,11 +161,11 @@ class GoalExample(Example):
     def __init__(self, match: Match, roster: Roster, end: int) -> None:
         super().__init__("goals", match, sparse.csr_array((0, 0)), np.zeros(0), [])
         chain = goal_chain(roster.entries, end, match.language)
-        self.parts, self.columns = compact(design("goals", [*(part.features for part in chain.parts), *JUMPS]))
+        self.parts, self.columns = compact(design("goals", chain.features))
         teams = [true_team(team, match.facts) for team in roster.teams]
         self.result = tuple(match.facts["score"][team] for team in teams)
         self.goals = [(teams.index(goal["team"]), goal) for goal in match.facts["goals"] if goal["player"]]
-        self.lines = [roster.entries[i].commentary.line if 0 <= i < len(roster.entries) else 0 for i in chain.lines]
+        self.lines = [roster.entries[i].commentary.line for i in chain.lines]
         self.scorers = {i: part for i, part in enumerate(chain.parts) if part.scorer}
         self.fits = {i: [self._fit(i, *goal) for goal in self.goals] for i in self.scorers}
         self.chain, self.paths = chain, dict[bytes, Path]()
@@ -170,8 +175,8 @@ class GoalExample(Example):
     def _fit(self, i: int, side: int, goal: dict[str, Any]) -> float:
         """How well a part tells a true goal: 1 with its scorer, and 1/2 without."""
         part = self.scorers[i]
-        (name, own), line = part.scorer or (None, False), self.lines[part.position]
-        if part.needs[1] != side or abs((goal.get("line") or line) - line) > 1:
+        (its_side, name, own), line = part.scorer, self.lines[part.position]
+        if its_side != side or abs((goal.get("line") or line) - line) > 1:
             return 0
         named = same_person(name, goal["player"]) or likeness(name, goal["player"]) > 1
         return (
@@ -196,7 +201,7 @@ class GoalExample(Example):
         """Impute the true path under w, and add the paths that violate the margin most."""
         scores, allowed = self.parts @ w[self.columns], np.zeros(self.parts.shape[0])
         allowed[list(self.scorers)] = -FORCE
-        on_line = {part.position: own for part, own in zip(self.chain.parts, scores) if part.needs == ("goal", None)}
+        on_line = {part.position: own for part, own in zip(self.chain.parts, scores) if is_line(part)}
         used: set[int] = set()
         for n, (_, goal) in enumerate(self.goals):  # each goal has one line: the given one, or the likeliest
             own = [i for i in self.scorers if self.fits[i][n] and self.scorers[i].position not in used]
@@ -238,17 +243,12 @@ class GoalExample(Example):
             return np.bincount(np.array(chosen, int), minlength=len(scores)).astype(float)
 
         for position, own in at.items():
-            for first, pair in groupby(own, lambda i: parts[i].needs[0] == "score" and sorted(parts[i].needs[1:])):
-                wrong = {i: parts[i].needs[1:] != tuple(states[position, :2]) for i in pair}
+            for first, pair in groupby(own, lambda i: sorted(parts[i].score or ())):
+                wrong = {i: parts[i].score != tuple(states[position, :2]) for i in pair}
                 if first and not self.truth.untold.any():
                     yield [(active([]), not all(wrong.values())), *((active([i]), loss) for i, loss in wrong.items())]
-            told = {
-                i: active(
-                    [i, *(j for j in own if not parts[j].scorer and parts[j].needs in (("goal", None), parts[i].needs))]
-                )
-                for i in own
-                if parts[i].scorer
-            }
+            line = [i for i in own if is_line(parts[i])]
+            told = {i: active([i, *line]) for i in own if parts[i].scorer}
             true = [i for i in told if self.truth.active[i]]
             others = sorted(told.keys() - {*true}, key=lambda i: -told[i] @ scores)[: 5 if true else 2]
             if true or (others and told[others[0]] @ scores > -2):
@@ -264,7 +264,8 @@ def detail_choices(match: Match, roster: Roster) -> Labelled:
         yield penalty_choice(roster.entries, i), [goal["penalty"], not goal["penalty"]]
         names = (token.name for entry in roster.entries[i : i + 2] for token in entry.tokens if token.shape == "P")
         scorer = next((name for name in names if same_person(name, goal["player"])), None)
-        choice = assist_choice(roster.entries, i, scorer, int(true_team(roster.teams[0], facts) != goal["team"]))
+        side = int(true_team(roster.teams[0], facts) != goal["team"])
+        choice = assist_choice(roster.entries, i, Scorer(side, scorer))
         true = [own["player"] for own in facts["assists"] if 0 <= (own.get("line") or 0) - goal["line"] <= 1]
-        right = [any(same_person(name, own) for own in true) for name in choice.options[1:]]
+        right = [any(same_person(name, own) for own in true) for name in list(choice.options)[1:]]
         yield choice, [any(right), *(not own for own in right)]

@@ -32,9 +32,9 @@ from sheet_matches import FOLDS, Facts, Match, all_matches, marked, right_score
 from minicomm.methods import DEFAULT, Methods
 from minicomm.progress import progress
 from minicomm.soccer.sheet.build import read_sheet
-from minicomm.soccer.sheet.clock import end_choice
 from minicomm.soccer.sheet.model import SLOTS, WIDEST_MARGIN, SheetModel, design
 from minicomm.soccer.sheet.roster import find_roster
+from minicomm.soccer.sheet.scores import end_choice
 
 C = defaultdict(
     lambda: 0.15, {"sides": 0.05, "goals": 0.06, "shoot-out": 1, "end": 0.5, "on": 0.4, "off": 0.4}
@@ -44,7 +44,14 @@ LEAST_MATCHES = 3  # in which a feature must occur
 ROUNDS = 6  # of searching for paths
 WITHOUT_WORDS = 0.5  # the weight of a copy of each example that keeps only the classes, as in another language
 SYNTHETIC = 0.5  # the weight of an example that is not a real match as it was written
-FIRST_GUESS = {"line opens goal": 2, "line has Goal": 1, "line goal": -1, "score": 0.1, "untold": -1, "nameless": -1}
+FIRST_GUESS = {
+    "line opens goal": 2,
+    "line has Goal": 1,
+    "line sure 0": -1,
+    "scores 1": 0.1,
+    "untold": -1,
+    "nameless": -1,
+}
 
 
 def fit(examples: Sequence[Example], methods: Methods) -> np.ndarray:
@@ -116,7 +123,7 @@ def collect(matches: Sequence[Match], methods: Methods = DEFAULT) -> list[Exampl
                 *as_examples(match, detail_choices(match, roster)),
             ]
             goals.append(GoalExample(match, roster, end))
-    goals = [own for own in goals if sum(own.result) <= own.chain.most]
+    goals = [own for own in goals if sum(own.result) <= own.chain.states[:, 0].max()]
     w = design("goals", [FIRST_GUESS]).toarray()[0]
     for last in progress([False] * ROUNDS + [True], "rounds"):
         for own in goals:

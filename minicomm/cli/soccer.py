@@ -12,7 +12,7 @@ from minicomm.cli.use import use_methods
 
 if TYPE_CHECKING:
     from minicomm.soccer import Extractor, Sheet
-    from minicomm.soccer.sheet.names import Lineups
+    from minicomm.soccer.sheet.inputs import Lineups
     from minicomm.soccer.sheet.roster import Roster
 
 STRATEGIES = ("error-queue", "random", "uncertainty", "default")

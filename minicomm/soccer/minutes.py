@@ -29,14 +29,7 @@ def leading_minute(text: str) -> tuple[str, int]:
     if not found:
         return "", 0
     after, rest = found["after"], text[found.end() :]
-    marked = (
-        found["tick"]
-        or found["added"]
-        or found["late"]
-        or found["before"]
-        or not rest
-        or after.startswith((": ", ":\t", "\t"))
-    )
+    marked = any(found.group("tick", "added", "late", "before")) or not rest or after.startswith((": ", ":\t", "\t"))
     set_off = found["word"] and (after.strip(" ,") or rest[:1].isupper())  # unlike "5 minutes to go" or "2° tempo"
     return (_of_the_match(found), found.end()) if marked or set_off else ("", 0)
 

@@ -11,9 +11,9 @@
 import re
 from typing import Any
 
-from minicomm.learning.sequence.metrics import Confusion, Score
+from minicomm.learning.sequence.metrics import Score
 from minicomm.soccer.evaluation import Evaluation
-from minicomm.soccer.schema import ENTITIES, Commentary
+from minicomm.soccer.schema import ENTITIES, OUTSIDE, Commentary
 
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")  # a terminal would obey them
 
@@ -38,33 +38,27 @@ def list_evaluation(result: Evaluation, measure: str = "F1") -> str:
     """Each layer's scores, in all and by class, and then the confusion matrix of the events."""
     lines = [f"{'':31}{'precision':>10}{'recall':>8}{measure:>8}{'true':>8}{'found':>8}"]
     for layer, confusion in vars(result).items():
-        lines.append(_score_row(layer.replace("_", " "), confusion.score()))
-        lines += [_score_row(f"  {label}", confusion.score(label)) for label in confusion.labels]
-    return "\n".join([*lines, "", *_matrix(result.events)])
+        for label in None, *confusion.labels:
+            name, score = f"  {label}" if label else layer.replace("_", " "), confusion.score(label)
+            ratios = f"{score.precision:10.3f}{score.recall:8.3f}{score.f1:8.3f}"
+            lines.append(f"{name:31}{ratios}{score.true:8}{score.found:8}")
+    labels, counts = [*result.events.labels, OUTSIDE], result.events.counts
+    lines += ["", "events: true \\ found".ljust(22) + "".join(f"{label[:7]:>8}" for label in labels)]
+    lines += [f"  {a:20}" + "".join(f"{counts[a, b] or '.':>8}" for b in labels) for a in labels]
+    return "\n".join(lines)
 
 
 def evaluation_record(result: Evaluation) -> dict[str, Any]:
     """The same for JSON. A layer's `confusion[a][b]` counts the true items `a` that were found as `b`."""
+
+    def figures(score: Score) -> dict[str, Any]:
+        return {name: round(getattr(score, name), 4) for name in ("precision", "recall", "f1", "true", "found")}
+
     record = {}
     for layer, confusion in vars(result).items():
-        labels = [*confusion.labels, confusion.outside]
-        record[layer] = {
-            **_score_record(confusion.score()),
-            "classes": {label: _score_record(confusion.score(label)) for label in confusion.labels},
+        labels = [*confusion.labels, OUTSIDE]
+        record[layer] = figures(confusion.score()) | {
+            "classes": {label: figures(confusion.score(label)) for label in confusion.labels},
             "confusion": {a: {b: confusion.counts[a, b] for b in labels if confusion.counts[a, b]} for a in labels},
         }
     return record
-
-
-def _score_row(name: str, score: Score) -> str:
-    return f"{name:31}{score.precision:10.3f}{score.recall:8.3f}{score.f1:8.3f}{score.true:8}{score.found:8}"
-
-
-def _score_record(score: Score) -> dict[str, float]:
-    return {name: round(getattr(score, name), 4) for name in ("precision", "recall", "f1", "true", "found")}
-
-
-def _matrix(confusion: Confusion) -> list[str]:
-    labels = [*confusion.labels, confusion.outside]
-    header = "events: true \\ found".ljust(22) + "".join(f"{label[:7]:>8}" for label in labels)
-    return [header, *(f"  {a:20}" + "".join(f"{confusion.counts[a, b] or '.':>8}" for b in labels) for a in labels)]

@@ -49,7 +49,7 @@ def page_head(title: str) -> str:
 
 def render_match(roster: Roster, sheet: Sheet, anchor: str) -> tuple[str, str]:
     """One match's part of the page, and its row of the index. `anchor` opens its ids."""
-    players = {entry.tokens[i].name for entry in roster.entries for i in entry.named("P")}
+    players = {token.name for entry in roster.entries for token in entry.named("P")}
     classes = {name: f"n{i}" for i, name in enumerate([*roster.teams, *sorted(players - set(roster.teams))])}
     about = [" ".join(classes[name] for name in _concerned(own, roster) if name in classes) for own in roster.entries]
     title = f"{escape(headline(sheet))} <small>{escape(sheet.match)}</small>"
@@ -96,7 +96,7 @@ def timeline_places(commentaries: Sequence[Commentary]) -> tuple[list[float], st
 
 def _concerned(entry: Entry, roster: Roster) -> Iterable[str | None]:
     """The names that an entry's events are linked to, and their teams."""
-    tokens = [entry.tokens[i] for i in entry.links or entry.named("PT" if entry.commentary.events else "")]
+    tokens = [token for token in entry.tokens if token.links] or entry.named("PT" if entry.commentary.events else "")
     return dict.fromkeys(name for token in tokens for name in (token.name, roster.team(side_of(token.side))))
 
 
@@ -112,11 +112,11 @@ def _sheet(sheet: Sheet, anchor: str) -> str:
     lists = sections(sheet)
     teams = [*sheet.score, *([None] if any(fact.team is None for own in lists.values() for fact in own) else [])]
     rows = ["".join(f"<th>{escape(team or 'Team unknown')}</th>" for team in teams)]
-    cells = {
-        name: ["".join(link(own) for own in facts if own.team == team) for team in teams]
-        for name, facts in lists.items()
-    }
-    cells |= {name: [str(own.get(team or "", "")) for team in teams] for name, own in totals(sheet).items()}
+    cells = {}
+    for heading, facts in lists.items():
+        cells[heading] = ["".join(link(fact) for fact in facts if fact.team == team) for team in teams]
+    for heading, counts in totals(sheet).items():
+        cells[heading] = [str(counts.get(team or "", "")) for team in teams]
     for heading, own in cells.items():
         rows += [f'<th colspan="{len(teams)}" class="kind">{heading}</th>', "".join(f"<td>{cell}</td>" for cell in own)]
     notes = [re.sub(r"lines? [\d, ]+$", linked, escape(warning)) for warning in sheet.warnings]
@@ -178,9 +178,8 @@ def _caption(span: Span) -> str:
 def _mark(commentary: Commentary, span: Span) -> str:
     style = f"event {span.category} {span.status}" if span.is_event else "entity"
     hint = span.label if span.confidence is None else f"{span.label}, confidence {span.confidence:.2f}"
-    return (
-        f'<mark class="{style}" title="{hint}">{escape(commentary.words(span))}<small>{_caption(span)}</small></mark>'
-    )
+    words = escape(commentary.words(span))
+    return f'<mark class="{style}" title="{hint}">{words}<small>{_caption(span)}</small></mark>'
 
 
 def _event(commentary: Commentary, index: int) -> str:

@@ -1,8 +1,8 @@
 """A match sheet as a newspaper prints it, as JSON, and as rows of a spreadsheet."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from textwrap import wrap
 from typing import Any
 
 from minicomm.files.cells import as_text
@@ -11,6 +11,8 @@ from minicomm.soccer.sheet.facts import SURE_FACT, Fact, Goal, RedCard, Sheet, S
 
 COLUMNS = ("match", "fact", "minute", "team", "player", "off", "line", "confidence", "assist", "penalty")
 WIDTH = 100
+
+Facts = Sequence[Fact | Substitution]
 
 
 def headline(sheet: Sheet) -> str:
@@ -21,24 +23,18 @@ def headline(sheet: Sheet) -> str:
     return f"{home} {scored}-{conceded} {away}"
 
 
-def sections(sheet: Sheet) -> dict[str, Sequence[Fact | Substitution]]:
+def sections(sheet: Sheet) -> dict[str, Facts]:
     """The lists of a sheet that are not empty, by their headings."""
-    lists: dict[str, Sequence[Fact | Substitution]] = {
-        "Goals": sheet.goals,
-        "Booked": sheet.yellow,
-        "Sent off": sheet.red,
-        "Substitutions": sheet.subs,
-    }
-    return {heading: facts for heading, facts in lists.items() if facts}
+    lists: list[Facts] = [sheet.goals, sheet.yellow, sheet.red, sheet.subs]
+    return {name: own for name, own in zip(("Goals", "Booked", "Sent off", "Substitutions"), lists) if own}
 
 
 def totals(sheet: Sheet) -> dict[str, dict[str, int]]:
     """The numbers for each team, by their headings, as far as the text tells them."""
     counts = {"Corners": sheet.count(sheet.corners), "Shots": sheet.count(sheet.shots)}
-    scores = {"Half-time": sheet.half_time, "Shoot-out": sheet.shoot_out}
-    return {name: own for name, own in scores.items() if own} | {
-        name: own for name, own in counts.items() if any(own.values())
-    }
+    found = {"Half-time": sheet.half_time, "Shoot-out": sheet.shoot_out}
+    found |= {name: own for name, own in counts.items() if any(own.values())}
+    return {name: own for name, own in found.items() if own}
 
 
 def describe(fact: Fact | Substitution) -> str:
@@ -67,9 +63,7 @@ def list_sheet(sheet: Sheet) -> str:
     rows += [("Warning", warning) for warning in sheet.warnings]
     lines = [CONTROLS.sub(" ", headline(sheet) + f"  [{sheet.match}]" * bool(sheet.match))]
     for heading, text in rows:
-        lines += textwrap.wrap(
-            CONTROLS.sub(" ", text), WIDTH, initial_indent=f"  {heading:15}", subsequent_indent=" " * 19
-        )
+        lines += wrap(CONTROLS.sub(" ", text), WIDTH, initial_indent=f"  {heading:15}", subsequent_indent=" " * 19)
     return "\n".join(lines)
 
 
@@ -82,15 +76,8 @@ def sheet_record(sheet: Sheet) -> dict[str, Any]:
 
 def sheet_rows(sheet: Sheet) -> Iterator[tuple[str | float, ...]]:
     """A row of `COLUMNS` for each fact. A cell that a spreadsheet would take for a formula gets an apostrophe."""
-    kinds: dict[str, Sequence[Fact | Substitution]] = {
-        "goal": sheet.goals,
-        "yellow": sheet.yellow,
-        "red": sheet.red,
-        "substitution": sheet.subs,
-        "corner": sheet.corners,
-        "shot": sheet.shots,
-    }
-    for kind, facts in kinds.items():
+    lists: list[Facts] = [sheet.goals, sheet.yellow, sheet.red, sheet.subs, sheet.corners, sheet.shots]
+    for kind, facts in zip(("goal", "yellow", "red", "substitution", "corner", "shot"), lists):
         for fact in facts:
             who = (fact.on, fact.off) if isinstance(fact, Substitution) else (fact.player, None)
             name = "own goal" if isinstance(fact, Goal) and fact.own_goal else kind

@@ -7,6 +7,7 @@
 ({'Walsall': 0, 'Leeds': 1}, 'Dunn', 'Walsall')
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -14,16 +15,15 @@ import numpy as np
 
 from minicomm.methods import DEFAULT, Function, Methods
 from minicomm.soccer.schema import Commentary
-from minicomm.soccer.sheet.attempts import find_corners, find_shots
-from minicomm.soccer.sheet.chain import JUMPS, NOBODY, Chain, Path
-from minicomm.soccer.sheet.clock import end_choice, half_time, shoot_out_choice
-from minicomm.soccer.sheet.facts import SURE_SCORE, Goal, Sheet
+from minicomm.soccer.sheet.chain import Chain, Path
+from minicomm.soccer.sheet.facts import SURE_SCORE, Goal, RedCard, Sheet
 from minicomm.soccer.sheet.goals import assist_choice, goal_chain, penalty_choice
-from minicomm.soccer.sheet.incidents import find_incidents
+from minicomm.soccer.sheet.incidents import find_cards, find_corners, find_incidents, find_shots, find_substitutions
+from minicomm.soccer.sheet.inputs import Lineups
 from minicomm.soccer.sheet.model import SheetModel, shipped_sheet_model
-from minicomm.soccer.sheet.names import Lineups
 from minicomm.soccer.sheet.roster import Roster, find_roster
-from minicomm.soccer.sheet.scores import Score, stated_scores
+from minicomm.soccer.sheet.scores import Score, end_choice, shoot_out_choice, stated_scores
+from minicomm.soccer.sheet.tokens import Entry
 
 
 def match_sheet(
@@ -42,34 +42,29 @@ def match_sheet(
 
 def read_sheet(roster: Roster, methods: Methods = DEFAULT, model: SheetModel | None = None) -> Sheet:
     """The best reading of a match whose names are resolved."""
-    model, entries = model or shipped_sheet_model(), roster.entries
+    model, entries, teams = model or shipped_sheet_model(), roster.entries, roster.teams
     end, _ = model.decide(end_choice(entries))
-    play = replace(roster, entries=entries[:end])
-    chain = goal_chain(entries, end, roster.language)
-    scores = model.scores("goals", [*(part.features for part in chain.parts), *JUMPS])
+    (kicks, _), _ = model.decide(shoot_out_choice(entries, end, roster.language))
+    play, chain = replace(roster, entries=entries[:end]), goal_chain(entries, end, roster.language)
+    scores = model.scores("goals", chain.features)
     path = chain.decode(scores, methods.viterbi)
     rival = chain.decode(scores, methods.viterbi, result=path.score, bonus=-np.inf)
-    goals = list(_goals(play, chain, scores, path, methods.viterbi, model))
-    yellow, red, subs = find_incidents(play, model)
-
-    def by_team(score: Score | None) -> dict[str, int] | None:
-        return dict(zip(roster.teams, score)) if score else None
-
+    goals = tuple(_goals(play, chain, scores, path, methods.viterbi, model))
+    incidents, half_time = find_incidents(play.entries, model), _half_time(play.entries, chain, path)
+    cards = list(find_cards(incidents, play, model))
     sheet = Sheet(
         entries[0].commentary.match,
-        {team: sum(goal.team == team for goal in goals) for team in roster.teams},
-        tuple(goals),
-        tuple(yellow),
-        tuple(red),
-        tuple(subs),
+        {team: sum(goal.team == team for goal in goals) for team in teams},
+        goals,
+        yellow=tuple(card for card in cards if not isinstance(card, RedCard)),
+        red=tuple(card for card in cards if isinstance(card, RedCard)),
+        subs=tuple(find_substitutions(incidents, play, model)),
         corners=tuple(find_corners(play)),
         shots=tuple(find_shots(play, goals)),
         warnings=(),
-        half_time=by_team(half_time(play.entries, chain, path)),
-        shoot_out=by_team(model.decide(shoot_out_choice(entries, end, roster.language))[0]),
-        confidence=model.confidence("score", path.total - rival.total, roster.margin)
-        if len(roster.teams) == 2
-        else 0.0,
+        half_time=dict(zip(teams, half_time)) if half_time else None,
+        shoot_out=dict(zip(teams, kicks)) if kicks else None,
+        confidence=model.confidence("score", path.total - rival.total, roster.margin) if len(teams) == 2 else 0.0,
     )
     return replace(sheet, warnings=tuple(_warnings(sheet, roster, chain, path, rival)))
 
@@ -78,23 +73,37 @@ def _goals(
     roster: Roster, chain: Chain, scores: np.ndarray, path: Path, viterbi: Function, model: SheetModel
 ) -> Iterator[Goal]:
     """The goals of a path. Each one's margin is over the best path in which nobody of its name scores near there."""
-    taken = {part.position: part for part, on in zip(chain.parts, path.active) if on and part.scorer}
-    for position, (side, untold) in enumerate(zip(path.states[:, 2], path.untold)):
-        for team in np.repeat([0, 1], untold):
-            needs = roster.entries[min(chain.stated(path, position)[:1] or [len(roster.entries) - 1])]
-            yield Goal(None, roster.team(team), None, needs.commentary.line, confidence=model.confidence("goal", 0))
-        if side == NOBODY:
+    scorers = {part.position: part.scorer for part, active in zip(chain.parts, path.active) if active and part.scorer}
+    for position, untold in enumerate(path.untold):
+        for side in np.repeat([0, 1], untold):
+            needs = roster.entries[min(chain.stated(path, position), default=-1)]
+            yield Goal(None, roster.team(side), None, needs.commentary.line, confidence=model.confidence("goal", 0))
+        if not (scorer := scorers.get(position)):
             continue
-        part, i = taken[position], chain.lines[position]
-        same = [(own.needs, own.scorer) == (part.needs, part.scorer) for own in chain.parts]
-        near = [abs(chain.lines[own.position] - i) <= 2 for own in chain.parts]
-        rival = chain.decode(np.where(np.append(np.logical_and(same, near), [False] * 2), -1e6, scores), viterbi)
-        margin, (player, own_goal) = path.total - rival.total, part.scorer or (None, False)
-        toss_up = np.isclose(margin, 0) and rival.states[position, 2] == 1 - side and rival.score != path.score
-        where = roster.fact(i, player, None if toss_up else side, model.confidence("goal", margin))
-        assist = None if own_goal else model.decide(assist_choice(roster.entries, i, player, side))[0]
-        penalty = not own_goal and model.decide(penalty_choice(roster.entries, i))[0]
-        yield Goal(**vars(where), own_goal=own_goal, assist=None if penalty else assist, penalty=penalty)
+        i = chain.lines[position]
+        banned = [part.scorer == scorer and abs(chain.lines[part.position] - i) <= 2 for part in chain.parts]
+        rival = chain.decode(np.where([*banned, False, False], -1e6, scores), viterbi)
+        margin = path.total - rival.total
+        toss_up = np.isclose(margin, 0) and rival.states[position, 2] == 1 - scorer.side and rival.score != path.score
+        where = roster.fact(i, scorer.name, None if toss_up else scorer.side, model.confidence("goal", margin))
+        penalty = not scorer.own_goal and model.decide(penalty_choice(roster.entries, i))[0]
+        assist = None if scorer.own_goal or penalty else model.decide(assist_choice(roster.entries, i, scorer))[0]
+        yield Goal(**vars(where), own_goal=scorer.own_goal, assist=assist, penalty=penalty)
+
+
+def _half_time(entries: Sequence[Entry], chain: Chain, path: Path) -> Score | None:
+    """The running score at the break, if the feed has one, and if no untold goal may lie on the other side of it."""
+    for i, entry in enumerate(entries):
+        minute = entry.minute[0] if entry.minute else 0
+        headed = entry.opening & {"half_time", "second_half"} and "might" not in entry.tags
+        if minute > 45 or (headed and minute in (0, 45)):
+            stated = [line for line in chain.stated(path) if abs(line - i) <= 1 and "half_time" in entries[line].tags]
+            if not stated and (path.untold.any() or not i):
+                return None
+            told = bisect_right(chain.lines, max(stated, default=i - 1))
+            home, away, _ = path.states[told - 1].tolist() if told else (0, 0, None)
+            return home, away
+    return None
 
 
 def _warnings(sheet: Sheet, roster: Roster, chain: Chain, path: Path, rival: Path) -> Iterator[str]:
@@ -104,13 +113,13 @@ def _warnings(sheet: Sheet, roster: Roster, chain: Chain, path: Path, rival: Pat
         listed = sorted(set(numbers))
         return f"line{'s' * (len(listed) > 1)} {', '.join(map(str, listed))}"
 
-    entries = roster.entries
-    ends = [own for own in entries if "full_time" in own.opening and "T" in own.shapes]
-    results = [(own, scores) for own in ends if (scores := stated_scores(own, roster.language))][-1:]
-    final = [own.commentary.line for own, _ in results]
+    entries, final, results = roster.entries, [], []
+    for entry in entries:
+        if "full_time" in entry.opening and "T" in entry.shapes and (stated := stated_scores(entry, roster.language)):
+            final, results = [entry.commentary.line], [sorted(score) for score, _, _ in stated]
     if len(roster.teams) < 2:
         yield "the text does not name both teams; give their names"
-    elif results and not sheet.shoot_out and all(sorted(own[0]) != sorted(path.score) for own in results[0][1]):
+    elif results and not sheet.shoot_out and sorted(path.score) not in results:
         yield f"the score is not the one that is stated at full time: {lines(final)}"
     elif sheet.confidence < SURE_SCORE:
         differ = [part for part, a, b in zip(chain.parts, path.active, rival.active) if a != b and part.scorer]

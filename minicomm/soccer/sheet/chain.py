@@ -9,115 +9,88 @@ Shapes: L positions, N states, P parts; unary (L, N), pairwise (N, N), as in `mi
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from minicomm.learning.arrays import Floats
 from minicomm.methods import Function
+from minicomm.soccer.sheet.model import Features
 from minicomm.soccer.sheet.scores import Score
-from minicomm.soccer.sheet.tokens import Features
 
 NOBODY = -1  # has just scored
-MOST_POSITIONS = 120  # that are decoded, the most promising; a live blog has about forty
-JUMPS: list[Features] = [{"untold": 1.0}, {"each untold": 1.0}]  # the last two parts of every chain
+
+
+class Scorer(NamedTuple):
+    side: int  # that the goal counts for
+    name: str | None = None
+    own_goal: bool = False
 
 
 class Part(NamedTuple):
-    """`needs` is ("score", home, away), ("goal", side), ("lead", side, by), ("any",) or ("each",): see `fits`."""
+    """A stated `score`, which a path may ignore; a `scorer`, of which a goal takes one; or else any goal there."""
 
     position: int
-    needs: tuple[Any, ...]
     features: Features
-    scorer: tuple[str | None, bool] | None = None  # with whether it is an own goal; a goal takes one such part
+    score: Score | None = None
+    scorer: Scorer | None = None
+
+    def fits(self, states: NDArray[np.int_]) -> NDArray[np.bool_]:
+        home, away, side = states.T
+        if self.score:
+            return np.asarray((home == self.score[0]) & (away == self.score[1]))
+        return np.asarray(side == self.scorer.side if self.scorer else side != NOBODY)
 
 
 class Path(NamedTuple):
     states: NDArray[np.int_]  # (L, 3)
-    active: Floats  # (P + 2,): how often it takes each part, so that phi = active @ the parts' features
+    untold: NDArray[np.int_]  # (L, 2): the goals by which each side's score has risen before a position
+    active: Floats  # (P + 2,): how often it takes each part and each price, so that phi = active @ their features
     total: float
-
-    @property
-    def untold(self) -> NDArray[np.int_]:
-        """The goals (L, 2) by which each side's score has risen before a position."""
-        return np.asarray(np.diff(self.states[:, :2], axis=0, prepend=0) - (self.states[:, 2:] == [0, 1]))
 
     @property
     def score(self) -> Score:
         return int(self.states[-1, 0]), int(self.states[-1, 1])
 
 
-@lru_cache
-def state_space(most: int) -> tuple[NDArray[np.int_], Floats, Floats]:
-    """The states (N, 3) with at most so many goals; and for each step (N, N), its untold goals, and 0 or -inf."""
-    scores = [(home, away) for home in range(most + 1) for away in range(most + 1 - home)]
-    states = np.array([(*score, side) for score in scores for side in (NOBODY, 0, 1) if side < 0 or score[side]])
-    before = states[:, :2] - (states[:, 2:] == [0, 1])
-    untold = before[None] - states[:, None, :2]
-    return states, untold.sum(axis=2), np.where((untold >= 0).all(axis=2), 0, -np.inf)
-
-
-def fits(needs: tuple[Any, ...], states: NDArray[np.int_]) -> NDArray[Any]:
-    """How often a part counts in each of these states."""
-    home, away, side = states.T
-    match needs:
-        case "score", a, b:
-            return np.asarray((home == a) & (away == b))
-        case "goal", scored:
-            return np.asarray(side != NOBODY if scored is None else side == scored)
-        case "lead", scored, by:
-            return np.asarray((side == scored) & (np.clip((home - away) * (1 - 2 * scored), -1, 2) == by))
-    return np.asarray(home + away if needs == ("each",) else home + away > 0)
-
-
-@dataclass(frozen=True)
 class Chain:
-    """Position 0 is the score at which the feed starts, and the last one is the result."""
+    """`lines` has the index of each position's entry. One more position follows them: the result."""
 
-    parts: Sequence[Part]
-    lines: Sequence[int]  # each position's entry, as an index
-    most: int  # goals
-
-    @cached_property
-    def _layout(self) -> tuple[NDArray[np.int_], NDArray[np.int_], Floats, NDArray[np.int_]]:
-        """Each part's position and row of `masks`, those masks over the states, and the parts that are scorers."""
-        rows = {
-            needs: i
-            for i, needs in enumerate(dict.fromkeys([("goal", 0), ("goal", 1), *(p.needs for p in self.parts)]))
-        }
-        masks = np.array([fits(needs, state_space(self.most)[0]) for needs in rows], float)
-        positions, kinds = np.array([(part.position, rows[part.needs]) for part in self.parts]).T
-        return positions, kinds, masks, np.flatnonzero([part.scorer is not None for part in self.parts])
+    def __init__(self, parts: Sequence[Part], lines: Sequence[int], most_goals: int, untold: Features) -> None:
+        self.parts, self.lines, self.positions = parts, lines, np.array([part.position for part in parts], int)
+        self.features = [part.features for part in parts] + [untold, {"each untold": 1.0}]  # a rise, and each goal
+        scores = [(home, away) for home in range(most_goals + 1) for away in range(most_goals + 1 - home)]
+        self.states = np.array([(*own, side) for own in scores for side in (NOBODY, 0, 1) if side < 0 or own[side]])
+        before = self.states[:, :2] - (self.states[:, 2:] == [0, 1])
+        self.rises = before.T[:, None, :] - self.states.T[:2, :, None]  # (2, N, N): each side's untold goals in a step
+        self.fits = np.array([part.fits(self.states) for part in parts], bool).reshape(-1, len(self.states))
 
     def decode(self, scores: Floats, viterbi: Function, result: Score = (0, 0), bonus: float = 0) -> Path:
-        """The best path under these scores of the parts. One that ends in this `result` gains the `bonus`."""
-        length = len(self.lines)
-        (positions, kinds, masks, scorers), (states, untold, allowed) = self._layout, state_space(self.most)
-        ranked = scorers[np.argsort(-scores[scorers], kind="stable")]
-        best = ranked[np.unique(2 * positions[ranked] + kinds[ranked], return_index=True)[1]]  # of each line and side
-        taken = (scores[:-2] > 0) | [part.needs[0] != "score" for part in self.parts]  # a stated score may be ignored
-        taken[scorers], taken[best] = False, True
-        table, can_score = np.zeros((length, len(masks))), np.zeros((length, 3), bool)
-        np.add.at(table, (positions, kinds), scores[:-2] * taken)
-        can_score[positions[best], kinds[best]], can_score[:, NOBODY] = True, True
-        unary = np.where(can_score[:, states[:, 2]], table @ masks, -np.inf)
-        unary[-1, (states[:, :2] == result).all(axis=1)] += bonus
-        promise = np.append(np.inf, unary[1:-1, 1:].max(axis=1))
-        kept = np.append(np.sort(np.argsort(-promise, kind="stable")[:MOST_POSITIONS]), length - 1)
+        """The best path under these scores of `features`. One that ends in this `result` gains the `bonus`."""
+        taken = np.array([own > 0 if part.score else not part.scorer for part, own in zip(self.parts, scores)], bool)
+        best: dict[tuple[int, int], int] = {}  # scorer of each position and side
+        for i in np.argsort(-scores[:-2], kind="stable"):
+            if scorer := self.parts[i].scorer:
+                taken[best.setdefault((self.parts[i].position, scorer.side), i)] = True
+        cells, shape = (self.positions, np.arange(len(taken))), (len(self.lines) + 1, len(taken))
+        unary = sparse.coo_array((scores[:-2] * taken, cells), shape) @ self.fits.astype(float)
+        goals = self.rises.sum(axis=0)
+        pairwise = np.where((self.rises >= 0).all(axis=0), scores[-2] * (goals > 0) + scores[-1] * goals, -np.inf)
+        unary[0] += pairwise[0]  # the match starts from the first state, 0-0
+        unary[-1, self.states[:, 2] != NOBODY] = -np.inf
+        unary[-1, (self.states[:, :2] == result).all(axis=1)] += bonus
 
-        labels, total = viterbi(unary[kept], allowed + scores[-2] * (untold > 0) + scores[-1] * untold)
+        labels, total = viterbi(unary, pairwise)
 
-        path = np.asarray(labels)[np.searchsorted(kept, np.arange(length), side="right") - 1]
-        left_out = np.setdiff1d(np.arange(length), kept)
-        path[left_out] = np.flatnonzero(states[:, 2] == NOBODY)[np.cumsum(states[:, 2] == NOBODY)[path[left_out]] - 1]
-        jumps = untold[path[:-1], path[1:]]
-        active = np.append(masks[kinds, path[positions]] * taken, [np.count_nonzero(jumps), jumps.sum()])
-        return Path(states[path], active, float(total))
+        path = np.asarray(labels)
+        untold = self.rises[:, [0, *path[:-1]], path].T
+        active = taken & self.fits[np.arange(len(taken)), path[self.positions]]
+        prices = untold.any(axis=1).sum(), untold.sum()
+        return Path(self.states[path], untold, np.append(active, prices), float(total))
 
-    def stated(self, path: Path, start: int) -> list[int]:
+    def stated(self, path: Path, start: int = 0) -> list[int]:
         """The entries whose scores a path takes, from this position on."""
-        taken = (part for part, active in zip(self.parts, path.active) if active and part.needs[0] == "score")
-        return [self.lines[part.position] for part in taken if start <= part.position < len(self.lines) - 1]
+        taken = (part.position for part, active in zip(self.parts, path.active) if active and part.score)
+        return [self.lines[position] for position in taken if start <= position < len(self.lines)]

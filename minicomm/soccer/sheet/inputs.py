@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from minicomm.files.tables import read_table
@@ -10,6 +10,8 @@ from minicomm.files.text import read_lines
 from minicomm.soccer.corpus import try_commentaries
 from minicomm.soccer.schema import Commentary
 from minicomm.soccer.sheet.tokens import key
+
+Lineups = Mapping[str, Sequence[str]]  # each team's players
 
 SYNONYMS = {"club": "team", "squadra": "team", "name": "player", "giocatore": "player", "nome": "player"}
 LISTED = re.compile(r"([^:,;\t(]++)(?:\([^()]*+\)\s*+)?:(.+)")  # "Walsall (4-4-2): Reed, Shaw"

@@ -9,7 +9,7 @@ of training, turns margins into confidences (Platt 1999). data_samples/models/tr
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -23,22 +23,36 @@ from scipy.special import expit
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.arrays import Floats
-from minicomm.soccer.sheet.tokens import Features
 
 KIND, VERSION = "soccer sheet", 1
 SLOTS = 1 << 21  # that the features are hashed into
 WORD_VALUE = 0.5  # scales the features that hold words, which are many, and say less about another site than classes do
 WIDEST_MARGIN = 3.0  # the trainer asks for 1; beyond this, more is no surer
 
+Features = dict[str, float]  # a name with "=" holds words, and the others hold classes
 Option = TypeVar("Option")
 
 
 class Choice(NamedTuple, Generic[Option]):
-    """Options of which a reading takes one. Each `kind` of choice has its own weights."""
+    """Options of which a reading takes one, each with its features. Each `kind` of choice has its own weights."""
 
     kind: str
-    options: Sequence[Option]
-    features: Sequence[Features]
+    options: dict[Option, Features]
+
+
+def flags(prefix: str, names: Iterable[object], value: float = 1.0) -> Features:
+    """A feature for each name."""
+    return {f"{prefix} {name}": value for name in names}
+
+
+def prefixed(prefix: str, features: Features, scale: float = 1.0) -> Features:
+    """The same features, with weights of their own."""
+    return {f"{prefix} {name}": scale * value for name, value in features.items()}
+
+
+def levels(name: str, value: float, steps: Sequence[float]) -> Features:
+    """A number as a feature for each step that it reaches, so that a linear model can bend."""
+    return flags(name, (step for step in steps if value >= step))
 
 
 @lru_cache(maxsize=1 << 17)
@@ -60,15 +74,15 @@ class SheetModel:
     w: Floats  # (SLOTS,)
     calibration: dict[str, list[float]]  # for each kind of fact, an intercept and a slope for each of its margins
 
-    def scores(self, kind: str, parts: Sequence[Features]) -> Floats:
-        return np.asarray(design(kind, parts) @ self.w, float)
+    def scores(self, kind: str, parts: Iterable[Features]) -> Floats:
+        return np.asarray(design(kind, list(parts)) @ self.w, float)
 
     def decide(self, choice: Choice[Option], same: Callable[..., bool] = operator.eq) -> tuple[Option, float]:
         """The best option (of equals, the first), and its margin over the best that does not come to the same."""
-        scores = self.scores(choice.kind, choice.features)
+        options, scores = list(choice.options), self.scores(choice.kind, choice.options.values())
         best, *rest = np.argsort(-scores, kind="stable")
-        rivals = (scores[i] for i in rest if not same(choice.options[best], choice.options[i]))
-        return choice.options[best], float(scores[best] - next(rivals, -np.inf))
+        rivals = (scores[i] for i in rest if not same(options[best], options[i]))
+        return options[best], float(scores[best] - next(rivals, -np.inf))
 
     def confidence(self, kind: str, *margins: float) -> float:
         """The probability that a fact of this kind is right."""

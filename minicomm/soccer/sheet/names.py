@@ -9,18 +9,19 @@ a name that was found once is looked for everywhere, and takes the label that mo
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from minicomm.soccer.sheet.tokens import Entry, Key, Token, key, load_pack
+from minicomm.soccer.sheet.tokens import Entry, Key, Token, event_tag, key, load_pack
 
-Lineups = Mapping[str, Sequence[str]]  # each team's players
+Uses = Iterator[tuple[int, int, str]]  # the start and end of each name in an entry, and what it is used as there
+Votes = dict[Key, Counter[str]]  # how often each name is used as what
 
-BOTH_TEAMS = 20  # listed players, or more, make both line-ups
 LONGEST_NAME = 6  # words
 MOST_NAMESAKES = 8  # that a short form is compared with, which keeps the time linear
-LISTED = r"[dn]?([Cp]{1,5})(?:\([^()]{0,12}\))?"  # a shirt number, the name, and a remark in brackets
-LINE_UP = re.compile(rf"(?<=[:).-])(?:{LISTED}[,&-]{{1,2}}){{6,}}{LISTED}")
+LISTED = re.compile(r"[dn]?([Cp]{1,5})(?:\([^()]{0,12}\))?")  # a shirt number, the name, and a remark in brackets
+LINE_UP = re.compile(rf"(?<=[:).-])(?:{LISTED.pattern}[,&-]{{1,2}}){{6,}}{LISTED.pattern}")
 NOUN = re.compile(r"[Cp]*C")
 SCORER = re.compile(r"(?:\(|^x[.:-]?)([Cp]*C)(?=[xnd,)(]|$)(?![nd:,-]+C)")  # as in "GOAL! Walsall 1-0 Crewe (Tom Reed)"
 HEADING = 20  # tokens
@@ -28,11 +29,17 @@ HEADING = 20  # tokens
 
 def shortens(short: Key, long: Key, team: bool = False) -> bool:
     """Whether each word of `short` stands in `long`, in order, or an initial does. A team has "Man City" and "PSG"."""
+    if team and len(long) > 2 and short == initials(long):
+        return True
     rest = iter(long)
     clipped = [len(word) > 2 if team else len(word) == 1 and i + 1 < len(short) for i, word in enumerate(short)]
-    return (team and len(long) > 2 and short == ("".join(word[0] for word in long),)) or all(
+    return all(
         any(full.startswith(word) if cut else full == word for full in rest) for word, cut in zip(short, clipped)
     )
+
+
+def initials(name: Key) -> Key:
+    return ("".join(word[0] for word in name),)
 
 
 def full_names(names: Iterable[Key], listed: Collection[Key]) -> dict[Key, list[Key]]:
@@ -41,9 +48,9 @@ def full_names(names: Iterable[Key], listed: Collection[Key]) -> dict[Key, list[
     with_word: dict[str, list[Key]] = defaultdict(list)
     for name in sorted({*names, *listed}, key=lambda name: (name not in listed, -len(name), name)):
         sharing = sorted({other for word in name for other in with_word[word][:MOST_NAMESAKES]})
-        same = [other for other in sharing if shortens(name, other) or (other in listed and shortens(other, name))]
-        same = [other for other in same if other in listed or len(name) > 1 or name[0] not in other[1:-1]]
-        same = [other for other in same if other in listed] or same
+        longer = [other for other in sharing if shortens(name, other) and (len(name) > 1 or name[0] not in other[1:-1])]
+        same = [other for other in sharing if other in listed and (shortens(name, other) or shortens(other, name))]
+        same = same or longer
         same = [other for other in same if other[-1] == name[-1]] or same  # a lone word is a surname if it can be
         meant[name] = same if same and name not in listed else [name]
         for word in name if meant[name] == [name] else ():
@@ -51,41 +58,10 @@ def full_names(names: Iterable[Key], listed: Collection[Key]) -> dict[Key, list[
     return meant
 
 
-def tagged_names(entry: Entry) -> Iterator[tuple[int, int, str]]:
-    """The start, end and label of each name that the extractor found, without the ordinary words round it."""
-    for span, group in groupby(range(len(entry.tokens)), lambda i: entry.tokens[i].span):
-        places = list(group)
-        if span is not None and not entry.commentary.spans[span].is_event:
-            for found in NOUN.finditer(entry.shapes, places[0], places[-1] + 1):
-                yield *found.span(), entry.commentary.spans[span].label
-
-
-def listed_names(entry: Entry) -> Iterator[tuple[int, int]]:
-    """The start and end of each name in a line-up that was pasted into the text."""
-    for found in LINE_UP.finditer(entry.shapes):
-        yield from (own.span(1) for own in re.compile(LISTED).finditer(entry.shapes, *found.span()))
-
-
-def words_of(entry: Entry, start: int, end: int) -> Key:
-    return tuple(token.word for token in entry.tokens[start:end])
-
-
-def spot(entry: Entry, names: Collection[Key]) -> Iterator[tuple[int, int]]:
-    """The start and end of each of these names in the entry. The longest wins."""
-    end = 0
-    for start in entry.named("Cpn"):
-        for stop in range(min(start + LONGEST_NAME, len(entry.tokens)), start, -1) if start >= end else ():
-            if entry.shapes[stop - 1] in "Cn" and words_of(entry, start, stop) in names:
-                yield start, (end := stop)
-                break
-
-
 def teams_meant(name: Key, teams: Sequence[str], language: str, or_longer: bool = True) -> list[int]:
     """Which of the teams a name may mean. Its own name comes first, so that Dundee is not Dundee United."""
-    keys = list(enumerate(map(key, teams)))
-    clubs = [
-        key(club) for club, names in load_pack(language)["nicknames"].items() if name in map(key, names.split(","))
-    ]
+    keys, nicknames = list(enumerate(map(key, teams))), load_pack(language)["nicknames"]
+    clubs = [key(club) for club, names in nicknames.items() if name in map(key, names.split(","))]
     return (
         [side for side, team in keys if name == team]
         or [side for side, team in keys if shortens(name, team, team=True)]
@@ -94,75 +70,116 @@ def teams_meant(name: Key, teams: Sequence[str], language: str, or_longer: bool 
     )
 
 
-def name_entries(
-    entries: Sequence[Entry], teams: Sequence[str], lineups: Lineups, language: str
-) -> tuple[list[Entry], dict[str, list[str]]]:
-    """The entries with a token for each name, and the people behind each name that several of them share."""
-    votes: dict[Key, Counter[str]] = defaultdict(Counter)
-    spellings: dict[Key, Counter[str]] = defaultdict(Counter)
+def tagged_names(entry: Entry) -> Uses:
+    """Each name that the extractor found, with its label, and without the ordinary words round it."""
+    for entity, group in groupby(range(len(entry.tokens)), lambda i: entry.tokens[i].entity):
+        if entity:
+            places = list(group)
+            yield from (
+                (*found.span(), entity.label) for found in NOUN.finditer(entry.shapes, places[0], places[-1] + 1)
+            )
+
+
+def count_names(entries: Sequence[Entry], uses: Callable[[Entry], Uses]) -> tuple[Votes, dict[Key, str]]:
+    """Each name's uses, and its usual spelling, which is not in capitals if that can be helped."""
+    votes: Votes = defaultdict(Counter)
+    spellings: Votes = defaultdict(Counter)
     for entry in entries:
-        pasted = [(start, end, "listed") for start, end in listed_names(entry)]
-        headed = SCORER.finditer(entry.shapes[:HEADING]) if "goal" in entry.opening else ()
-        scorers = [
-            (*own.span(1), "Player")
-            for own in headed
-            if not teams_meant(words_of(entry, *own.span(1)), teams, language)
-        ]
-        for start, end, label in [*tagged_names(entry), *pasted, *scorers]:
-            described = start and entry.tokens[start - 1].word in load_pack(language)["articles"] and label == "Player"
-            votes[name := words_of(entry, start, end)]["description" if described else label] += 1
+        for start, end, use in uses(entry):
+            votes[name := entry.words(start, end)][use] += 1
             spellings[name][re.sub(r"(\D)\1{3,}", r"\1", entry.written(start, end))] += 1  # "KANEEEE"
-    votes = defaultdict(Counter, {name: own for name, own in votes.items() if 2 * own["description"] <= own.total()})
-    spelling = {name: max(own, key=lambda text: (not text.isupper(), own[text])) for name, own in spellings.items()}
-    given = {key(player): player for players in lineups.values() for player in players}
+    return votes, {name: max(own, key=lambda text: (not text.isupper(), own[text])) for name, own in spellings.items()}
+
+
+def spot(entry: Entry, names: Collection[Key]) -> Iterator[tuple[Key, int, int]]:
+    """Each of these names in the entry, with its start and end. The longest wins."""
+    end = 0
+    for start in entry.places("Cpn"):
+        for stop in range(min(start + LONGEST_NAME, len(entry.tokens)), start, -1):
+            if start >= end and entry.shapes[stop - 1] in "Cn" and (name := entry.words(start, stop)) in names:
+                end = stop
+                yield name, start, end
+
+
+def name_entries(entries: Sequence[Entry], teams: Sequence[str], players: Iterable[str], language: str) -> list[Entry]:
+    """The entries with a token for each name. `players` are those of the line-ups that were given."""
+    ordinary = {(token.word,) for entry in entries for token in entry.named("x")} - set(map(key, teams))
+
+    def uses(entry: Entry) -> Uses:
+        for start, end, label in tagged_names(entry):
+            described = start and entry.tokens[start - 1].word in load_pack(language)["articles"] and label == "Player"
+            yield start, end, "description" if described else label
+        for line_up in LINE_UP.finditer(entry.shapes):
+            yield from ((*found.span(1), "listed") for found in LISTED.finditer(entry.shapes, *line_up.span()))
+        for found in SCORER.finditer(entry.shapes[:HEADING]) if "goal" in entry.opening else ():
+            name, last = entry.words(*found.span(1)), entry.tokens[found.end(1) - 1]
+            if not (last.tags or name[-1:] in ordinary or teams_meant(name, teams, language)):  # "KANE OPENS THE..."
+                yield *found.span(1), "Player"
+
+    votes, spelling = count_names(entries, uses)
+    given = {key(player): player for player in players}
     listed = {*given, *(name for name in votes if votes[name]["listed"])}
+    names = {name for name, own in votes.items() if 2 * own["description"] <= own.total()}
+    clubs = _clubs({name: votes[name] for name in names - listed}, listed, teams, language)
+    people = {name for name in names - clubs.keys() if not any(clubs.get(name[i:]) for i in range(len(name)))}
+    surnames = {name[-1:] for name in people | listed if len(name[-1]) > 2} - clubs.keys()
     spelling |= given
 
-    clubs = {name for name, own in votes.items() if 2 * own["Team"] > own.total()} - listed
-    meant = full_names(set(votes) - clubs, listed)
-    team_words = {(word,) for team in teams for word in key(team)}
-    sides = {
-        name: teams_meant(name, teams, language, or_longer=name in clubs)
-        for name in {*clubs, *map(key, teams), *(name for name in votes if name in team_words or votes[name]["Team"])}
-        if name in clubs or name in map(key, teams) or not listed.intersection(meant[name])
-    }
-    sides = {name: own for name, own in sides.items() if own or name in clubs}
-    surnames = {name[-1:] for name in meant if len(name[-1]) > 2} - sides.keys()
-    people = {name for name in meant if name in listed or not any(sides.get(name[i:]) for i in range(len(name)))}
-    meant = full_names(people | surnames, listed)
-    labels: dict[Key, Counter[str]] = defaultdict(Counter)
-    for name, (person, *_) in meant.items():
-        labels[person] += votes[name]
-    ordinary = {token.word for entry in entries for token in entry.tokens if token.shape == "x"}
+    prototypes = {}  # for each name, the token that each mention copies
+    for name, meant in full_names(people | surnames, listed).items():
+        labels = votes[name] + votes[meant[0]]
+        label = "listed" if meant[0] in listed else max(labels, key=labels.__getitem__, default="Player")
+        tags = {label, "ordinary"} if name[-1:] in ordinary else {label}
+        full = [spelling.get(person, person[-1].title()) for person in meant]
+        written = full[0] if len(full) == 1 else spelling.get(name, name[-1].title())
+        prototypes[name] = Token("P", "P", 0, 0, tags=tags, name=written, namesakes=full * (len(full) > 1))
+    for name, sides in clubs.items():
+        shape = "T" if sides else "O"
+        prototypes[name] = Token(shape, shape, 0, 0, name=teams[sides[0]] if len(sides) == 1 else spelling[name])
+    return [_with_names(entry, prototypes, ordinary, teams) for entry in entries]
 
-    def named(entry: Entry, start: int, end: int) -> Token | None:
-        name, tokens = words_of(entry, start, end), entry.tokens[start:end]
-        spans = [t.span for t in tokens if t.span is not None and not entry.commentary.spans[t.span].is_event]
-        token = Token("", "P", tokens[0].start, tokens[-1].end, span=spans[-1] if spans else None)
-        token.name = spelling.get(name) or entry.written(start, end)
-        if not spans and name[0] in ordinary and len(name) == 1 and name not in map(key, teams):
-            return None
-        if name in sides:
-            token.shape = "T" if sides[name] else "O"
-            token.name = teams[sides[name][0]] if len(sides[name]) == 1 else token.name
-        else:
-            person, *others = meant[name]
-            token.name = token.name if others else spelling.get(person, token.name)
-            token.tags = {"listed" if person in listed else max(labels[person] or ["Player"], key=labels[person].get)}  # type: ignore[arg-type]
-            token.tags |= {"unlisted"} if len(listed) >= BOTH_TEAMS and person not in listed else set()
-            token.tags |= {"ordinary"} if ordinary.issuperset(name) else set()
-        token.word = token.shape
-        return token
 
-    known, resolved = {*sides, *meant}, []
-    for entry in entries:
-        tokens, done = [], 0
-        for start, end in spot(entry, known):
-            if token := named(entry, start, end):
-                tokens += [*entry.tokens[done:start], token]
-                done = end
-        resolved.append(Entry(entry.commentary, tokens + entry.tokens[done:]))
-    shared = {name: [spelling[person] for person in own] for name, own in meant.items() if len(own) > 1}
-    return resolved, {
-        t.name: shared[key(t.name)] for e in resolved for t in e.tokens if t.name and key(t.name) in shared
-    }
+def _clubs(votes: Votes, listed: Collection[Key], teams: Sequence[str], language: str) -> dict[Key, list[int]]:
+    """The names that are of teams, each with the sides that it may mean: none, for a club that is not playing."""
+    clubs, team_words = {}, {(word,) for team in teams for word in key(team)}
+    for name, own in votes.items():
+        if 2 * own["Team"] > own.total():
+            clubs[name] = teams_meant(name, teams, language)
+        elif own["Team"] or name in team_words:
+            sides = teams_meant(name, teams, language, or_longer=False)
+            if sides and not any(shortens(name, player) for player in listed):
+                clubs[name] = sides
+    return clubs | {key(team): [side] for side, team in enumerate(teams)}
+
+
+def _with_names(entry: Entry, prototypes: dict[Key, Token], ordinary: Collection[Key], teams: Sequence[str]) -> Entry:
+    """A name that is also an `ordinary` word needs the extractor's say. "The hosts" and "the visitors" are teams."""
+    tokens, done = [], 0
+    line_ups = {place for found in LINE_UP.finditer(entry.shapes) for place in range(*found.span())}
+    for name, start, end in spot(entry, prototypes):
+        own = entry.tokens[start:end]
+        entity = next((token.entity for token in own[::-1] if token.entity), None)
+        if entity or name not in ordinary:
+            tags = prototypes[name].tags | ({"in a line-up"} if start in line_ups else set())
+            tokens += entry.tokens[done:start]
+            tokens.append(replace(prototypes[name], start=own[0].start, end=own[-1].end, entity=entity, tags=tags))
+            done = end
+    tokens += entry.tokens[done:]
+    for team, tag in zip(teams, ("home", "away")):
+        for i, token in enumerate(tokens):
+            if tag in token.tags and not (i and tokens[i - 1].name == team):
+                tokens[i] = replace(token, word="T", shape="T", name=team, tags={"hosts"})
+    _link(tokens, entry)
+    return Entry(entry.commentary, tokens)
+
+
+def _link(tokens: Sequence[Token], entry: Entry) -> None:
+    """Give each name the extractor's links. "The striker" is the last person named."""
+    arguments, last, spans = {}, None, entry.commentary.spans
+    for token in tokens:
+        last = token if token.shape == "P" else last
+        if token.entity and (token.name or token.entity.label == "Player"):
+            arguments[token.entity] = token if token.name else last
+    for link in entry.commentary.links:
+        if named := arguments.get(spans[link.argument]):
+            named.links = [*named.links, (link.role, event_tag(spans[link.event]), link.event)]

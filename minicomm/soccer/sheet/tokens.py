@@ -14,19 +14,18 @@ A token also has a one-letter shape, so that a score, a fixture or a list of nam
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import accumulate
 from typing import Any
 
 from minicomm.soccer.languages import APOSTROPHES, load_language, without_accents
 from minicomm.soccer.minutes import clock, leading_minute
-from minicomm.soccer.schema import Commentary
+from minicomm.soccer.schema import Commentary, Span
+from minicomm.soccer.sheet.model import Features, flags, levels
 
-Key = tuple[str, ...]
-Features = dict[str, float]
+Key = tuple[str, ...]  # a name's words
 
 TOKEN = re.compile(
     r"""\d+(?:\.\d+)?'? | (?:[^\W\d_][\u0300-\u036f]*)+ | [!?]+ | (?<!\b[A-Z])(?<!\bSt)(?<!\b[Vv]s)\.+
@@ -40,75 +39,66 @@ MOST_NAMES = 12  # of one entry, that may be a scorer or be booked
 WINDOW = 8  # tokens on each side that make the context
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Token:
     word: str
     shape: str
     start: int
     end: int
+    entity: Span | None = None  # the extractor's, if it lies in one
     tags: set[str] = field(default_factory=set)
-    span: int | None = None  # the extractor's span that it lies in
     name: str = ""  # in full, if it is a name
+    namesakes: Sequence[str] = ()  # the people whom it may mean, if there are several
     side: float = 0.0  # from +1, surely of the home team, to -1
+    links: Sequence[tuple[str, str, int]] = ()  # each role that a name fills, with the event's tag and index
+
+    @property
+    def roles(self) -> Features:
+        """A name's own tags, and its links."""
+        return flags("is", self.tags) | {f"{role} of {event}": 1.0 for role, event, _ in self.links}
 
 
-@dataclass
 class Entry:
-    commentary: Commentary
-    tokens: list[Token]
+    """`opening` has the tags of the first few tokens, where a feed says what kind of entry this is."""
 
-    @cached_property
-    def shapes(self) -> str:
-        return "".join(token.shape for token in self.tokens)
+    def __init__(self, commentary: Commentary, tokens: list[Token]) -> None:
+        self.commentary, self.tokens, self.minute = commentary, tokens, clock(commentary.minute)
+        self.shapes = "".join(token.shape for token in tokens)
+        self.tags, self.opening = tags_of(tokens), tags_of(tokens[:4])
+        self.period: Features = {}  # such as "before play"; the roster fills it in
 
-    @cached_property
-    def tags(self) -> set[str]:
-        return {tag for token in self.tokens for tag in token.tags}
+    @property
+    def features(self) -> Features:
+        """What any choice may want to know of it."""
+        length = levels("tokens", len(self.tokens), (8, 20, 50))
+        return flags("has", self.tags, 0.4) | flags("opens", self.opening) | length | self.period
 
-    @cached_property
-    def opening(self) -> set[str]:
-        """The tags of the first few tokens, where a feed says what kind of entry this is."""
-        return {tag for token in self.tokens[:4] for tag in token.tags}
-
-    @cached_property
-    def minute(self) -> tuple[int, int] | None:
-        return clock(self.commentary.minute)
-
-    @cached_property
-    def sentences(self) -> list[int]:
-        """The number of each token's sentence."""
-        return list(accumulate((shape == "." for shape in self.shapes[:-1]), initial=0))
-
-    def named(self, shapes: str) -> list[int]:
-        """The places of the tokens with one of these shapes."""
+    def places(self, shapes: str) -> list[int]:
+        """Where the tokens with one of these shapes stand."""
         return [i for i, shape in enumerate(self.shapes) if shape in shapes]
+
+    def named(self, shapes: str) -> list[Token]:
+        return [token for token in self.tokens if token.shape in shapes]
+
+    def words(self, start: int, end: int) -> Key:
+        return tuple(token.word for token in self.tokens[start:end])
 
     def written(self, start: int, end: int) -> str:
         """The text of the tokens from `start` up to `end`."""
         return self.commentary.text[self.tokens[start].start : self.tokens[end - 1].end]
 
-    @cached_property
-    def links(self) -> dict[int, list[tuple[str, str, int]]]:
-        """For a name's place, each (role, event, its span) that it fills. "The striker" is the last person named."""
-        spans, places, last = self.commentary.spans, {}, None
-        for i, token in enumerate(self.tokens):
-            last = i if token.shape == "P" else last
-            if token.span is not None and (token.name or (spans[token.span].label == "Player" and last is not None)):
-                places[token.span] = i if token.name else last or 0
-        found = defaultdict(list)
-        for link in self.commentary.links:
-            if link.argument in places:
-                found[places[link.argument]].append((link.role, event_tag(self.commentary, link.event), link.event))
-        return dict(found)
+    def sentence(self, place: int) -> tuple[int, int]:
+        """The start and end of a token's sentence."""
+        return self.shapes.rfind(".", 0, place) + 1, (self.shapes + ".").index(".", place) + 1
 
     def context(self, start: int, end: int) -> Features:
-        """What stands round these tokens in their sentence. A feature with "=" holds words, and the others classes."""
+        """What stands round these tokens in their sentence. The "nearest" have no person between."""
         found = []
-        for way, near in ("<", self.tokens[max(start - WINDOW, 0) : start][::-1]), (">", self.tokens[end:][:WINDOW]):
-            words = [token.word for token in near[:3]] + ["|"] * 3
+        before, after = self.tokens[max(start - WINDOW, 0) : start], self.tokens[end : end + WINDOW]
+        for way, near in ("<", before[::-1]), (">", after):
+            words, nearest = [token.word for token in near[:3]] + ["|"] * 3, True
             found += [f"{way}{n}={' '.join(words[:n])}" for n in (1, 2, 3)]
             found.append(way + "".join(token.shape for token in near[:2]))
-            nearest = True
             for distance, token in enumerate(near):
                 if token.shape == "." and distance:
                     break
@@ -120,41 +110,27 @@ class Entry:
 
     def bearing(self, place: int, word: int) -> Features:
         """How a name stands to a word, such as "booked", that may be said of it."""
-        way, apart = "<" if place < word else ">", min(abs(self.sentences[place] - self.sentences[word]), 2)
         between = self.shapes[min(place, word) + 1 : max(place, word)]
-        before = self.shapes[self.shapes.rfind(".", 0, place) + 1 : place]
-        unnamed = "P" not in self.shapes[self.shapes.rfind(".", 0, word) + 1 : word]
-        found = [f"{apart}", f"past {min(between.count('P'), 2)}", f"{apart} subject {'P' not in before} {unnamed}"]
+        before, apart = self.shapes[self.sentence(place)[0] : place], min(between.count("."), 2)
+        unnamed = "P" not in self.shapes[self.sentence(word)[0] : word]
+        found = [apart, f"past {min(between.count('P'), 2)}", f"{apart} subject {'P' not in before} {unnamed}"]
         found += [f"{apart} nearest {'P' not in between}", f"close {len(between) < 4}", f"opens {not before}"]
-        return flags(way, found) | flags(
-            f"{way} after=", [token.word for token in self.tokens[max(place - 1, 0) : place]]
-        )
-
-    def roles(self, place: int) -> Features:
-        """A name's own tags, and its links."""
-        links = (f"{role} of {event}" for role, event, _ in self.links.get(place, ()))
-        return flags("is", self.tokens[place].tags) | dict.fromkeys(links, 1.0)
+        return flags("<" if place < word else ">", [*found, f"after={self.words(place - 1, place)}"])
 
 
-def flags(prefix: str, names: Iterable[object], value: float = 1.0) -> Features:
-    """A feature for each name."""
-    return {f"{prefix} {name}": value for name in names}
+def tags_of(tokens: Sequence[Token]) -> set[str]:
+    return {tag for token in tokens for tag in token.tags}
 
 
-def prefixed(prefix: str, features: Features, scale: float = 1.0) -> Features:
-    """The same features, with weights of their own."""
-    return {f"{prefix} {name}": scale * value for name, value in features.items()}
+def minutes_apart(entries: Sequence[Entry], i: int, j: int) -> int:
+    """Where there are no minutes, an entry counts as one."""
+    one, other = entries[i].minute, entries[j].minute
+    return abs(sum(one) - sum(other)) if one and other else abs(i - j)
 
 
-def levels(name: str, value: float, steps: Sequence[float]) -> Features:
-    """A number as a feature for each step that it reaches, so that a linear model can bend."""
-    return flags(name, (step for step in steps if value >= step))
-
-
-def event_tag(commentary: Commentary, index: int) -> str:
+def event_tag(event: Span) -> str:
     """Such as "Shot", or "Goal disallowed"."""
-    span = commentary.spans[index]
-    return span.label.rpartition(".")[2] + f" {span.status}" * (span.status != "happened")
+    return event.label.rpartition(".")[2] + f" {event.status}" * (event.status != "happened")
 
 
 @lru_cache(maxsize=1 << 16)
@@ -170,56 +146,46 @@ def key(name: str) -> Key:
     return tuple(normal(word) for word in TOKEN.findall(name.translate(APOSTROPHES)) if word[0] not in ".,-")
 
 
-@lru_cache
+@cache
 def load_pack(language: str) -> dict[str, Any]:
-    """The language's file of this folder, with each phrase of its gazetteer under its first word."""
+    """The tables of the language's file in this folder, and `phrases`: those of its gazetteer, by their first word."""
     path = files(__package__) / f"{language}.toml"
-    pack = tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
-    phrases = defaultdict(list)
-    for tag, listed in pack.get("gazetteer", {}).items():
+    pack = defaultdict(dict, tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {})
+    for tag, listed in pack["gazetteer"].items():
         for phrase in listed.split(","):
             words = [normal(word) for word in TOKEN.findall(phrase)]
-            phrases[words[0]].append((words, tag))
-    small = {kind: words.split() for kind, words in pack.get("shapes", {}).items()}
-    letters = {"numbers": "w", "and": "&", "versus": "v", "to": "-", "particles": "p"}
-    return {
-        "phrases": dict(phrases),
-        "shapes": {word: letters[kind] for kind, words in small.items() for word in words},
-        "numbers": small.get("numbers", []),
-        "nicknames": pack.get("nicknames", {}),
-        "articles": pack.get("articles", "").split(),
-    }
+            pack["phrases"].setdefault(words[0], []).append((words, tag))
+    return pack
 
 
 def tokenise(commentary: Commentary, language: str) -> Entry:
     """The entry before its names are resolved."""
-    pack, text = load_pack(language), commentary.text.translate(APOSTROPHES)
-    span_at = {place: i for i, span in enumerate(commentary.spans) for place in range(span.start, span.end)}
+    phrases, text = load_pack(language)["phrases"], commentary.text.translate(APOSTROPHES)
+    span_at = {place: span for span in commentary.spans for place in range(span.start, span.end)}
     found = list(TOKEN.finditer(text, leading_minute(text)[1]))
-    words = [normal(match[0]) for match in found]
-    tokens = [Token(word, "x", *match.span(), span=span_at.get(match.start())) for word, match in zip(words, found)]
-    for i, (token, match) in enumerate(zip(tokens, found)):
-        for phrase, tag in pack["phrases"].get(token.word, ()):
+    tokens = [Token(normal(match[0]), "x", *match.span()) for match in found]
+    words = [token.word for token in tokens]
+    for i, token in enumerate(tokens):
+        for phrase, tag in phrases.get(token.word, ()):
             if words[i : i + len(phrase)] == phrase:
                 for own in tokens[i : i + len(phrase)]:
                     own.tags.add(tag)
-        entity = token.span is not None and not commentary.spans[token.span].is_event
-        if token.span is not None and not entity:
-            token.tags.add(event_tag(commentary, token.span))
-        token.shape = "x" if token.tags & HEADINGS and token.word.isalpha() else _shape(match[0], entity, language)
+        if (span := span_at.get(token.start)) and span.is_event:
+            token.tags.add(event_tag(span))
+        else:
+            token.entity = span
+        if not (token.tags & HEADINGS and token.word.isalpha()):
+            token.shape = _shape(found[i][0], bool(token.entity), language)
     return Entry(commentary, tokens)
 
 
 @lru_cache(maxsize=1 << 16)
 def _shape(written: str, entity: bool, language: str) -> str:
-    small, word = load_pack(language)["shapes"].get(normal(written), "x"), normal(written)
+    word, pack = normal(written), load_language(language)
     if word[0].isdigit():
         return "d" if word in map(str, range(MOST_GOALS + 1)) else "n"
-    if written[0].isupper() and small not in "&v" and (entity or small == "p" or not _is_grammar(written, language)):
+    small = next((shape for shape, words in load_pack(language)["shapes"].items() if word in words.split()), "x")
+    grammar = pack.lists(form := pack.normalise(written)) and pack.classes_of(form)[0].startswith("grammar.")
+    if written[0].isupper() and small not in "&v" and (entity or small == "p" or not grammar):
         return "w" if small == "w" and not entity else "C"
     return MARKS.get(word[0], small)
-
-
-def _is_grammar(written: str, language: str) -> bool:
-    pack = load_language(language)
-    return pack.lists(form := pack.normalise(written)) and pack.classes_of(form)[0].startswith("grammar.")

@@ -56,6 +56,17 @@ def test_awkward_names_of_teams(sheet_of, teams):
     assert sheet_of(MATCH.replace("Ostwick", teams[0]).replace("Corvia", teams[1])).score == dict(zip(teams, (2, 1)))
 
 
+def test_a_feed_with_more_likely_lines_than_are_decoded_keeps_its_goals(sheet_of):
+    chatter = "".join(f"\n{minute}' Corvia are looking for a goal." for minute in range(15, 45)) * 10
+    sheet = sheet_of(MATCH + chatter)
+    assert [goal.player for goal in sheet.goals] == ["Dunn", "Reed", "Cole"] and not sheet.warnings
+
+
+def test_a_shout_in_capitals_is_nobodys_name(sheet_of):
+    feed = "20' GOAL! REED OPENS THE SCORING! Reed heads home.\n90' FULL TIME: Ostwick 1-0 Corvia"
+    assert [goal.player for goal in sheet_of(feed).goals] == ["Reed"]
+
+
 def test_one_surname_on_both_sides(sheet_of):
     feed = "10' Silva (Ostwick) is booked.\n20' Silva (Corvia) is shown the yellow card."
     sheet = sheet_of(feed, lineups={"Ostwick": ["Bo Silva"], "Corvia": ["Max Silva"]})
