@@ -124,7 +124,7 @@ def line_segments(white: LinePixels, rhos: Floats, thetas: Floats, least: int) -
     for rho, theta in zip(rhos, thetas):
         turn = np.abs(white.normals - theta)
         aligned = np.flatnonzero(free & ((turn < MAX_TURN) | (turn > np.pi - MAX_TURN)))  # θ wraps round at π
-        members = aligned[on_line(white.points[aligned], rho, theta, BAND)]
+        members = aligned[on_line(white.points.take(aligned, axis=0), rho, theta, BAND)]
         if len(members) >= least:
             free[members] = False
             rho, theta = fit_line(white.points[members])

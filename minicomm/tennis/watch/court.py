@@ -170,16 +170,16 @@ def guess_homographies(evidence: CourtEvidence, side_view: bool) -> Iterator[Flo
         for way in (tilt > MIN_ALONG_TILT, tilt < MAX_ACROSS_TILT)  # some lines may run either way
     )
     brightness = dilate(dilate(evidence.grey * evidence.white.mask))  # a white pixel counts from 2 px away
-    worth = np.where(brightness, 0.5 + 0.5 * brightness / 255, -MISS)  # paint earns more than a halo beside it
     for along, across in itertools.product(alongs, acrosses):
         guesses = _pair_pencils(across, along, model_x, model_y)
         guesses = guesses[is_plausible(guesses)] @ turn
         if len(guesses):
             ends = transform_each(guesses[:, None, None], LINES)  # (G, lines, 2 ends, 2)
-            lengths = np.linalg.norm(ends[:, :, 1] - ends[:, :, 0], axis=2).clip(max=worth.shape[1])
+            lengths = np.linalg.norm(ends[:, :, 1] - ends[:, :, 0], axis=2).clip(max=brightness.shape[1])
             x, y = np.moveaxis(points_along(ends, SAMPLES), 3, 0)
-            earned = map_coordinates(worth, [y, x], order=0).mean(axis=2)  # a sample out of view earns nothing
-            yield guesses[np.vecdot(earned, lengths).argmax()]
+            found = map_coordinates(brightness, [y, x], float, order=0, cval=np.nan)  # NaN, out of view
+            earned = np.where(found == 0, -MISS, 0.5 + 0.5 * found / 255)  # paint earns more than a halo beside it
+            yield guesses[np.vecdot(np.nansum(earned, axis=2), lengths).argmax()]
 
 
 def _pair_pencils(across: Pencil, along: Pencil, model_x: Floats, model_y: Floats) -> Floats:
