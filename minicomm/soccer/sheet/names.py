@@ -117,7 +117,7 @@ def name_entries(entries: Sequence[Entry], teams: Sequence[str], players: Iterab
                 yield *found.span(1), "Player"
 
     votes, spelling = count_names(entries, uses)
-    given = {key(player): player for player in players}
+    given = {key(player): player for player in players if key(player)}
     listed = {*given, *(name for name in votes if votes[name]["listed"])}
     names = {name for name, own in votes.items() if 2 * own["description"] <= own.total()}
     clubs = _clubs({name: votes[name] for name in names - listed}, listed, teams, language)

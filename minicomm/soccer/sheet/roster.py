@@ -123,14 +123,14 @@ def _own_lineups(lineups: Lineups, teams: Sequence[str], entries: Sequence[Entry
     """The line-ups of these teams, under their names. Those of another match are refused."""
     words = {token.word for entry in entries for token in entry.named("C")}
     people = {entry.words(end - 1, end) for entry in entries for _, end, use in tagged_names(entry) if use == "Player"}
-    own = {}
+    own = defaultdict[str, list[str]](list)
     for team, players in lineups.items():
         if sides := teams_meant(key(team), teams, language):
             named = sum(bool(words.intersection(key(player)[-1:])) for player in players)
             expected, size = min(len(players), len(people) // 2), len(players)
             if 4 * named < expected and (expected >= ENOUGH_PLAYERS or words.isdisjoint(key(team))):
                 raise ValueError(f"the line-up of {team} is of another match: the text names {named} of its {size}")
-            own[teams[sides[0]]] = players
+            own[teams[sides[0]]] += players
         elif len(lineups) <= 2:
             raise ValueError(f"the line-up of {team} is of another match: this is {' against '.join(teams)}")
     if not own:

@@ -133,6 +133,26 @@ def test_a_newspapers_line_ups_are_read(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Exported: today\nSource: the club\nteam,player\nÉlan,Reed\nÉlan,Hart\nCorvia,Dunn",
+        "team,player\nÉlan,Reed\nE\u0301LAN,Hart\nCorvia,<b>Dunn</b>",
+        '"Élan: Reed",Hart\n"Corvia: Dunn"',
+        "<b>Élan:</b> Reed,&nbsp;Hart\n**Corvia**: \x1b[32mDunn\x1b[0m",
+        "\tÉlan:\tReed\tHart\nCorvia: Dunn",
+    ],
+)
+def test_line_ups_are_read_as_people_save_them(tmp_path, saved):
+    (tmp_path / "teams.txt").write_text(saved, "utf-8")
+    assert read_lineups(tmp_path / "teams.txt") == {"Élan": ["Reed", "Hart"], "Corvia": ["Dunn"]}
+
+
+def test_two_line_ups_of_one_team_both_count_and_a_dash_is_no_player(sheet_of):
+    lineups = {"Ostwick": ["Tom Reed", "-"], "Ostwick Town": ["Jim Cole"], "Corvia": ["Al Dunn"]}
+    assert [goal.player for goal in sheet_of(MATCH, lineups=lineups).goals] == ["Al Dunn", "Tom Reed", "Jim Cole"]
+
+
 @pytest.mark.parametrize("teams", [(), ("Ostwick", "Corvia")])
 def test_another_matchs_line_ups_are_refused(sheet_of, teams):
     with pytest.raises(ValueError, match="Wexcombe is of another match"):
