@@ -80,3 +80,10 @@ def test_an_ending_that_the_table_does_not_record_is_not_told(italian):
 def test_a_commentary_stops_short_of_a_contradiction(italian):
     rows = [*italian[:40], *[PointRow(replace(NETTED, last_stroke="forehand"), "", "Servizio, dritto in rete.")] * 40]
     assert told(rows, NETTED) == {"servizio"}
+
+
+def test_words_for_an_unseen_ending_are_kept_for_points_that_show_none():
+    cut = replace(WINNER, last_bounce=None, net=None, finished=False)
+    rows = [PointRow(cut, "", "Servizio, non si vede altro."), PointRow(WINNER, "", "Servizio, vincente.")]
+    assert told(rows, cut) == told(rows, replace(cut, finished=True)) == {"servizio, non si vede altro"}
+    assert told(rows, NETTED) == told(rows, replace(cut, in_play=True)) == {"servizio"}
