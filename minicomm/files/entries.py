@@ -96,12 +96,16 @@ def _parse(text: str) -> Any:
 
 
 def _wrapped(document: Any) -> list[Any]:
-    """The one list of objects in a document such as {"count": 2, "entries": [{...}, {...}]}."""
+    """The one list of objects in a document such as {"match": "a", "entries": [{...}, {...}]}, each with that match."""
     if not isinstance(document, dict) or "text" in document or "entities" in document:
         return []
     filled = {column_name(key): value for key, value in document.items() if isinstance(value, list) and value}
     lists = [items for name, items in filled.items() if isinstance(items[0], dict) or _are_entries(name, items)]
-    return lists[0] if len(lists) == 1 and isinstance(lists[0][0], dict) else []
+    if len(lists) != 1 or not isinstance(lists[0][0], dict):
+        return []
+    cells = {name: value for name, value in plain_fields(document).items() if not isinstance(value, list)}
+    match = {name: value for name, value in cells.items() if re.fullmatch(HEADINGS["match"], name)}
+    return [match | item if isinstance(item, dict) else item for item in lists[0]]
 
 
 def _json_entries(records: Iterator[Record]) -> Iterator[Record]:

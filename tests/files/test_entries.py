@@ -144,3 +144,9 @@ SUBTITLES = {
 @pytest.mark.parametrize("name", SUBTITLES)
 def test_subtitles_give_their_words_alone(tmp_path, name):
     assert [(item.text, item.minute) for item in read(tmp_path, name, SUBTITLES[name])] == [(t, "") for t in TEXTS]
+
+
+@pytest.mark.parametrize("key", ["match", "matchId"])
+def test_a_document_of_one_match_gives_its_entries_its_name(tmp_path, key):
+    document = {key: "Lecce", "count": 2, "entries": [{"text": "Neri tira"}, {"text": "Galli para"}]}
+    assert [entry.match for entry in read(tmp_path, "a.json", document)] == ["Lecce", "Lecce"]
