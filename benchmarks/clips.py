@@ -10,6 +10,7 @@ import os
 import re
 import tempfile
 from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -81,7 +82,8 @@ def real(folder):
         model = fit_vision_model([one for one, its in zip(studied, matches) if its != match], events, rows)
         for one in (one for one, its in zip(studied, matches) if its == match):
             video = open_video(one.clip.path)
-            found = segment(one.detections_by(model.ball), partial(find_points, video, model, one.clip.hands))
+            part = replace(one.detections, candidates=model.ball.shortlist(one.detections.candidates))
+            found = segment([part], partial(find_points, video, model, one.clip.hands))
             score_real(tally, one.clip, video, [each.scene for each in found])
     print(f"Real: {len(studied)} clips of {len(set(matches))} matches, each left out in turn")
     tally.show()

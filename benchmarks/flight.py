@@ -20,7 +20,6 @@ from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.simulate.rally import lands_inside
 from minicomm.tennis.watch.court import find_court
-from minicomm.tennis.watch.details import speed_of
 from minicomm.tennis.watch.flight import fit_flight
 
 FPS = 30
@@ -39,7 +38,7 @@ def synthetic():
         started = time.process_time()
         flight = fit_flight(camera, times, track, hit, feet, overhead=overhead)
         seconds += time.process_time() - started
-        if speed := speed_of(flight):
+        if speed := flight.kmh:
             speeds.append(abs(speed / shot.speed - 1))
         inside = lands_inside(flight.impact, truth.ball(shot.time), shot.stroke == "serve")
         calls[truth.point.ending, "net" if flight.netted else "in" if inside else "out"] += 1

@@ -19,7 +19,7 @@ from minicomm.tennis.watch import find_court
 from minicomm.tennis.watch.background import find_views, working_format
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.players import follow_players
-from minicomm.tennis.watch.strokes import CLEAR, train_stroke_model
+from minicomm.tennis.watch.strokes import CLEAR, cut_cube, stands_to_serve, train_stroke_model
 from minicomm.tennis.watch.train.labels import load_labelled_clips
 from minicomm.tennis.watch.train.vision import study
 
@@ -52,21 +52,27 @@ def following_time(clip):
     return 1000 * (time.process_time() - started) / len(view.frames)
 
 
+def stroke(model, tracks, time, end, may_serve):
+    cube = cut_cube(tracks, time, end)
+    serves = may_serve and stands_to_serve(tracks.players[end], time) and model.overarm_probability(cube) > 0.5
+    return "serve" if serves else model.stroke(cube)
+
+
 def outcomes(model, clip, tracks):
     """Pairs of a question and whether the model got it right."""
     labels = json.loads(clip.path.with_suffix(".shots.json").read_text())["shots"]
     nowhere = replace(tracks.candidates, positions=tracks.candidates.positions * np.nan)
     blind = replace(tracks, ball=tracks.ball * np.nan, candidates=nowhere)
     for shot, label in zip(clip.shots, labels):
-        yield "shots taken for shots", model.shot_probability(tracks, shot.time, shot.end) > 0.5
+        yield "shots taken for shots", model.shot_probability(cut_cube(tracks, shot.time, shot.end)) > 0.5
         if not label["sure"]:
             continue
         first = shot is clip.shots[0]
-        yield "stroke right", model.stroke(tracks, shot.time, shot.end, first) == shot.stroke
+        yield "stroke right", stroke(model, tracks, shot.time, shot.end, first) == shot.stroke
         for offset in -OFF, OFF:
-            yield "  two frames off", model.stroke(tracks, shot.time + offset, shot.end, first) == shot.stroke
-        yield "  without the ball", model.stroke(blind, shot.time, shot.end, first) == shot.stroke
-        served = model.stroke(tracks, shot.time, shot.end, may_serve=True) == "serve"
+            yield "  two frames off", stroke(model, tracks, shot.time + offset, shot.end, first) == shot.stroke
+        yield "  without the ball", stroke(model, blind, shot.time, shot.end, first) == shot.stroke
+        served = stroke(model, tracks, shot.time, shot.end, may_serve=True) == "serve"
         if shot.stroke == "serve":
             yield "serves taken for serves", served
         else:
@@ -74,7 +80,7 @@ def outcomes(model, clip, tracks):
     for end, track in tracks.players.items():
         for moment in track.times[::8]:
             if all(shot.end != end or abs(shot.time - moment) > CLEAR for shot in clip.shots):
-                yield "other moments not taken for shots", model.shot_probability(tracks, moment, end) <= 0.5
+                yield "other moments not taken for shots", model.shot_probability(cut_cube(tracks, moment, end)) <= 0.5
 
 
 def main(data):

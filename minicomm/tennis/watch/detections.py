@@ -8,7 +8,7 @@ import numpy as np
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.watch.candidates import Candidates
-from minicomm.tennis.watch.evidence import Paths
+from minicomm.tennis.watch.ending import Paths
 from minicomm.tennis.watch.players import Players, PlayerTrack
 from minicomm.vision.arrays import Floats, Indices
 from minicomm.vision.homography import transform_each

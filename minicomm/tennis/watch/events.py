@@ -22,7 +22,7 @@ probabilities (n, 4), with the columns NOTHING, NEAR_HIT, FAR_HIT and BOUNCE of 
 import warnings
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,87 +50,6 @@ RIDGE = 1e-3  # keeps a fit defined where there are too few sightings
 NOISE = 0.5  # square pixels: a smaller error of fit is no better
 STRAY = 12.0  # pixels that a sighting may lie off a line through two neighbours,
 STRAY_GROWTH = 300.0  # and pixels more for each second from them
-
-
-@dataclass(frozen=True)
-class EventModel:
-    classifier: FernClassifier
-    order: Floats = field(repr=False)  # the weights of order.py
-
-    def probabilities(self, times: ArrayLike, positions: ArrayLike) -> Floats:
-        """For each sample, seen or not, the probability of each kind of event within AT_EVENT seconds of it."""
-        times, positions = checked_track(times, positions)
-        ball = SeenBall.of(times, positions)
-        probabilities = np.zeros((len(times), 4))
-        probabilities[:, NOTHING] = 1
-        covered = np.flatnonzero(ball.cover(times))
-        for start in range(0, len(covered), BATCH):
-            batch = covered[start : start + BATCH]
-            probabilities[batch] = self.classifier.probabilities(motion_features(ball, times[batch]))
-        return probabilities
-
-    def candidates(self, times: Floats, positions: Floats) -> Candidates:
-        return Candidates.of(find_peaks(times, positions, self.probabilities(times, positions)))
-
-
-@dataclass(frozen=True)
-class Events:
-    """Events as indices of samples, in order, and the evidence for them."""
-
-    hits: tuple[int, ...]
-    bounces: tuple[int, ...]
-    ends: tuple[End, ...]  # of each hit
-    probabilities: Floats = field(repr=False)
-
-
-def find_events(model: EventModel, times: ArrayLike, positions: ArrayLike) -> Events:
-    """The hits and bounces of a track."""
-    times, positions = checked_track(times, positions)
-    probabilities = model.probabilities(times, positions)
-    found = Candidates.of(find_peaks(times, positions, probabilities))
-    kept = [j for rally in decode(model.order, found) for j in rally]
-    events = list(zip(np.searchsorted(times, found.times[kept]).tolist(), found.kinds[kept]))
-    return Events(
-        hits=tuple(sample for sample, kind in events if kind != BOUNCE),
-        bounces=tuple(sample for sample, kind in events if kind == BOUNCE),
-        ends=tuple("near" if kind == NEAR_HIT else "far" for _, kind in events if kind != BOUNCE),
-        probabilities=probabilities,
-    )
-
-
-def find_peaks(times: Floats, positions: Floats, probabilities: Floats) -> list[tuple[float, ...]]:
-    """The local maxima of each kind of event's probability, as `Candidates.of` takes them."""
-    events = probabilities[:, NEAR_HIT:]
-    if not events.any():
-        return []
-    pooled = events.copy()
-    for shift in (-SPREAD, SPREAD):
-        pooled += np.column_stack([np.interp(times + shift, times, column) for column in events.T])
-    padded = np.pad(pooled, ((1, 1), (0, 0)))
-    samples, columns = np.nonzero((pooled > padded[:-2]) & (pooled >= padded[2:]) & (events > FAINTEST))
-    log_odds, rows = logit(events[samples, columns].clip(max=1 - FAINTEST)), SeenBall.of(times, positions).at(times)
-    return list(zip(times[samples], (columns + NEAR_HIT).tolist(), log_odds, rows[samples, 1]))
-
-
-def find_events_in_file(model: EventModel, path: str | Path, fps: float, height: float) -> tuple[list[int], list[int]]:
-    """The frame numbers of the hits and of the bounces in a TrackNet CSV, whose pictures are `height` pixels high."""
-    for name, value, (least, most) in (("frame rate", fps, RATES), ("height", height, HEIGHTS)):
-        if not least <= value <= most:
-            raise ValueError(f"{path}: a {name} of {value:g} is outside the limits of {least} to {most}")
-    table = read_track(path)
-    if np.mean(table.positions[:, 1] > height) > 0.01:
-        warnings.warn(f"{path}: the ball goes below a picture {height:g} pixels high; is that right?", stacklevel=2)
-    events = find_events(model, (table.frames - table.frames[0]) / fps, table.positions * HEIGHT / height)
-    return table.frames[list(events.hits)].tolist(), table.frames[list(events.bounces)].tolist()
-
-
-def checked_track(times: ArrayLike, positions: ArrayLike) -> tuple[Floats, Floats]:
-    times, positions = np.asarray(times, float), np.asarray(positions, float)
-    if times.ndim != 1 or positions.shape != (len(times), 2):
-        raise ValueError(f"expected times (n,) and positions (n, 2), but got {times.shape} and {positions.shape}")
-    if not (np.isfinite(times).all() and (np.diff(times) > 0).all()):
-        raise ValueError("expected finite times, each later than the one before")
-    return times, positions
 
 
 @dataclass(frozen=True)
@@ -169,7 +88,77 @@ class SeenBall:
 
 
 @dataclass(frozen=True)
-class Corners:
+class EventModel:
+    classifier: FernClassifier
+    order: Floats = field(repr=False)  # the weights of order.py
+
+    def probabilities(self, times: Floats, ball: SeenBall) -> Floats:
+        """For each sample, seen or not, the probability of each kind of event within AT_EVENT seconds of it."""
+        probabilities = np.tile(np.eye(4)[NOTHING], (len(times), 1))
+        covered = np.flatnonzero(ball.cover(times))
+        for start in range(0, len(covered), BATCH):
+            batch = covered[start : start + BATCH]
+            probabilities[batch] = self.classifier.probabilities(motion_features(ball, times[batch]))
+        return probabilities
+
+
+@dataclass(frozen=True)
+class Events:
+    """Events as indices of samples, in order, and the evidence for them."""
+
+    hits: tuple[int, ...]
+    bounces: tuple[int, ...]
+    ends: tuple[End, ...]  # of each hit
+    probabilities: Floats = field(repr=False)
+
+
+def find_events(model: EventModel, times: ArrayLike, positions: ArrayLike) -> Events:
+    """The hits and bounces of a track."""
+    times, positions = np.asarray(times, float), np.asarray(positions, float)
+    if times.ndim != 1 or positions.shape != (len(times), 2):
+        raise ValueError(f"expected times (n,) and positions (n, 2), but got {times.shape} and {positions.shape}")
+    if not (np.isfinite(times).all() and (np.diff(times) > 0).all()):
+        raise ValueError("expected finite times, each later than the one before")
+    ball = SeenBall.of(times, positions)
+    probabilities = model.probabilities(times, ball)
+    found = Candidates.of(find_peaks(times, ball, probabilities))
+    kept = decode(model.order, found)
+    events = list(zip(np.searchsorted(times, found.times[kept]).tolist(), found.kinds[kept]))
+    return Events(
+        hits=tuple(sample for sample, kind in events if kind != BOUNCE),
+        bounces=tuple(sample for sample, kind in events if kind == BOUNCE),
+        ends=tuple("near" if kind == NEAR_HIT else "far" for _, kind in events if kind != BOUNCE),
+        probabilities=probabilities,
+    )
+
+
+def find_peaks(times: Floats, ball: SeenBall, probabilities: Floats) -> list[tuple[float, ...]]:
+    """The local maxima of each kind of event's probability, as `Candidates.of` takes them."""
+    events = probabilities[:, NEAR_HIT:]
+    if not events.any():
+        return []
+    pooled = events.copy()
+    for shift in (-SPREAD, SPREAD):
+        pooled += np.column_stack([np.interp(times + shift, times, column) for column in events.T])
+    padded = np.pad(pooled, ((1, 1), (0, 0)))
+    samples, columns = np.nonzero((pooled > padded[:-2]) & (pooled >= padded[2:]) & (events > FAINTEST))
+    log_odds = logit(events[samples, columns].clip(max=1 - FAINTEST))
+    return list(zip(times[samples], (columns + NEAR_HIT).tolist(), log_odds, ball.at(times[samples])[:, 1]))
+
+
+def find_events_in_file(model: EventModel, path: str | Path, fps: float, height: float) -> tuple[list[int], list[int]]:
+    """The frame numbers of the hits and of the bounces in a TrackNet CSV, whose pictures are `height` pixels high."""
+    for name, value, (least, most) in (("frame rate", fps, RATES), ("height", height, HEIGHTS)):
+        if not least <= value <= most:
+            raise ValueError(f"{path}: a {name} of {value:g} is outside the limits of {least} to {most}")
+    table = read_track(path)
+    if np.mean(table.positions[:, 1] > height) > 0.01:
+        warnings.warn(f"{path}: the ball goes below a picture {height:g} pixels high; is that right?", stacklevel=2)
+    events = find_events(model, (table.frames - table.frames[0]) / fps, table.positions * HEIGHT / height)
+    return table.frames[list(events.hits)].tolist(), table.frames[list(events.bounces)].tolist()
+
+
+class Corners(NamedTuple):
     velocity: Floats  # (m, 2) pixels a second: the mean of before and after
     acceleration: Floats  # (m, 2)
     jump: Floats  # (m, 2) the velocity after, less the velocity before

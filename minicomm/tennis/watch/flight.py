@@ -1,9 +1,8 @@
 """Step 8 of watching: the flight of one shot in three dimensions, fitted to its track in the picture.
 
 One camera gives no depth, but gravity is a ruler, and a flight starts at a player and ends on the ground or in the net.
-Gauss-Newton steps fit two arcs, minimising a robust sum of pixel errors plus Gaussian priors. They
-start from several guesses of each ending at once, and the best guess wins. This is ours: the paper judges a net event
-by the ball's nearness to the net in the picture.
+Gauss-Newton steps fit two arcs, minimising a robust sum of pixel errors plus Gaussian priors. They start from several
+guesses of each ending at once, and the best guess wins. This is ours: the paper judges a net event in the picture.
 
 Shapes: N sightings, K guesses, 13 unknowns θ.
 
@@ -16,15 +15,15 @@ Shapes: N sightings, K guesses, 13 unknowns θ.
 (False, True)
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import NET_POST
 from minicomm.tennis.physics import AIR, DRAG, GRAVITY, RADIUS, RESTITUTION, ROLLING_LIFT, net_height
-from minicomm.vision.arrays import Flags, Floats, Indices
+from minicomm.vision.arrays import Floats
 
 # θ is the contact, the impact, the log of the seconds between them, the coefficients of drag, topspin and sidespin,
 # and the rebound: the shares of forward and of downward speed that come back, and a kick sideways in m/s.
@@ -32,12 +31,15 @@ START, IMPACT, LOG_SECONDS = slice(0, 3), slice(3, 6), 6
 
 LONGEST = 3.5  # s of track used: a high lob and its bounce
 FEWEST = 5  # sightings
-JITTER = 0.006  # s: a streak's middle, or a converted frame rate, is off by about this much
 OUTLIER = 3.5  # deviations at which a sighting's weight has fallen to a quarter
 REBOUND = 0.35  # s after the impact that steer the fit; later, the ball may meet a wall or a racket
 NUDGE = 1e-6  # of each unknown, for the Jacobian
 TO_GROUND, TO_NET = (0.35, 0.48, 0.65, 0.85, 1.1, 1.45, 2.0, 2.8), (0.2, 0.35, 0.55, 0.85)  # s: the first guesses
-SEARCH, POLISH = (20, 8, 4, 2), (2, 1.5, 1, 1, 1)  # each step's tolerance, in multiples of OUTLIER
+NETTED = np.repeat([False, True], [len(TO_GROUND), len(TO_NET)])  # of each guess
+TOLERANCES = 20, 8, 4, 2, 1.5, 1, 1  # of each step, in multiples of OUTLIER
+HOP = np.arange(0.1, 1.8, 0.02)  # s after a bounce, until the next at the latest
+SPEED_ERROR = 0.1  # of the speed: a deviation beyond which none is given
+USUAL_RESIDUAL, HIT_ERROR = 1.8, 0.02  # px that the fit expects, and s by which a hit is mistimed
 
 
 class Arcs:
@@ -116,7 +118,6 @@ class Flight:
     impact: Floats  # (3,) metres
     impact_error: Floats  # (3,)
     clearance: float  # m from the tape up to the ball as it reaches the net; negative in the net
-    clearance_error: float
     speed: float  # m/s as the ball leaves the racket
     speed_error: float
     residual: float  # px: the median distance of the sightings before the impact from the fit
@@ -128,8 +129,24 @@ class Flight:
     def netted(self) -> bool:
         return self.net_evidence > 0
 
+    @property
+    def landed(self) -> bool:
+        """Whether it was seen to bounce."""
+        return self.seen > 0 and not self.netted
+
+    @property
+    def second_bounce(self) -> float:
+        falls = np.diff(self.at(self.time + HOP)[:, 2]) < 0
+        return float(self.time + min(HOP[1:-1][falls[:-1] & ~falls[1:]], default=HOP[-1]))
+
+    @property
+    def kmh(self) -> float | None:
+        """The speed, if it is sure. The fit's own deviation is widened by a poor fit, and by a mistimed hit."""
+        of_fit = self.speed_error / self.speed * max(self.residual / USUAL_RESIDUAL, 1)
+        return 3.6 * self.speed if np.hypot(of_fit, HIT_ERROR / (self.time - self.hit_time)) < SPEED_ERROR else None
+
     def at(self, times: ArrayLike) -> Floats:
-        """The ball's positions (N, 3) at `times` (N,), from the hit until shortly after the impact."""
+        """The ball's positions (N, 3) at `times` (N,), from the hit until its second bounce."""
         return Arcs(self.unknowns[:, None]).at(np.subtract(times, self.hit_time)).T
 
 
@@ -159,133 +176,89 @@ def fit_flight(
     used = (since > 0) & (since < LONGEST) & np.isfinite(pixels).all(axis=1) & np.isfinite(matrices).all(axis=(1, 2))
     if used.sum() < FEWEST:
         raise ValueError(f"a flight needs {FEWEST} sightings of the ball after the hit, not {used.sum()}")
-    track = _Track(matrices[used], since[used], pixels[used], noise)
 
-    guesses = _first_guesses(track, feet, feet_error, overhead)
-    for tolerances in SEARCH, POLISH:
-        for tolerance in tolerances:
-            guesses = _step(track, guesses, tolerance * OUTLIER)
-        costs = _costs(track, guesses)
-        ranked = np.argsort(costs)
-        ground, net = ranked[~guesses.netted[ranked]], ranked[guesses.netted[ranked]]
-        evidence, best = float(costs[ground[0]] - costs[net[0]]), guesses.take(ranked[:1])
-        guesses = guesses.take(np.r_[ground[:2], net[:2]])
-    return _describe(track, best, evidence, hit_time)
+    fit = _Fit(matrices[used], since[used], pixels[used], noise, _priors(feet, feet_error, overhead))
+    for tolerance in TOLERANCES:
+        fit.step(tolerance * OUTLIER)
+    return fit.best(hit_time)
 
 
-class _Track:
-    """The sightings, with pixels as complex numbers x + iy."""
-
-    def __init__(self, matrices: Floats, since: Floats, pixels: Floats, noise: float) -> None:
-        self.matrices, self.since, self.noise = matrices.transpose(1, 2, 0).copy(), since, noise
-        self.pixels = pixels @ (1, 1j)
-        velocity = np.gradient(self.pixels, since)
-        self.unturn = np.exp(-1j * np.angle(velocity))
-        self.noise_along = np.hypot(noise, JITTER * np.abs(velocity))
-
-    def ground_at(self, since: float) -> tuple[float, float]:
-        """The point of the ground behind the sighting nearest to that moment; NaN if there is none near it."""
-        n = np.abs(self.since - since).argmin()
-        x, y, w = np.linalg.solve(self.matrices[:, [0, 1, 3], n], [self.pixels[n].real, self.pixels[n].imag, 1])
-        return (x / w, y / w) if abs(self.since[n] - since) < 0.15 * since else (np.nan, np.nan)
-
-    def misses(self, arcs: Arcs) -> NDArray[np.complex128]:
-        x, y, z = arcs.at(self.since)
-        u, v, depth = (a * x + b * y + c * z + d for a, b, c, d in self.matrices)
-        scale = 1 / np.maximum(depth, 1)  # a wild guess may pass behind the camera
-        return np.asarray(u * scale + 1j * (v * scale) - self.pixels)
-
-    def errors(self, arcs: Arcs) -> Floats:
-        """The misses in deviations, (2, ..., N): along the ball's motion, and across it."""
-        turned = self.misses(arcs) * self.unturn
-        return np.array([turned.real / self.noise_along, turned.imag / self.noise])
-
-
-@dataclass(frozen=True)
-class _Guesses:
-    theta: Floats  # (13, K)
-    mean: Floats  # (13, K), of the prior
-    deviation: Floats  # (13, K)
-    netted: Flags  # (K,)
-
-    def take(self, which: Indices) -> "_Guesses":
-        return _Guesses(self.theta[:, which], self.mean[:, which], self.deviation[:, which], self.netted[which])
-
-    def arcs(self) -> Arcs:
-        """With axes (14, K, 1): each guess as it is, then with each unknown nudged in turn."""
-        return Arcs(self.theta[:, None, :, None] + NUDGE * np.eye(13, 14, k=1)[..., None, None])
-
-    def wrong_side(self, arcs: Arcs) -> Floats:
-        """In deviations of 5 cm, how far a netted ball is over the tape, or another under it without going wide."""
-        wrong = np.maximum(arcs.clearance() * np.where(self.netted, 1, -1)[:, None], 0) / 0.05
-        return np.asarray(wrong * (np.abs(self.theta[IMPACT][0]) < NET_POST)[:, None])
-
-
-def _first_guesses(track: _Track, feet: Floats, feet_error: float, overhead: bool) -> _Guesses:
-    """Each unknown's prior, as a mean and a deviation. Guesses start at the means, but for their impacts."""
+def _priors(feet: Floats, feet_error: float, overhead: bool) -> Floats:
+    """The mean and the deviation of each unknown in each guess, (2, 13, K)."""
     forward, reach = -np.copysign(1, feet[1]), np.hypot(feet_error, 0.4 if overhead else 0.9)
     height = (2.7, 0.25) if overhead else (1.05, 0.4)
     start = [(feet[0], reach), (feet[1] + 0.4 * forward, np.hypot(feet_error, 0.6)), height]
     air = [(0, 1), (DRAG, 0.07), (0.17, 0.16), (0, 0.06)]
     ground = [*start, (0, 5), (8 * forward, 5), (RADIUS, 0.005), *air, (0.68, 0.1), (RESTITUTION, 0.1), (0, 0.7)]
     net = [*start, (0, 5), (0, 0.1), (0.6, 0.25), *air, (-0.04, 0.05), (-0.15, 0.3), (0, 1.0)]
-    mean, deviation = np.transpose([ground] * len(TO_GROUND) + [net] * len(TO_NET))
-    theta = mean.copy()
-    theta[LOG_SECONDS] = np.log(TO_GROUND + TO_NET)
-    for k, seconds in enumerate(TO_GROUND):  # if the ball lands then, it lands where it is then seen
-        x, y = track.ground_at(seconds)
-        if abs(x) < 3 * NET_POST and abs(y) < 20 and (y * forward > 0 or abs(x) > NET_POST):
-            theta[IMPACT][:2, k] = x, y
-    return _Guesses(theta, mean, deviation, np.arange(theta.shape[1]) >= len(TO_GROUND))
+    return np.transpose([net if netted else ground for netted in NETTED])
 
 
-def _normal_equations(track: _Track, guesses: _Guesses, tolerance: float) -> tuple[Floats, Floats]:
-    """JᵀJ (K, 13, 13) and Jᵀr (K, 13), with the sightings reweighted for Geman and McClure's loss."""
-    arcs = guesses.arcs()
-    errors = track.errors(arcs)
-    trust = (track.since < arcs.seconds[0] + REBOUND) / (1 + (errors[:, 0] ** 2).sum(axis=0) / tolerance**2)
-    r = np.concatenate([*(trust * errors), guesses.wrong_side(arcs)], axis=-1)
-    Jt = ((r[1:] - r[0]) / NUDGE).swapaxes(0, 1)
-    precision, from_prior = guesses.deviation.T**-2, (guesses.theta - guesses.mean).T
-    return Jt @ Jt.mT + precision[..., None] * np.eye(13), (Jt @ r[0, ..., None])[..., 0] + precision * from_prior
+class _Fit:
+    """K guesses at θ, fitted side by side to the sightings. Each starts at its prior's mean, but for its seconds."""
 
+    def __init__(self, matrices: Floats, since: Floats, pixels: Floats, noise: float, priors: Floats) -> None:
+        self.matrices, self.since, self.pixels, self.noise = matrices.transpose(1, 2, 0).copy(), since, pixels, noise
+        self.mean, self.deviation = priors
+        self.theta = self.mean.copy()
+        self.theta[LOG_SECONDS] = np.log(TO_GROUND + TO_NET)
 
-def _step(track: _Track, guesses: _Guesses, tolerance: float) -> _Guesses:
-    """One Gauss-Newton step, cut short where it would leave the range in which the model is nearly linear."""
-    information, gradient = _normal_equations(track, guesses, tolerance)
-    step = -np.linalg.solve(information, gradient[..., None])[..., 0].T
-    overshoot = np.maximum(np.abs(step / guesses.deviation).max(axis=0) / 3, np.abs(step[LOG_SECONDS]) / 0.2)
-    return replace(guesses, theta=guesses.theta + step / np.maximum(overshoot, 1))
+    def arcs(self) -> Arcs:
+        """With axes (14, K, 1): each guess as it is, then with each unknown nudged in turn."""
+        return Arcs(self.theta[:, None, :, None] + NUDGE * np.eye(13, 14, k=1)[..., None, None])
 
+    def errors(self, arcs: Arcs) -> Floats:
+        """(2, 14, K, N): by how many deviations the arcs miss each sighting, in the picture's x and y."""
+        x, y, z = arcs.at(self.since)
+        u, v, depth = (a * x + b * y + c * z + d for a, b, c, d in self.matrices)
+        depth = np.maximum(depth, 1)  # a wild guess may pass behind the camera
+        misses: Floats = np.array([u / depth - self.pixels[:, 0], v / depth - self.pixels[:, 1]])
+        return misses / self.noise
 
-def _costs(track: _Track, guesses: _Guesses) -> Floats:
-    """Minus the log of each guess's probability, (K,). However far off a sighting is, it costs OUTLIER² / 2 at most."""
-    arcs = Arcs(guesses.theta[..., None])
-    squares = (track.errors(arcs) ** 2).sum(axis=0)
-    surprises = np.r_[(guesses.theta - guesses.mean) / guesses.deviation, guesses.wrong_side(arcs).T]
-    return np.asarray((squares / (1 + squares / OUTLIER**2)).sum(axis=1) / 2 + (surprises**2).sum(axis=0) / 2)
+    def wrong_side(self, arcs: Arcs) -> Floats:
+        """In deviations of 5 cm, how far a netted ball is over the tape, or another under it without going wide."""
+        wrong = np.maximum(arcs.clearance() * np.where(NETTED, 1, -1)[:, None], 0) / 0.05
+        return np.asarray(wrong * (abs(arcs.impact[0, 0]) < NET_POST))
 
+    def normal_equations(self, tolerance: float) -> tuple[Floats, Floats]:
+        """JᵀJ (K, 13, 13) and Jᵀr (K, 13), with the sightings reweighted for Geman and McClure's loss."""
+        arcs = self.arcs()
+        errors = self.errors(arcs)
+        trust = (self.since < arcs.seconds[0] + REBOUND) / (1 + (errors[:, 0] ** 2).sum(axis=0) / tolerance**2)
+        r = np.concatenate([*(trust * errors), self.wrong_side(arcs)], axis=-1)
+        Jt = ((r[1:] - r[0]) / NUDGE).swapaxes(0, 1)
+        precision, from_prior = self.deviation.T**-2, (self.theta - self.mean).T
+        return Jt @ Jt.mT + precision[..., None] * np.eye(13), (Jt @ r[0, ..., None])[..., 0] + precision * from_prior
 
-def _describe(track: _Track, best: _Guesses, net_evidence: float, hit_time: float) -> Flight:
-    covariance = np.linalg.inv(_normal_equations(track, best, OUTLIER)[0][0])
-    theta, errors, nudged, arcs = best.theta[:, 0], np.sqrt(np.diag(covariance)), best.arcs(), Arcs(best.theta)
-    derived = np.array([nudged.clearance(), np.linalg.norm(nudged.velocity, axis=0)])[..., 0, 0]  # (2, 14)
-    slopes = (derived[:, 1:] - derived[:, :1]) / NUDGE
-    (clearance, speed), (clearance_error, speed_error) = derived[:, 0], np.sqrt(np.diag(slopes @ covariance @ slopes.T))
-    seconds, agrees = float(arcs.seconds[0]), np.hypot(*track.errors(arcs)) < OUTLIER
-    before = track.since <= max(seconds, track.since[0])
-    return Flight(
-        net_evidence=net_evidence,
-        time=hit_time + seconds,
-        time_error=seconds * float(errors[LOG_SECONDS]),
-        impact=theta[IMPACT],
-        impact_error=errors[IMPACT],
-        clearance=float(clearance),
-        clearance_error=float(clearance_error),
-        speed=float(speed),
-        speed_error=float(speed_error),
-        residual=float(np.median(np.abs(track.misses(arcs))[before])),
-        seen=int((agrees & ~before).sum()),
-        hit_time=hit_time,
-        unknowns=theta,
-    )
+    def step(self, tolerance: float) -> None:
+        """One Gauss-Newton step, cut short where it would leave the range in which the model is nearly linear."""
+        information, gradient = self.normal_equations(tolerance)
+        step = -np.linalg.solve(information, gradient[..., None])[..., 0].T
+        overshoot = np.maximum(np.abs(step / self.deviation).max(axis=0) / 3, np.abs(step[LOG_SECONDS]) / 0.2)
+        self.theta += step / np.maximum(overshoot, 1)
+
+    def best(self, hit_time: float) -> Flight:
+        """The likeliest guess. However far off a sighting is, it costs OUTLIER² / 2 at most."""
+        arcs = self.arcs()
+        misses = np.hypot(*self.errors(arcs)[:, 0])
+        surprises = np.r_[(self.theta - self.mean) / self.deviation, self.wrong_side(arcs)[0].T]
+        costs = (misses**2 / (1 + (misses / OUTLIER) ** 2)).sum(axis=1) / 2 + (surprises**2).sum(axis=0) / 2
+        k = costs.argmin()
+        covariance = np.linalg.inv(self.normal_equations(OUTLIER)[0][k])
+        seconds, speeds = float(arcs.seconds[0, k, 0]), np.linalg.norm(arcs.velocity[..., k, 0], axis=0)
+        slopes = (speeds[1:] - speeds[0]) / NUDGE
+        before = self.since <= max(seconds, self.since[0])
+        return Flight(
+            net_evidence=float(costs[~NETTED].min() - costs[NETTED].min()),
+            time=hit_time + seconds,
+            time_error=seconds * float(np.sqrt(covariance[LOG_SECONDS, LOG_SECONDS])),
+            impact=self.theta[IMPACT, k],
+            impact_error=np.sqrt(np.diag(covariance))[IMPACT],
+            clearance=float(arcs.clearance()[0, k, 0]),
+            speed=float(speeds[0]),
+            speed_error=float(np.sqrt(slopes @ covariance @ slopes)),
+            residual=self.noise * float(np.median(misses[k, before])),
+            seen=int((misses[k, ~before] < OUTLIER).sum()),
+            hit_time=hit_time,
+            unknowns=self.theta[:, k],
+        )

@@ -7,6 +7,7 @@ example of both, so no left-hander need be labelled, and neither hand is favoure
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,14 @@ from scipy.ndimage import shift
 
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.point import End, Shot
-from minicomm.tennis.watch.strokes import Cube, Tracks, cut_cube, describe
+from minicomm.tennis.watch.strokes import Cube, Tracks, by_end, cut_cube, describe
 from minicomm.vision.arrays import Floats
 
 C = 0.3
 JITTER = (-0.06, -0.03, 0.0, 0.03, 0.06)  # seconds from the contact
 STROKE_ODDS, SERVE_ODDS = 2.3, 5.0  # log odds for each unit of the SVMs' scores, as they fit matches left out
 ONE_STROKE = 1.2  # log odds at most: a lunge or a block can look like anything, so one stroke settles nothing
-COARSE = 6, 10, 10  # cells of the silhouette, along time, height and width
+COARSE = 6, 2, 10, 4, 10, 4  # along time, height and width: the cells of the silhouette, and the size of each
 FAINT = 4  # the root of a difference from the background that is only noise
 
 
@@ -50,10 +51,12 @@ def train_hand_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]], otherwis
     shots = [(tracks, shot) for tracks, shots in examples for shot in shots]
     forehand, serve = otherwise
     strokes = [(tracks, shot) for tracks, shot in shots if shot.stroke in ("forehand", "backhand")]
-    if len(set(forehands := np.repeat([shot.stroke == "forehand" for _, shot in strokes], len(JITTER)))) == 2:
+    forehands = np.repeat([shot.stroke == "forehand" for _, shot in strokes], len(JITTER))
+    if len(set(forehands)) == 2:
         forehand = train_classifier(np.vstack([_stroke_features(*each) for each in strokes]), forehands, C, "balanced")
     if serves := [_serve_features(tracks, shot) for tracks, shot in shots if shot.stroke == "serve"]:
-        serve = train_classifier(np.vstack([X := np.vstack(serves), -X]), np.repeat([True, False], len(X)), C)
+        X = np.vstack(serves)
+        serve = train_classifier(np.vstack([X, -X]), np.repeat([True, False], len(X)), C)
     return HandModel(forehand, serve)
 
 
@@ -74,13 +77,9 @@ def _stroke_features(tracks: Tracks, shot: Shot) -> Floats:
 
 def _swing(cube: Cube) -> Floats:
     """HOG3D and his silhouette. He is centred first, or an SVM would learn on which side the tracker's box errs."""
-    columns = (np.maximum(cube.pictures - FAINT, 0) ** 2).sum(axis=(0, 1)) * np.hanning(width := cube.pictures.shape[2])
+    width = cube.pictures.shape[2]
+    columns = (np.maximum(cube.pictures - FAINT, 0) ** 2).sum(axis=(0, 1)) * np.hanning(width)
     off_centre = columns @ (np.arange(width) - (width - 1) / 2) / (columns.sum() + 1e-9)
-    pictures = shift(cube.pictures, (0, 0, -off_centre), order=1, mode="nearest")
-    blocks = [size for whole, cells in zip(pictures.shape, COARSE) for size in (cells, whole // cells)]
-    silhouette = pictures.reshape(blocks).mean(axis=(1, 3, 5)).ravel()
-    swing = np.r_[
-        describe(Cube(pictures, cube.end, cube.candidates, cube.ball)),
-        6 * silhouette / (np.linalg.norm(silhouette) + 1e-9),
-    ]
-    return np.concatenate([swing, (0.7 if cube.end == "near" else -0.7) * swing])  # the ends may differ
+    centred = replace(cube, pictures=shift(cube.pictures, (0, 0, -off_centre), order=1, mode="nearest"))
+    silhouette = centred.pictures.reshape(COARSE).mean(axis=(1, 3, 5)).ravel()
+    return by_end(np.r_[describe(centred), 6 * silhouette / (np.linalg.norm(silhouette) + 1e-9)], cube.end)

@@ -14,6 +14,7 @@ from minicomm.tennis.watch.order import SIZE
 from minicomm.tennis.watch.strokes import StrokeModel
 
 KIND, VERSION = "vision", 3
+STROKE_SVMS, HAND_SVMS = ("strokes.shot_", "strokes.forehand_", "strokes.overarm_"), ("hands.", "serving_hand.")
 NEWER = "hands.", "order", "endings.", "serving_hand."  # version 2 added the first of these parts, and 3 the rest
 
 
@@ -27,8 +28,9 @@ class VisionModel:
 
     def arrays(self) -> Arrays:
         arrays = self.ball.arrays("ball.") | self.events.classifier.arrays("events.") | {"order": self.events.order}
-        arrays |= self.strokes.arrays("strokes.") | self.endings.arrays("endings.")
-        return arrays | self.hands.forehand.arrays("hands.") | self.hands.serve.arrays("serving_hand.")
+        for prefix, svm in zip(STROKE_SVMS + HAND_SVMS, (*self.strokes, *self.hands)):
+            arrays |= svm.arrays(prefix)
+        return arrays | self.endings.arrays("endings.")
 
     def save(self, path: str | Path) -> None:
         save_archive(path, KIND, VERSION, {}, self.arrays())
@@ -43,7 +45,7 @@ def load_vision_model(path: str | Path | None = None) -> VisionModel:
         return VisionModel(
             BallModel.from_arrays(arrays, "ball."),
             EventModel(FernClassifier.from_arrays(arrays, "events."), arrays["order"].reshape(SIZE)),
-            StrokeModel.from_arrays(arrays, "strokes."),
+            StrokeModel(*(LinearSVM.from_arrays(arrays, prefix) for prefix in STROKE_SVMS)),
             FernClassifier.from_arrays(arrays, "endings."),
-            HandModel(LinearSVM.from_arrays(arrays, "hands."), LinearSVM.from_arrays(arrays, "serving_hand.")),
+            HandModel(*(LinearSVM.from_arrays(arrays, prefix) for prefix in HAND_SVMS)),
         )

@@ -9,9 +9,8 @@ Shapes: n candidates, of which at most `lags` lie within PAUSE before any one; S
 >>> weights = np.zeros(SIZE)
 >>> events, steps = split(weights)
 >>> events[:, LOG_ODDS], steps[NEAR_HITS, NEAR_HIT - 1] = 1, -9  # no player hits twice running
->>> found = Candidates.of([(1.0, NEAR_HIT, 3, 500), (1.4, NEAR_HIT, 2, 300), (2.0, FAR_HIT, 1, 100)])
->>> decode(weights, found)
-[[0, 2]]
+>>> decode(weights, Candidates.of([(1.0, NEAR_HIT, 3, 500), (1.4, NEAR_HIT, 2, 300), (2.0, FAR_HIT, 1, 100)]))
+[0, 2]
 """
 
 from collections.abc import Iterable
@@ -34,10 +33,8 @@ SECONDS = np.array([0, 0.1, 0.2, 0.35, 0.55, 0.8, 1.2, 1.8, 2.5, PAUSE])  # a st
 RISES = np.array([-250, -80, 0, 80, 250])  # and between these pixels
 SURE = 4.0  # log odds that count as 1, the size of the other features
 NEVER = -100.0
-ANY, LOG_ODDS, FIRST, REOPENS, LAST = range(5)  # the features of an event
-SIZE = 3 * 5 + len(STATES) * 3 * (len(SECONDS) + len(RISES))
-
-Rallies = list[list[int]]  # the candidates that are kept
+ANY, LOG_ODDS, FIRST, LAST = range(4)  # the features of an event
+SIZE = 3 * 4 + len(STATES) * 3 * (len(SECONDS) + len(RISES))
 
 
 @dataclass(frozen=True)
@@ -67,37 +64,35 @@ class Candidates:
         n = np.arange(len(self.times))
         before = (n[:, None] - 1 - np.arange((n - self.earliest).max(initial=0))).clip(0)
         seconds, rises = self.times[:, None] - self.times[before], self.rows[before] - self.rows[:, None]
-        return np.dstack([_shares(seconds, SECONDS), _shares(rises, RISES)])
+        shares = [np.interp(seconds, SECONDS, one_hot) for one_hot in np.eye(len(SECONDS))]
+        return np.dstack(shares + [np.interp(rises, RISES, one_hot) for one_hot in np.eye(len(RISES))])
 
-
-def _shares(values: Floats, knots: Floats) -> Floats:
-    """Each value, shared between the two knots that it lies between."""
-    return np.stack([np.interp(values, knots, one_hot) for one_hot in np.eye(len(knots))], axis=-1)
+    def rallies(self, kept: list[int]) -> list[Indices]:
+        """A sequence of the candidates, cut at its pauses."""
+        return np.split(kept, np.flatnonzero(kept[:-1] < self.earliest[kept[1:]]) + 1) if kept else []
 
 
 def split(weights: Floats) -> tuple[Floats, Floats]:
     """Views of the weights of events, (kind, feature), and of steps, (state before, kind, F)."""
-    return weights[:15].reshape(3, 5), weights[15:].reshape(len(STATES), 3, -1)
+    return weights[:12].reshape(3, 4), weights[12:].reshape(len(STATES), 3, -1)
 
 
 def in_turn(weights: Floats) -> Floats:
     """The weights for candidates among which no hit is missing: nobody hits twice running, or replies in no time."""
     _, steps = split(weights := weights.copy())
-    steps[[NEAR_HITS, LANDS_FAR, DEAD_FAR], NEAR_HIT - 1] = steps[[FAR_HITS, LANDS_NEAR, DEAD_NEAR], FAR_HIT - 1] = (
-        NEVER
-    )
+    steps[[NEAR_HITS, LANDS_FAR, DEAD_FAR], NEAR_HIT - 1] = NEVER
+    steps[[FAR_HITS, LANDS_NEAR, DEAD_NEAR], FAR_HIT - 1] = NEVER
     steps[[NEAR_HITS, FAR_HITS], : BOUNCE - 1, : SECONDS.searchsorted(0.3)] = NEVER
     return weights
 
 
-def phi(found: Candidates, rallies: Rallies) -> Floats:
+def phi(found: Candidates, kept: list[int]) -> Floats:
     """The features of a sequence."""
     features = np.zeros(SIZE)
     events, steps = split(features)
-    for number, rally in enumerate(rallies):
+    for rally in found.rallies(kept):
         kinds, state = found.kinds[rally] - 1, LOOSE
-        events[kinds[0], REOPENS if number and not found.serves[rally[0]] else FIRST] += 1
-        events[kinds[-1], LAST] += 1
+        events[kinds[[0, -1]], [FIRST, LAST]] += 1
         for before, j, kind in zip([-1, *rally], rally, kinds):
             events[kind, :FIRST] += 1, found.log_odds[j] / SURE
             if before >= 0:
@@ -106,33 +101,30 @@ def phi(found: Candidates, rallies: Rallies) -> Floats:
     return features
 
 
-def decode(weights: Floats, found: Candidates, bonus: Floats | float = 0.0) -> Rallies:
+def decode(weights: Floats, found: Candidates, bonus: Floats | float = 0.0) -> list[int]:
     """The sequence with the highest w . phi, plus the `bonus` of each candidate that it keeps."""
     events, steps = split(weights)
     n, kinds = len(found.times), found.kinds - 1
     own = events[kinds, ANY] + events[kinds, LOG_ODDS] * found.log_odds / SURE + bonus
     step_scores = found.steps @ steps.transpose(1, 2, 0)[kinds]  # (n, lags, S)
     best = np.full((n, len(STATES)), -np.inf)  # the score of the best sequence that ends at a candidate, in a state
-    previous: dict[tuple[int, int], tuple[int, int, bool]] = {}  # the candidate and state before, and if in its rally
-    closed = [(-np.inf, -1, 0)]  # of the sequences within the first j candidates: the best score, and where it ends
+    previous: dict[tuple[int, int], tuple[int, int]] = {}  # and its candidate and state before that
+    closed = [(0.0, (-1, 0))]  # of the sequences within the first j candidates: the best score, and where it ends
 
     for j, (kind, first, serve) in enumerate(zip(kinds.tolist(), found.earliest.tolist(), found.serves.tolist())):
-        score, i, state = closed[first]
-        ways = [(events[kind, FIRST], LOOSE, (-1, 0, False))]
-        ways.append((score + events[kind, FIRST if serve else REOPENS], LOOSE, (i, state, False)))
+        score, source = closed[first]
+        ways = [(score + events[kind, FIRST], LOOSE, source)]  # it opens a rally, or else goes on with one
         if first < j and not serve:
             scores = best[first:j][::-1] + step_scores[j, : j - first]
-            ways += [(scores[lag, s], s, (j - 1 - lag, s, True)) for s, lag in enumerate(scores.argmax(0).tolist())]
+            ways += [(scores[lag, s], s, (j - 1 - lag, s)) for s, lag in enumerate(scores.argmax(0).tolist())]
         for score, state, source in ways:
             if score + own[j] > best[j, after := AFTER[state, kind]]:
                 best[j, after], previous[j, after] = score + own[j], source
         state = int(best[j].argmax())
-        closed.append(max(closed[-1], (best[j, state] + events[kind, LAST], j, state)))
+        closed.append(max(closed[-1], (best[j, state] + events[kind, LAST], (j, state))))
 
-    rallies: Rallies = []
-    (_, j, state), runs_on = max(closed[-1], (0.0, -1, 0)), False  # no sequence at all scores 0
+    kept, (_, (j, state)) = [], closed[-1]
     while j >= 0:
-        rallies += [] if runs_on else [[]]
-        rallies[-1].append(j)
-        j, state, runs_on = previous[j, state]
-    return [rally[::-1] for rally in rallies[::-1]]
+        kept.append(j)
+        j, state = previous[j, state]
+    return kept[::-1]

@@ -85,9 +85,9 @@ def find_points(
     rallies = find_rallies(tracks, detections.steadied(ball), model.events, model.strokes)  # 6, 7: shots and strokes
     paths = detections.paths(ball)
     for rally, until in rallies_in_play(rallies, opened, times[-1]):
-        if rally[0].time >= told and (
-            point := call_point(model.endings, paths.take(times <= until), rally, hands)
-        ):  # 8
+        if rally[0].time < told:
+            continue
+        if point := call_point(model.endings, paths.take(times <= until), rally, hands):  # 8: the calls
             point = replace(point, left_evidence=left_evidence(model.hands, tracks, point.shots))  # 9: the hands
             start, told = span_of(point, max(told, times[0]), until)
             yield as_shown(point, (start, told), detections, ball, video)

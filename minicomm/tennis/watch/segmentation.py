@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from minicomm.tennis.point import Point, Shot
 from minicomm.tennis.watch.detections import Detections, join_detections
 from minicomm.tennis.watch.results import Watched
-from minicomm.tennis.watch.shots import LONGEST_GAP
 
 HELD = 30.0  # seconds of unbroken view after which its points so far are given out, and their detections let go
 SETTLED = 10.0  # seconds after a point's last shot, by when nothing more can change it
 MARGIN = 4.0  # seconds that a point spans before its first shot and after its end, if the view lasts
 TOSS = 1.5  # seconds before a rally's first shot that belong to it, not to the rally before
+LONGEST_GAP = 4.5  # seconds between shots: a very high lob
 FEWEST_UNSERVED = 3  # shots in a rally that begins in full view with no serve; fewer are balls knocked to a ball kid
-
 
 FindPoints = Callable[[Detections, float, float], Iterable[Watched]]
 

@@ -13,7 +13,7 @@ from scipy.ndimage import maximum_filter1d
 from minicomm.tennis.point import End, Shot
 from minicomm.tennis.watch.events import EventModel, SeenBall, find_peaks
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, Candidates, decode, in_turn
-from minicomm.tennis.watch.strokes import StrokeModel, Tracks, stands_to_serve
+from minicomm.tennis.watch.strokes import StrokeModel, Tracks, cut_cube, stands_to_serve
 from minicomm.vision.arrays import Floats
 
 FAINTEST = 0.004  # the least probability that the path gives a shot: it may be hidden, or outside the clip
@@ -25,59 +25,50 @@ PEAK_FRAMES = 9
 HOPELESS = -7.0  # log odds that no order of play makes up for
 SWING_WEIGHT = 0.6  # below 1, since the swing's SVM has seen the ball too
 SERVE = 4.5  # log odds for a clear serve
-LAGS = 0.0, 0.03, 0.06  # seconds by which the turn may be seen after the contact; one frame alone is a poor judge
-OPENING = 0.1  # seconds: clips are often trimmed to the serve, whose turn then cannot be seen
-UNSEEN_TURN = -1.5  # the log odds that stand for that turn
-LONGEST_GAP = 4.5  # seconds between shots: a very high lob
 
 
 def find_rallies(tracks: Tracks, steadied: Floats, events: EventModel, strokes: StrokeModel) -> list[list[Shot]]:
     """The shots of each rally, those at a dead ball included. `steadied` is the ball as a still camera would see it."""
-    times = tracks.times
-    if not len((ball := SeenBall.of(times, steadied)).times):
+    times, ball = tracks.times, SeenBall.of(tracks.times, steadied)
+    if not len(ball.times):
         return []
-    probabilities = events.probabilities(times, steadied)
+    probabilities = events.probabilities(times, ball)
     hits = [hit for end in tracks.players for hit in _hits(tracks, ball, probabilities, strokes, end)]
-    found = Candidates.of([*hits, *(peak for peak in find_peaks(times, steadied, probabilities) if peak[1] == BOUNCE)])
-    rallies = [[j for j in rally if found.kinds[j] != BOUNCE] for rally in decode(in_turn(events.order), found)]
-    return [[_shot(tracks, strokes, found, j) for j in rally] for rally in rallies if rally]
+    found = Candidates.of([*hits, *(peak for peak in find_peaks(times, ball, probabilities) if peak[1] == BOUNCE)])
+    rallies = [rally[found.kinds[rally] != BOUNCE] for rally in found.rallies(decode(in_turn(events.order), found))]
+    return [[_shot(tracks, strokes, found, j) for j in rally] for rally in rallies if len(rally)]
 
 
 def _hits(tracks: Tracks, ball: SeenBall, p: Floats, strokes: StrokeModel, end: End) -> Iterator[tuple[float, ...]]:
     """A player's candidates, as `Candidates.of` takes them."""
     own, other = (NEAR_HIT, FAR_HIT) if end == "near" else (FAR_HIT, NEAR_HIT)
-    turn = _logit(p[:, own] + WRONG_END * p[:, other] + A_BOUNCE * p[:, BOUNCE])
-    odds, rows = turn + _reach(tracks, end), ball.at(tracks.times)[:, 1]
+    odds = _logit(p[:, own] + WRONG_END * p[:, other] + A_BOUNCE * p[:, BOUNCE]) + _reach(tracks, end)
     for t in np.flatnonzero((odds == maximum_filter1d(odds, PEAK_FRAMES)) & (odds > HOPELESS)):
-        time = float(tracks.times[t])
-        total = odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(tracks, time, end)) + AT_BODY
+        time = tracks.times[t]
+        cube, (_, row) = cut_cube(tracks, time, end), ball.at(time)
+        total = odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(cube)) + AT_BODY
         if t >= 2:  # any sooner, and a ball already on its way would look the same
-            yield time, own, total, rows[t], False
-        if not stands_to_serve(tracks.players[end], time):
-            continue
-        serve = float(np.mean([strokes.stroke_probabilities(tracks, time - lag, end, True)["serve"] for lag in LAGS]))
-        if serve > 0.5:
-            unseen = max(UNSEEN_TURN - turn[t], 0) if time - tracks.times[0] < OPENING else 0
-            yield time, own, total + unseen + SERVE * serve, rows[t], True
+            yield time, own, total, row, False
+        if stands_to_serve(tracks.players[end], time) and (serve := strokes.overarm_probability(cube)) > 0.5:
+            yield time, own, total + SERVE * serve, row, True
 
 
 def _logit(p: Floats | float) -> Floats:
-    odds: Floats = np.log((p + FAINTEST) / (1 - p + FAINTEST))
-    return odds
+    return np.asarray(np.log((p + FAINTEST) / (1 - p + FAINTEST)))
 
 
 def _reach(tracks: Tracks, end: End) -> Floats:
     """Log odds at each frame: 0 with the ball at his body, falling gently to his reach and then steeply."""
     player, seen = tracks.players[end], ~np.isnan(tracks.ball[:, 0])
-    ball = np.column_stack([np.interp(player.times, player.times[seen], column) for column in tracks.ball[seen].T])
-    distance = np.hypot(*(ball - player.centres).T) / player.boxes[:, 3]
+    ball = SeenBall(tracks.times[seen], tracks.ball[seen])
+    distance = np.hypot(*(ball.at(tracks.times) - player.centres).T) / player.boxes[:, 3]
     odds = -(distance**2) / 2 - (np.maximum(distance - REACH, 0) / REACH_SPREAD) ** 2 / 2
-    sure = maximum_filter1d(seen, 1 + 2 * round(UNSEEN * (len(seen) - 1) / np.ptp(player.times))) & player.seen
+    sure = (ball.waits(tracks.times).min(axis=1) <= UNSEEN) & player.seen
     return np.asarray(np.where(sure, odds, np.maximum(odds, -2) - 0.5))
 
 
 def _shot(tracks: Tracks, strokes: StrokeModel, found: Candidates, j: int) -> Shot:
     end: End = "near" if found.kinds[j] == NEAR_HIT else "far"
-    time, player, t = float(found.times[j]), tracks.players[end], np.searchsorted(tracks.times, found.times[j])
-    stroke = "serve" if found.serves[j] else strokes.stroke(tracks, time, end, may_serve=False)
-    return Shot(time, end, stroke, tuple(player.centres[t].tolist()), position=tuple(player.positions[t].tolist()))
+    time = float(found.times[j])
+    stroke = "serve" if found.serves[j] else strokes.stroke(cut_cube(tracks, time, end))
+    return Shot(time, end, stroke, tuple(tracks.players[end].centres[tracks.times.searchsorted(time)].tolist()))

@@ -17,40 +17,33 @@ is mirrored where need be so that his racket hand is on its right, which makes e
 [0.9, -0.9, 0.0]
 """
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from typing import Self
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from minicomm.files.archive import Arrays
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Hand, Shot, Stroke
 from minicomm.tennis.watch.candidates import Candidates
 from minicomm.tennis.watch.players import CROP_LIFT, Players, PlayerTrack
-from minicomm.vision.arrays import Floats
+from minicomm.vision.arrays import Floats, Indices
 from minicomm.vision.hog3d import hog3d
 
 MOMENTS = np.linspace(-0.33, 0.33, 12)  # seconds from the contact: the forward swing and the follow-through
 CELLS = 3, 4, 4  # along time, height and width
 BALL_SPAN = 2.8  # player heights along the side of the ball's bins: wider than a crop, to see it come and go
 CONTACT = 0.06  # seconds: the deviation of the weights with which the ball's places are averaged into one
-OVERHEAD = 0.8  # player heights above the middle of his body: his raised hand
 FARTHEST_BALL = 1.6  # player heights from the middle of the body, beyond which a ball is not the one he hits
 
 C = 0.03  # small, since there are more features than labelled shots
 CONTACT_WEIGHT = 2.0  # scales the two features of the contact, so that they are heard among the cube's five hundred
-SHOT_JITTER = (-0.05, 0.0, 0.05)  # seconds from a labelled contact at which a cube still counts as the shot
-STROKE_JITTER = (-0.12, -0.06, 0.0, 0.06, 0.12)  # and as its stroke: a detected contact may be a few frames out
-CLEAR = 0.3  # seconds from a player's own shots, beyond which a cube is no shot
-WAITING = 1.0  # and beyond which it holds no part of a swing: such cubes teach that to wait is not to serve
+JITTER = (-0.12, -0.06, 0.0, 0.06, 0.12)  # seconds by which each stroke is learnt early and late, as it may be found
+ON_TIME, CLEAR = 0.1, 0.3  # seconds from a player's contact, within which a cube is a shot, and beyond which it is none
 IDLE_STEP = 0.25  # seconds between the cubes that are learnt as no shot
 OVERHEAD_ODDS = 0.2  # the SVM weighs its classes equally, but where no serve is possible an overarm stroke is rare
-DOUBT = 0.1  # the overarm SVM separates its few examples perfectly, and so is surer than it should be
-HEIGHT_ODDS = 3.5  # log odds for a ball from above, or against a low one: too few serves are labelled to learn it
 SERVE_DEPTH = 2.5  # metres from the baseline that a server's feet may seem to be
 SERVE_WIDTH = 3.5  # metres from the centre mark; in singles he stands within about 2, and the receiver near 4
 SERVE_SWAY = 1.2  # metres that a server may move across the court in the second before contact
@@ -92,10 +85,11 @@ def cut_cube(tracks: Tracks, time: float, end: End) -> Cube:
     nearest = np.interp(time + MOMENTS, player.times, np.arange(len(player.times))).round().astype(int)
     frames = np.arange(nearest[0], nearest[-1] + 1)
     duration = np.gradient(player.times)[frames, None] if len(player.times) > 1 else 0.0
-    places = _from_body(player, time, frames, tracks.candidates.positions[frames])
-    candidates = np.dstack([places, tracks.candidates.probabilities[frames] * duration])
+    candidates = _from_body(player, time, frames, tracks.candidates.positions[frames])
+    candidates = np.dstack([candidates, tracks.candidates.probabilities[frames] * duration])
     ball = _from_body(player, time, frames, tracks.ball[frames, None])
-    cube = Cube(np.sqrt(player.crops[nearest], dtype=float), end, _known(candidates), _known(ball))
+    known = (points[np.isfinite(points).all(axis=2)] for points in (candidates, ball))
+    cube = Cube(np.sqrt(player.crops[nearest], dtype=float), end, *known)
     # The camera sees the near player from behind, and the far player from in front.
     return cube if (end == "near") == (tracks.hands.get(end, "right") == "right") else cube.mirrored()
 
@@ -109,11 +103,9 @@ def describe(cube: Cube) -> Floats:
 def ball_histogram(cube: Cube) -> Floats:
     """The seconds that the ball is expected to spend in each cell. A candidate is shared among the nearest eight."""
     t, down, right, weight = cube.candidates.T
-    shares = (
-        _shares(t / np.ptp(MOMENTS), CELLS[0]),
-        _shares((down + CROP_LIFT) / BALL_SPAN, CELLS[1]),
-        _shares(right / BALL_SPAN, CELLS[2]),
-    )
+    places = t / np.ptp(MOMENTS), (down + CROP_LIFT) / BALL_SPAN, right / BALL_SPAN  # the cells span -1/2 to 1/2
+    from_centres = ((place[:, None] + 0.5) * cells - 0.5 - np.arange(cells) for place, cells in zip(places, CELLS))
+    shares = (np.maximum(1 - abs(distances), 0) for distances in from_centres)
     return np.asarray(np.einsum("n,nt,ny,nx->tyx", weight, *shares))
 
 
@@ -128,74 +120,32 @@ def contact(cube: Cube) -> Floats:
     return np.asarray(np.tanh([right / 0.3, overhead / 0.2]) @ weights / (weights.sum() + 0.02))
 
 
-def from_above(cube: Cube) -> float:
-    """Whether the ball comes down to the racket from over his head, as a toss or a lob does: 1, -1, or 0 if unseen."""
-    t, down, right = cube.ball.T
-    arriving = (t > -2 * CONTACT) & (t <= 0)
-    if not arriving.any():
-        return 0.0
-    above = float(np.tanh(np.mean((-down - abs(right) / 2 - OVERHEAD)[arriving]) / 0.15))
-    falls = down[arriving][-1] > down[arriving][0]  # one that has left the near player rises over his head too
-    return above if falls and -down[arriving][-1] < FARTHEST_BALL else min(above, 0.0)
-
-
-def _from_body(player: PlayerTrack, time: float, frames: ArrayLike, pixels: Floats) -> Floats:
+def _from_body(player: PlayerTrack, time: float, frames: Indices, pixels: Floats) -> Floats:
     """Points (frames, K, 2) as seconds from `time`, and player heights down and to the right of his body."""
-    boxes, seconds = player.boxes[np.asarray(frames), None], player.times[np.asarray(frames), None] - time
+    boxes, seconds = player.boxes[frames, None], player.times[frames, None] - time
     right, down = np.moveaxis((pixels - boxes[..., :2]) / boxes[..., 3:], 2, 0)
     return np.dstack([np.broadcast_to(seconds, down.shape), down, right])
 
 
-def _known(points: Floats) -> Floats:
-    return np.asarray(points[np.isfinite(points).all(axis=2)])
-
-
-def _shares(places: Floats, cells: int) -> Floats:
-    """(N, cells): each place's share in each of the cells that span -1/2 to 1/2, falling linearly from its centre."""
-    return np.asarray(np.maximum(1 - abs((places[:, None] + 0.5) * cells - 0.5 - np.arange(cells)), 0))
-
-
-@dataclass(frozen=True)
-class StrokeModel:
+class StrokeModel(NamedTuple):
     shot: LinearSVM
     forehand: LinearSVM
     overarm: LinearSVM
 
-    def shot_probability(self, tracks: Tracks, time: float, end: End) -> float:
-        """The probability that the player at `end` hits the ball within about 0.1 s of `time`.
+    def shot_probability(self, cube: Cube) -> float:
+        """That he hits the ball within about 0.1 s. The prior is even, so the odds are a likelihood ratio."""
+        return _probability(self.shot, _shot_features(cube))
 
-        It takes even odds as its prior, so its odds are a likelihood ratio, ready to be multiplied with other evidence.
-        """
-        return _probability(self.shot, _shot_features(cut_cube(tracks, time, end)))
+    def overarm_probability(self, cube: Cube) -> float:
+        """That the stroke is a serve or an overhead."""
+        return _probability(self.overarm, _stroke_features(cube))
 
-    def stroke_probabilities(self, tracks: Tracks, time: float, end: End, may_serve: bool) -> dict[Stroke, float]:
-        """The probability of each stroke, given that he does hit it. `may_serve` is false if a rally is under way."""
-        cube = cut_cube(tracks, time, end)
-        forehand = _probability(self.forehand, _stroke_features(cube))
-        overarm = min(max(_probability(self.overarm, _stroke_features(cube.without_ball())), DOUBT), 1 - DOUBT)
-        overarm /= overarm + (1 - overarm) * math.exp(-HEIGHT_ODDS * from_above(cube))
-        serving = may_serve and stands_to_serve(tracks.players[end], time)
-        weights: dict[Stroke, float] = {
-            "serve": overarm if serving else 0.0,
-            "forehand": (1 - overarm) * forehand,
-            "backhand": (1 - overarm) * (1 - forehand),
-            "overhead": 0.0 if serving else OVERHEAD_ODDS * overarm,
-        }
-        return {stroke: weight / sum(weights.values()) for stroke, weight in weights.items()}
-
-    def stroke(self, tracks: Tracks, time: float, end: End, may_serve: bool) -> Stroke:
-        """The likeliest of `stroke_probabilities`."""
-        probabilities = self.stroke_probabilities(tracks, time, end, may_serve)
-        return max(probabilities, key=probabilities.__getitem__)
-
-    def arrays(self, prefix: str) -> Arrays:
-        """Every number, for a model archive."""
-        return {key: array for name, svm in vars(self).items() for key, array in svm.arrays(f"{prefix}{name}_").items()}
-
-    @classmethod
-    def from_arrays(cls, arrays: Arrays, prefix: str) -> Self:
-        """The inverse of `arrays`."""
-        return cls(*(LinearSVM.from_arrays(arrays, f"{prefix}{field.name}_") for field in fields(cls)))
+    def stroke(self, cube: Cube) -> Stroke:
+        """The likeliest stroke of a shot that is no serve."""
+        overarm, forehand = self.overarm_probability(cube), _probability(self.forehand, _stroke_features(cube))
+        if OVERHEAD_ODDS * overarm > (1 - overarm) * max(forehand, 1 - forehand):
+            return "overhead"
+        return "forehand" if forehand >= 0.5 else "backhand"
 
 
 def stands_to_serve(player: PlayerTrack, time: float) -> bool:
@@ -206,58 +156,41 @@ def stands_to_serve(player: PlayerTrack, time: float) -> bool:
 
 
 def train_stroke_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]]) -> StrokeModel:
-    """Learn from views, each with all of its labelled shots. Only a shot's time, end and stroke are read.
-
-    Shots outside a view's times are passed over. Raises ValueError unless the rest include a forehand or backhand, and
-    a serve or overhead.
-    """
-    moments: list[tuple[Floats, bool]] = []
+    """Learn from views, each with all of its labelled shots. Only a shot's time, end and stroke are read."""
+    idle = [cube for example in examples for cube in _idle_cubes(*example)]
+    moments = [(_shot_features(cube), False) for cube in idle]
+    heights = [(_stroke_features(cube), False) for cube in idle[::2]]  # to wait is not to serve
     sides: list[tuple[Floats, bool]] = []
-    heights: list[tuple[Floats, bool]] = []
     for tracks, shots in examples:
-        moments += [(_shot_features(cube), False) for cube in _idle_cubes(tracks, shots, CLEAR)]
-        heights += [(_stroke_features(cube), False) for cube in _idle_cubes(tracks, shots, WAITING)[::2]]
-        for shot in shots:
-            times = tracks.players[shot.end].times
-            if not times[0] - SHOT_JITTER[-1] <= shot.time <= times[-1] + SHOT_JITTER[-1]:
-                continue
-            moments += [(_shot_features(cube), True) for cube, _ in _variants(tracks, shot, SHOT_JITTER)]
-            overarm = shot.stroke in ("serve", "overhead")
-            for cube, mirrored in _variants(tracks, shot, STROKE_JITTER):
-                # Also without the ball, so that the swing alone decides when the ball was lost.
-                for features in _stroke_features(cube), _stroke_features(cube.without_ball()):
+        for shot, offset in itertools.product(shots, JITTER):
+            cube, overarm = cut_cube(tracks, shot.time + offset, shot.end), shot.stroke in ("serve", "overhead")
+            for variant, forehand in (cube, shot.stroke == "forehand"), (cube.mirrored(), shot.stroke == "backhand"):
+                if abs(offset) < ON_TIME:
+                    moments.append((_shot_features(variant), True))
+                # Also without the ball, so that the swing alone decides when the ball is lost.
+                for features in _stroke_features(variant), _stroke_features(variant.without_ball()):
                     heights.append((features, overarm))
                     if not overarm:
-                        sides.append((features, (shot.stroke == "forehand") != mirrored))
+                        sides.append((features, forehand))
     if not sides or not any(overarm for _, overarm in heights):
         raise ValueError("the labelled shots must include a forehand or backhand, and a serve or overhead")
     return StrokeModel(_fit(moments), _fit(sides), _fit(heights))
 
 
-def _variants(tracks: Tracks, shot: Shot, jitter: Sequence[float]) -> list[tuple[Cube, bool]]:
-    """Cubes a little early and late, and whether each is mirrored: a swing to one side becomes one to the other."""
-    cubes = [cut_cube(tracks, shot.time + offset, shot.end) for offset in jitter]
-    return [(cube, False) for cube in cubes] + [(cube.mirrored(), True) for cube in cubes]
+def _idle_cubes(tracks: Tracks, shots: Sequence[Shot]) -> Iterator[Cube]:
+    for end, time in itertools.product(tracks.players, np.arange(tracks.times[0], tracks.times[-1], IDLE_STEP)):
+        if all(shot.end != end or abs(shot.time - time) > CLEAR for shot in shots):
+            yield cut_cube(tracks, time, end)
 
 
-def _idle_cubes(tracks: Tracks, shots: Sequence[Shot], gap: float) -> list[Cube]:
-    """Cubes of both players, each more than `gap` seconds from his own shots."""
-    return [
-        cut_cube(tracks, time, end)
-        for end, player in tracks.players.items()
-        for time in np.arange(player.times[0], player.times[-1], IDLE_STEP).tolist()
-        if all(shot.end != end or abs(shot.time - time) > gap for shot in shots)
-    ]
+def by_end(features: Floats, end: End) -> Floats:
+    """The features and a copy that is signed by the end, which lets a linear SVM weigh the two ends differently."""
+    return np.concatenate([features, (0.7 if end == "near" else -0.7) * features])
 
 
 def _shot_features(cube: Cube) -> Floats:
-    """The descriptor, arranged so that a linear SVM can use it.
-
-    No one set of weights likes a swing to either side but not a player between, so the ball's side is made the right.
-    And the ball reaches the two ends by opposite paths, so a second copy, signed by the end, lets their weights differ.
-    """
-    descriptor = describe(cube if contact(cube)[0] >= 0 else cube.mirrored())
-    return np.concatenate([descriptor, (0.7 if cube.end == "near" else -0.7) * descriptor])
+    """No one set of weights likes a swing to either side but not a player between, so the ball is put on the right."""
+    return by_end(describe(cube if contact(cube)[0] >= 0 else cube.mirrored()), cube.end)
 
 
 def _stroke_features(cube: Cube) -> Floats:

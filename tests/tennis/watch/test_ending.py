@@ -10,8 +10,7 @@ import pytest
 from minicomm.tennis.geometry import BASELINE, SINGLES
 from minicomm.tennis.point import OTHER_END, Shot
 from minicomm.tennis.simulate import noisy_track, simulate_point
-from minicomm.tennis.watch.ending import HYPOTHESES, RETURNED, best_hypothesis, call_point
-from minicomm.tennis.watch.evidence import Paths, weigh
+from minicomm.tennis.watch.ending import HYPOTHESES, RETURNED, Paths, best_hypothesis, call_point, weigh
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.train.endings import simulated_rows, train_ending_model
 
@@ -69,8 +68,8 @@ def test_a_swing_that_misses_an_ace_is_no_return():
 def test_a_hit_at_a_dead_ball_is_no_shot():
     right = 0
     for truth, rng in plays(10, "out", shots=2, dead_hits=1):
-        server = next(player for player in truth.players if player.end == truth.point.shots[0].end)
-        point = called(truth, rng, [*truth.point.shots, Shot(server.swings[1].time, server.end, "forehand", (0, 0))])
+        dead = truth.swings[2]
+        point = called(truth, rng, [*truth.point.shots, Shot(dead.time, dead.end, "forehand", (0, 0))])
         right += (point.ending, len(point.shots)) == ("out", 2)
     assert right >= 8
 

@@ -10,8 +10,8 @@ from minicomm.tennis.watch.classifier import FernClassifier, calibrate
 from minicomm.tennis.watch.events import EventModel, find_events, find_events_in_file
 from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.order import BOUNCE, NEAR_HIT, NOTHING
-from minicomm.tennis.watch.train.events import train_event_model
-from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks, roughened
+from minicomm.tennis.watch.train.events import roughened, train_event_model
+from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks
 
 
 @pytest.fixture(scope="module")
@@ -61,10 +61,10 @@ def test_ends_are_right_in_the_labels_and_in_what_is_found(model, simulations):
 
 def test_probabilities_sum_to_one_and_do_not_depend_on_batches_or_storage(model, simulations, monkeypatch):
     track = labelled(simulations[0])
-    whole = model.probabilities(track.times, track.positions)
+    whole = model.probabilities(track.times, track.ball)
     monkeypatch.setattr(module, "BATCH", 50)
     stored = EventModel(FernClassifier.from_arrays(model.classifier.arrays("a."), "a."), model.order)
-    np.testing.assert_allclose(stored.probabilities(track.times, track.positions), whole)
+    np.testing.assert_allclose(stored.probabilities(track.times, track.ball), whole)
     np.testing.assert_allclose(whole.sum(axis=1), 1)
 
 

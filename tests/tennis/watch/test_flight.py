@@ -38,7 +38,7 @@ def last_shot(seed, ending, until=np.inf):
     rng = np.random.default_rng(seed)
     truth = simulate_point(rng, ending)
     shot, times, track = truth.point.shots[-1], truth.frame_times(30), noisy_track(rng, truth)
-    track[times > next(impact.time for impact in truth.path.impacts if impact.time > shot.time) + until] = np.nan
+    track[times > truth.path.impacts_after(shot.time)[0].time + until] = np.nan
     feet = truth.joints(shot.time)[shot.end == "far"]["hips"][0, :2] + rng.normal(0, 0.4, 2)
     hit, overhead = rng.normal(shot.time, 0.025), shot.stroke in ("serve", "overhead")
     return truth, fit_flight(truth.camera(times), times, track, hit, feet, overhead=overhead)
@@ -67,6 +67,12 @@ def test_a_ball_in_the_net_is_told_from_one_that_bounces():
     assert sum(flight.netted and flight.clearance < 0.05 for flight in flights) >= 19
 
 
+def test_a_netted_serve_is_followed_as_it_hops_away():
+    plays = [last_shot(seed, "fault") for seed in range(40)]
+    errors = [abs(flight.time - truth.point.decided) for truth, flight in plays if truth.point.ending == "net"]
+    assert len(errors) >= 10 and np.mean(np.less(errors, 0.08)) > 0.8
+
+
 def test_a_track_that_stops_early_gives_a_forecast_that_says_so():
     (truth, whole), (_, cut) = last_shot(0, "winner"), last_shot(0, "winner", until=-0.2)
     assert cut.seen == 0 < whole.seen
@@ -74,6 +80,13 @@ def test_a_track_that_stops_early_gives_a_forecast_that_says_so():
     assert (np.abs(cut.impact[:2] - truth.point.bounces[-1].position) < 3 * cut.impact_error[:2]).all()
     times = np.linspace(truth.point.shots[-1].time + 0.2, whole.time, 9)
     assert np.abs(whole.at(times) - truth.ball(times)).max() < 0.6
+
+
+def test_a_winner_bounces_again_when_the_fit_says():
+    plays = [(truth, flight) for truth, flight in (last_shot(seed, "winner") for seed in range(15))]
+    second = [(truth.path.impacts_after(truth.point.shots[-1].time)[1], flight) for truth, flight in plays]
+    errors = [abs(flight.second_bounce - impact.time) for impact, flight in second if impact.on == "ground"]
+    assert len(errors) >= 3 and np.median(errors) < 0.1
 
 
 CAMERA = Camera.looking_at((0, -33, 9), (0, -3, 0), 2000, (1280, 720))
@@ -84,7 +97,7 @@ TIMES = np.arange(30) / 30
 def test_a_track_that_is_no_flight_gives_finite_numbers_and_a_large_residual(rng):
     for _ in range(10):
         flight = fit_flight(CAMERA, TIMES, rng.uniform(0, 700, (30, 2)), 0, rng.uniform(-12, 12, 2))
-        assert np.isfinite([*flight.impact, *flight.impact_error, flight.clearance_error, flight.net_evidence]).all()
+        assert np.isfinite([*flight.impact, *flight.impact_error, flight.speed_error, flight.net_evidence]).all()
         assert flight.residual > 20
     assert np.isfinite(fit_flight(CAMERA, TIMES, np.full((30, 2), 300), 0, (0, 0)).impact).all()
 

@@ -34,9 +34,11 @@ def test_decoding_matches_enumeration(seed):
     weights, bonus = rng.normal(size=SIZE), rng.normal(size=7)
 
     def score(rallies):
-        return weights @ phi(found, rallies) + sum(bonus[rally].sum() for rally in rallies)
+        kept = [j for rally in rallies for j in rally]
+        return weights @ phi(found, kept) + bonus[kept].sum()
 
-    assert decode(weights, found, bonus) == max(every_sequence(found), key=score)
+    decoded = found.rallies(decode(weights, found, bonus))
+    assert [rally.tolist() for rally in decoded] == max(every_sequence(found), key=score)
 
 
 def test_the_order_of_play_is_learnt_from_examples(rng):
@@ -44,11 +46,11 @@ def test_the_order_of_play_is_learnt_from_examples(rng):
         events = [(time + 2.4 * k, kind, rng.normal(1, 2), y) for k in range(3) for time, kind, _, y in RALLY]
         decoys = [(rng.uniform(0, 7), rng.integers(1, 4), rng.normal(-1, 2), rng.uniform(100, 500)) for _ in range(6)]
         found = Candidates.of(events + decoys)
-        return found, [np.searchsorted(found.times, [event[0] for event in events]).tolist()]
+        return found, np.searchsorted(found.times, [event[0] for event in events]).tolist()
 
     weights, errors = train_order(*zip(*(example() for _ in range(30)))), np.zeros(2)
-    for found, (true,) in (example() for _ in range(20)):
-        decoded, alone = itertools.chain(*decode(weights, found)), np.flatnonzero(found.log_odds > 0)
+    for found, true in (example() for _ in range(20)):
+        decoded, alone = decode(weights, found), np.flatnonzero(found.log_odds > 0)
         errors += [len(set(true) ^ set(kept)) for kept in (decoded, alone)]
     assert errors[0] < errors[1] / 3
 
@@ -56,5 +58,5 @@ def test_the_order_of_play_is_learnt_from_examples(rng):
 def test_the_shipped_order_keeps_a_faint_hit_in_turn_and_drops_one_out_of_turn():
     weights = in_turn(load_vision_model().events.order)
     faint = [*RALLY[:2], (1.2, FAR_HIT, -1, 130), RALLY[3], (2.4, NEAR_HIT, 3, 520), (2.9, NEAR_HIT, 1, 300)]
-    assert decode(weights, Candidates.of(faint)) == [[0, 1, 2, 3, 4]]
+    assert decode(weights, Candidates.of(faint)) == [0, 1, 2, 3, 4]
     assert decode(weights, Candidates.of([(2, FAR_HIT, -3, 130)])) == decode(weights, Candidates.of([])) == []

@@ -130,6 +130,10 @@ def studied():
     return study(clip)
 
 
+def shortlisted(studied, model):
+    return replace(studied.detections, candidates=model.ball.shortlist(studied.detections.candidates))
+
+
 def points_in(parts, studied, model):
     finder = partial(find_points, open_video(studied.clip.path), model, studied.clip.hands)
     return [each.scene.point for each in segmentation.segment(parts, finder)]
@@ -138,7 +142,7 @@ def points_in(parts, studied, model):
 @pytest.mark.slow
 def test_a_long_unbroken_view_gives_each_point_once_and_holds_few_parts(studied, monkeypatch):
     model, held = load_vision_model(), []
-    (part,), join = studied.detections_by(model.ball), segmentation.join_detections
+    part, join = shortlisted(studied, model), segmentation.join_detections
     monkeypatch.setattr(segmentation, "join_detections", lambda parts: held.append(len(parts)) or join(parts))
     monkeypatch.setattr(segmentation, "HELD", 15)
     period = part.times[-1] + 1 / 30
@@ -182,5 +186,5 @@ def test_a_released_model_still_opens_and_watches(studied, fixtures, version):
     model = load_vision_model(fixtures / f"vision_v{version}.npz")
     stored, loaded = np.load(fixtures / f"vision_v{version}.npz"), model.arrays()
     assert all(np.array_equal(stored[name], loaded[name]) for name in stored if name != "header")
-    (point,) = points_in(studied.detections_by(model.ball), studied, model)
+    (point,) = points_in([shortlisted(studied, model)], studied, model)
     assert_same_play(point, sample_simulation("out").point)

@@ -9,12 +9,12 @@ from scipy.ndimage import gaussian_filter
 
 from minicomm.tennis.simulate.play import simulate_point
 from minicomm.tennis.watch.hands import left_evidence, train_hand_model
+from minicomm.tennis.watch.model import load_vision_model
 from minicomm.tennis.watch.players import CROP, CROP_LIFT, CROP_SPAN, WIDTH, PlayerTrack, stature
 from minicomm.tennis.watch.strokes import (
     BALL_SPAN,
     CELLS,
     MOMENTS,
-    StrokeModel,
     Tracks,
     ball_histogram,
     contact,
@@ -60,14 +60,18 @@ def unseen():
     return [example(seed, serve_seen=seed % 2 == 0) for seed in range(100, 108)]
 
 
+def serves(model, tracks, time, end):
+    return stands_to_serve(tracks.players[end], time) and model.overarm_probability(cut_cube(tracks, time, end)) > 0.5
+
+
 def share_right(model, examples, late=0.0):
-    return np.mean(
-        [
-            model.stroke(tracks, shot.time + late, shot.end, may_serve=shot is shots[0]) == shot.stroke
-            for tracks, shots in examples
-            for shot in shots
-        ]
-    )
+    right = []
+    for tracks, shots in examples:
+        for shot in shots:
+            moment = tracks, shot.time + late, shot.end
+            stroke = "serve" if shot is shots[0] and serves(model, *moment) else model.stroke(cut_cube(*moment))
+            right.append(stroke == shot.stroke)
+    return np.mean(right)
 
 
 @pytest.mark.parametrize("late", [-0.08, 0, 0.08])
@@ -89,9 +93,9 @@ def test_shots_are_told_from_other_moments(model, unseen):
     hits, others = [], []
     for tracks, shots in unseen:
         for shot in shots:
-            hits.append(model.shot_probability(tracks, shot.time, shot.end))
-            others.append(model.shot_probability(tracks, shot.time + 0.6, shot.end))
-            others.append(model.shot_probability(tracks, shot.time, "far" if shot.end == "near" else "near"))
+            hits.append(model.shot_probability(cut_cube(tracks, shot.time, shot.end)))
+            others.append(model.shot_probability(cut_cube(tracks, shot.time + 0.6, shot.end)))
+            others.append(model.shot_probability(cut_cube(tracks, shot.time, "far" if shot.end == "near" else "near")))
     assert np.mean(np.array(hits) > 0.5) >= 0.9
     assert np.mean(np.array(others) < 0.5) >= 0.95
 
@@ -100,27 +104,24 @@ def test_the_other_hand_swaps_the_sides_and_right_is_assumed(model, unseen):
     tracks, shots = unseen[0]
     for shot in shots[1:]:
         right, left, assumed = (
-            model.stroke_probabilities(replace(tracks, hands=hands), shot.time, shot.end, may_serve=False)
+            model.stroke(cut_cube(replace(tracks, hands=hands), shot.time, shot.end))
             for hands in ({shot.end: "right"}, {shot.end: "left"}, {})
         )
-        assert assumed == right
-        assert sum(right.values()) == pytest.approx(1)
-        assert (right["forehand"] > 0.5) == (left["backhand"] > 0.5)
+        assert assumed == right and {right, left} == {"forehand", "backhand"}
 
 
 def test_a_serves_movement_is_an_overhead_in_a_rally_at_the_net_or_on_the_run(model, unseen):
     tracks, (serve, *_) = unseen[0]
     player = tracks.players[serve.end]
     assert stands_to_serve(player, serve.time)
-    assert model.stroke(tracks, serve.time, serve.end, may_serve=False) == "overhead"
+    assert model.stroke(cut_cube(tracks, serve.time, serve.end)) == "overhead"
     for positions in player.positions * (1, 0.4), player.positions + np.outer(player.times - serve.time, (2, 0)):
-        moved = replace(tracks, players={serve.end: replace(player, positions=positions)})
-        assert model.stroke(moved, serve.time, serve.end, may_serve=True) == "overhead"
+        assert not stands_to_serve(replace(player, positions=positions), serve.time)
 
 
 def test_a_receiver_who_waits_is_not_taken_for_a_server(model, unseen):
     for tracks, (serve, reply, *_) in unseen[::2]:
-        assert model.stroke_probabilities(tracks, serve.time, reply.end, may_serve=True)["serve"] < 0.5
+        assert model.overarm_probability(cut_cube(tracks, serve.time, reply.end)) < 0.5
 
 
 def test_a_forehand_is_on_the_right_of_its_cube_at_both_ends(unseen):
@@ -150,11 +151,13 @@ def test_a_cube_at_or_past_the_ends_is_finite(unseen, time):
     assert np.isfinite(describe(cut_cube(unseen[0][0], time, "far"))).all()
 
 
-def test_a_model_comes_back_from_its_arrays(model, unseen):
+def test_a_model_comes_back_from_its_file(model, unseen, tmp_path):
     tracks, shots = unseen[0]
-    copy, query = StrokeModel.from_arrays(model.arrays("strokes_"), "strokes_"), (tracks, shots[1].time, shots[1].end)
-    assert copy.shot_probability(*query) == model.shot_probability(*query)
-    assert copy.stroke_probabilities(*query, True) == model.stroke_probabilities(*query, True)
+    replace(load_vision_model(), strokes=model).save(tmp_path / "m.npz")
+    copy, cube = load_vision_model(tmp_path / "m.npz").strokes, cut_cube(tracks, shots[1].time, shots[1].end)
+    assert copy.shot_probability(cube) == model.shot_probability(cube)
+    assert copy.overarm_probability(cube) == model.overarm_probability(cube)
+    assert copy.stroke(cube) == model.stroke(cube)
 
 
 def test_labels_without_a_serve_or_without_a_groundstroke_are_refused(unseen):

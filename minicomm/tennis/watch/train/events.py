@@ -6,6 +6,7 @@ Shapes: features (m, d); kinds (m,); weights (m,), the number of samples that ea
 import itertools
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +14,9 @@ from minicomm.methods import DEFAULT
 from minicomm.progress import progress
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch.classifier import FOLDS, Rows, mean_of, train_folds
-from minicomm.tennis.watch.events import AT_EVENT, EventModel, SeenBall, checked_track, motion_features
-from minicomm.tennis.watch.order import BOUNCE, NOTHING, SIZE, Candidates, Rallies, decode, phi
-from minicomm.tennis.watch.train.labels import LabelledTrack, reframed, roughened
+from minicomm.tennis.watch.events import AT_EVENT, HEIGHT, EventModel, find_peaks, motion_features
+from minicomm.tennis.watch.order import BOUNCE, NOTHING, SIZE, Candidates, decode, phi
+from minicomm.tennis.watch.train.labels import LabelledTrack
 from minicomm.vision.arrays import Floats
 
 FERNS = 130  # for each fold
@@ -24,7 +25,7 @@ SIMULATED = 150  # points
 ORDER_C = 10.0
 MISSED = 1.5  # the loss for a missed event, against 1 for a false one, which may only be unlabelled
 MISTIMED = 0.2  # seconds from a label, within which a candidate may be its event
-LEAST_SIGHTINGS = 10  # in a track worth learning from
+SIGHTINGS = 10  # the fewest in a track worth learning from
 NEAR_MISS = 0.12  # seconds: samples this near to an event teach its timing,
 NEAR_MISSES_KEPT, OTHERS_KEPT = 0.5, 0.15  # so more of them are kept than of plain flight
 UNLABELLED_AFTER = 2.0  # seconds from any label, where
@@ -39,7 +40,7 @@ def train_event_model(
     Each fold of the tracks is read by ferns and an SVM that did not see it, and the probabilities and the order learn
     from those readings. The model is the mean of the folds' SVMs.
     """
-    tracks = [track for track in tracks if _is_usable(track)]
+    tracks = [track for track in tracks if len(track.hits) + len(track.bounces) and len(track.ball.times) >= SIGHTINGS]
     if len(tracks) < FOLDS:
         raise ValueError(f"expected at least {FOLDS} tracks with labelled events, but got {len(tracks)}")
     sizes = Counter(track.source for track in tracks)
@@ -47,34 +48,33 @@ def train_event_model(
     groups = [track_rows(track, count, rng) for track, count in zip(progress(tracks, "tracks"), copies)]
     groups += [track_rows(simulated_track(rng), 1, rng) for _ in progress(range(simulated), "simulated tracks")]
     folds = train_folds(groups, rng, ferns, depth=6, C=C)
-    readers = itertools.cycle(EventModel(fold, np.zeros(SIZE)) for fold in folds)
-    found = [reader.candidates(track.times, track.positions) for track, reader in zip(tracks, readers)]
+    found = []
+    for track, fold in zip(tracks, itertools.cycle(folds)):
+        probabilities = EventModel(fold, np.zeros(SIZE)).probabilities(track.times, track.ball)
+        found.append(Candidates.of(find_peaks(track.times, track.ball, probabilities)))
     return EventModel(mean_of(folds), train_order(found, list(map(_labelled_sequence, tracks, found))))
 
 
-def train_order(inputs: Sequence[Candidates], outputs: Sequence[Rallies]) -> Floats:
+def train_order(inputs: Sequence[Candidates], outputs: Sequence[list[int]]) -> Floats:
     """The weights of order.py, by the structured SVM. The loss counts the false events and the missed ones."""
 
-    def loss(true: Rallies, other: Rallies) -> float:
-        wanted, kept = set(itertools.chain(*true)), set(itertools.chain(*other))
-        return len(kept - wanted) + MISSED * len(wanted - kept)
+    def loss(true: list[int], other: list[int]) -> float:
+        return len({*other} - {*true}) + MISSED * len({*true} - {*other})
 
-    def most_violated(w: Floats, found: Candidates, true: Rallies) -> Rallies:
-        return decode(w, found, np.where(np.isin(np.arange(len(found.times)), [*itertools.chain(*true)]), -MISSED, 1))
+    def most_violated(w: Floats, found: Candidates, true: list[int]) -> list[int]:
+        return decode(w, found, bonus=np.where(np.isin(np.arange(len(found.times)), true), -MISSED, 1))
 
     return np.asarray(DEFAULT.train_ssvm(inputs, outputs, phi, loss, most_violated, ORDER_C, 0.03).w)
 
 
-def _labelled_sequence(track: LabelledTrack, found: Candidates) -> Rallies:
+def _labelled_sequence(track: LabelledTrack, found: Candidates) -> list[int]:
     """The candidates that best fit the labels. Labellers skip some events, so clear ones between theirs are added."""
     times, kinds = track.events()
     distances = np.abs(found.times - times[:, None])
     fits = (distances < MISTIMED) & ((found.kinds == BOUNCE) == (kinds == BOUNCE)[:, None])
     merits = np.where(fits, found.log_odds - 20 * distances, -np.inf)[fits.any(axis=1)]
     between = (times.min() < found.times) & (found.times < times.max()) & (distances.min(axis=0) > MISTIMED)
-    events = np.array(sorted({*map(np.argmax, merits), *np.flatnonzero(between & (found.log_odds > 1))}), int)
-    pauses = np.flatnonzero(events[:-1] < found.earliest[events[1:]]) + 1
-    return [rally.tolist() for rally in np.split(events, pauses) if len(rally)]
+    return sorted({*merits.argmax(axis=1), *np.flatnonzero(between & (found.log_odds > 1))}) if len(merits) else []
 
 
 def simulated_track(rng: np.random.Generator) -> LabelledTrack:
@@ -87,18 +87,12 @@ def simulated_track(rng: np.random.Generator) -> LabelledTrack:
     return LabelledTrack(times[shown], ball[shown], hits, bounces[bounces < times[shown][-1]])
 
 
-def _is_usable(track: LabelledTrack) -> bool:
-    ball = SeenBall.of(*checked_track(track.times, track.positions))
-    return len(track.hits) + len(track.bounces) > 0 and len(ball.times) >= LEAST_SIGHTINGS
-
-
 def track_rows(track: LabelledTrack, copies: int, rng: np.random.Generator) -> Rows:
     """The features, kinds and weights of every sample at an event and of some others, in a track and its copies."""
     event_times, event_kinds = track.events()
     parts = []
     for copy in [track, *(change(track, rng) for change in (reframed, roughened, roughened) * copies)]:
-        ball = SeenBall.of(copy.times, copy.positions)
-        if not len(ball.times):
+        if not len((ball := copy.ball).times):
             continue
         moments = copy.times[ball.cover(copy.times)]
         distances = np.abs(moments[:, None] - event_times)
@@ -112,3 +106,33 @@ def track_rows(track: LabelledTrack, copies: int, rng: np.random.Generator) -> R
         parts.append((motion_features(ball, moments[kept]), kinds[kept], 1 / chance[kept]))
     features, kinds, weights = map(np.concatenate, zip(*parts))
     return features, kinds, weights
+
+
+def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
+    """The same play through another camera and a worse tracker, at 24 to 32 frames a second, or half that."""
+    t, p, n = track.times, track.positions.copy(), len(track.times)
+
+    velocity = np.nan_to_num(np.gradient(p, t, axis=0))
+    p += rng.normal(0, rng.uniform(0, 1.5), (n, 2))  # pixels
+    p += velocity * rng.normal(0, rng.uniform(0, 0.006), (n, 1))  # seconds: somewhere along the ball's blur
+    strays = rng.random(n) < 0.01
+    p[strays] += rng.normal(0, 30, (strays.sum(), 2))
+
+    for hit in track.hits[rng.random(len(track.hits)) < 0.5]:  # the player hides the ball
+        length = rng.uniform(0.06, 0.35)
+        p[np.abs(t - hit - length * rng.uniform(-0.5, 0.5)) < length / 2] = np.nan
+    for moment in rng.uniform(t[0], t[-1], rng.poisson(0.3 * (t[-1] - t[0]))):  # so do lines, the net and the crowd
+        p[np.abs(t - moment) < rng.exponential(0.06)] = np.nan
+    p[rng.random(n) < 0.04] = np.nan
+    if rng.random() < 0.3:  # high balls leave the picture
+        p[p[:, 1] < np.nanmin(track.positions[:, 1]) + rng.uniform(0, 30)] = np.nan
+
+    fps = rng.uniform(24, 32) / (2 if rng.random() < 0.2 else 1)
+    kept = np.diff(np.floor(t * fps + rng.random()), prepend=-np.inf) > 0
+    return reframed(replace(track, times=t[kept], positions=p[kept]), rng)
+
+
+def reframed(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
+    """The same play through another camera."""
+    zoom = rng.uniform(0.75, 1.25) * np.array([rng.uniform(0.8, 1.25), 1])
+    return replace(track, positions=(track.positions - HEIGHT / 2) * zoom + HEIGHT / 2 + rng.normal(0, 40, 2))

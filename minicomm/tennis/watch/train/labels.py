@@ -1,15 +1,15 @@
-"""Clips with known shots: NAME.mp4, with NAME.shots.json beside it, and NAME.ball.csv if the ball is marked.
+"""The labelled data that training reads: clips with known shots, and ball tracks with known hits and bounces.
 
-Ball tracks with known hits and bounces: read from a folder, and roughened to look like a tracker's own.
+A clip is NAME.mp4, with NAME.shots.json beside it, and NAME.ball.csv if the ball is marked.
 """
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from minicomm.files import VIDEO_SUFFIXES, tracks
 from minicomm.files.text import read_text
@@ -17,7 +17,12 @@ from minicomm.files.tracks import TrackTable, read_track
 from minicomm.tennis.point import End, Ending, Hand, Shot, Stroke
 from minicomm.tennis.watch.events import HEIGHT, SeenBall
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
-from minicomm.vision.arrays import Floats
+from minicomm.vision.arrays import Floats, Indices
+
+CAMERA_FILE = "camera.json"
+USUAL_HEIGHTS = (360, 480, 720, 1080, 1440, 2160)
+USUAL_RATES = np.array([25, 30, 50, 60])
+SHOT_SECONDS = 1.2  # the usual time from one hit to the next in a professional rally
 
 
 @dataclass(frozen=True)
@@ -27,12 +32,6 @@ class LabelledClip:
     shots: tuple[Shot, ...]
     ball: TrackTable | None
     ending: Ending | None
-
-
-CAMERA_FILE = "camera.json"
-USUAL_HEIGHTS = (360, 480, 720, 1080, 1440, 2160)
-USUAL_RATES = np.array([25, 30, 50, 60])
-SHOT_SECONDS = 1.2  # the usual time from one hit to the next in a professional rally
 
 
 def load_labelled_clips(folder: Path) -> list[LabelledClip]:
@@ -83,11 +82,14 @@ class LabelledTrack:
     def source(self) -> str:
         return self.name.partition("/")[0]
 
-    def events(self) -> tuple[Floats, NDArray[np.int64]]:
+    @cached_property
+    def ball(self) -> SeenBall:
+        return SeenBall.of(self.times, self.positions)
+
+    def events(self) -> tuple[Floats, Indices]:
         """The time and kind of each event. A hit is the near player's if it sends the ball up the picture."""
-        ball = SeenBall.of(self.times, self.positions)
         arrivals = np.array([self._arrival(hit) for hit in self.hits])
-        kinds = np.where(ball.at(arrivals)[:, 1] < ball.at(self.hits)[:, 1], NEAR_HIT, FAR_HIT)
+        kinds = np.where(self.ball.at(arrivals)[:, 1] < self.ball.at(self.hits)[:, 1], NEAR_HIT, FAR_HIT)
         return np.concatenate([self.hits, self.bounces]), np.concatenate([kinds, np.full(len(self.bounces), BOUNCE)])
 
     def _arrival(self, hit: float) -> float:
@@ -106,7 +108,7 @@ def load_labelled_tracks(folder: str | Path) -> list[LabelledTrack]:
         raise ValueError(f"{folder}: holds no labelled tracks, as tracks/SOURCE/NAME.csv")
     labelled = []
     for source in sorted({path.parent for path in paths}):
-        tables = {path.stem: tracks.read_track(path) for path in paths if path.parent == source}
+        tables = {path.stem: read_track(path) for path in paths if path.parent == source}
         stated = source / CAMERA_FILE
         fps, height = _read_camera(stated) if stated.exists() else infer_camera(source, list(tables.values()))
         for stem, table in tables.items():
@@ -116,7 +118,7 @@ def load_labelled_tracks(folder: str | Path) -> list[LabelledTrack]:
     return labelled
 
 
-def infer_camera(source: Path, tables: list[tracks.TrackTable]) -> tuple[float, float]:
+def infer_camera(source: Path, tables: list[TrackTable]) -> tuple[float, float]:
     """The usual rate that best fits the frames between hits, and the least usual 16:9 height that holds the ball."""
     shots = np.concatenate([np.diff(_marked(table, tracks.HIT)) for table in tables])
     positions = np.vstack([table.positions for table in tables])
@@ -138,37 +140,7 @@ def _read_camera(path: Path) -> tuple[float, float]:
     return fps, height
 
 
-def _marked(table: tracks.TrackTable, status: int) -> NDArray[np.int64]:
+def _marked(table: TrackTable, status: int) -> Indices:
     """The frames of one kind of event. An event that is marked on several frames in a row is at the first."""
     marked = table.status == status
     return np.extract(marked & np.diff(marked, prepend=False), table.frames)
-
-
-def roughened(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
-    """The same play through another camera and a worse tracker, at 24 to 32 frames a second, or half that."""
-    t, p, n = track.times, track.positions.copy(), len(track.times)
-
-    velocity = np.nan_to_num(np.gradient(p, t, axis=0))
-    p += rng.normal(0, rng.uniform(0, 1.5), (n, 2))  # pixels
-    p += velocity * rng.normal(0, rng.uniform(0, 0.006), (n, 1))  # seconds: somewhere along the ball's blur
-    strays = rng.random(n) < 0.01
-    p[strays] += rng.normal(0, 30, (strays.sum(), 2))
-
-    for hit in track.hits[rng.random(len(track.hits)) < 0.5]:  # the player hides the ball
-        length = rng.uniform(0.06, 0.35)
-        p[np.abs(t - hit - length * rng.uniform(-0.5, 0.5)) < length / 2] = np.nan
-    for moment in rng.uniform(t[0], t[-1], rng.poisson(0.3 * (t[-1] - t[0]))):  # so do lines, the net and the crowd
-        p[np.abs(t - moment) < rng.exponential(0.06)] = np.nan
-    p[rng.random(n) < 0.04] = np.nan
-    if rng.random() < 0.3:  # high balls leave the picture
-        p[p[:, 1] < np.nanmin(track.positions[:, 1]) + rng.uniform(0, 30)] = np.nan
-
-    fps = rng.uniform(24, 32) / (2 if rng.random() < 0.2 else 1)
-    kept = np.diff(np.floor(t * fps + rng.random()), prepend=-np.inf) > 0
-    return reframed(replace(track, times=t[kept], positions=p[kept]), rng)
-
-
-def reframed(track: LabelledTrack, rng: np.random.Generator) -> LabelledTrack:
-    """The same play through another camera."""
-    zoom = rng.uniform(0.75, 1.25) * np.array([rng.uniform(0.8, 1.25), 1])
-    return replace(track, positions=(track.positions - HEIGHT / 2) * zoom + HEIGHT / 2 + rng.normal(0, 40, 2))
