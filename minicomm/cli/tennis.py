@@ -1,15 +1,11 @@
 """`minicomm tennis`: watching a clip, telling its points, and training the models that do."""
 
-import signal
 from collections import defaultdict
-from collections.abc import Iterator
-from concurrent.futures import Executor
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from minicomm.cli.console import VISIBLE, failing_alone, naming, print_json, report_failure, show_warnings_plainly, warn
+from minicomm.cli.console import VISIBLE, failing_alone, naming, print_json, report_failure, warn
 from minicomm.cli.parser import Options, Parser, positive, whole
 from minicomm.cli.use import use_methods
 from minicomm.files import VIDEO_SUFFIXES
@@ -107,6 +103,7 @@ def simulated_files(options: Options) -> list[str]:
 
 def commentate(options: Options) -> None:
     from minicomm import tennis
+    from minicomm.cli.jobs import processes
     from minicomm.files.video import open_video
     from minicomm.learning.sequence.chain import Chain
     from minicomm.tennis.commentary import is_table
@@ -152,30 +149,6 @@ def commentate(options: Options) -> None:
             print(f"\n{name}\n{summary}" if len(summaries) > 1 else f"\n{summary}")
     if not options.failed:
         write_outputs(kept, options)
-
-
-@contextmanager
-def processes(workers: int) -> Iterator[Executor | None]:
-    """A pool, if more than one worker is wanted. After Ctrl-C or a closed pipe, its work is dropped at once."""
-    if workers == 1:
-        yield None
-        return
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
-
-    others = set(active_children())
-    with ProcessPoolExecutor(workers, get_context("spawn"), start_worker) as pool:
-        try:
-            yield pool
-        except BaseException:
-            for worker in set(active_children()) - others:
-                worker.terminate()
-            raise
-
-
-def start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the main process to answer
-    show_warnings_plainly()
 
 
 def print_commentary(commentary: "Commentary", options: Options) -> None:

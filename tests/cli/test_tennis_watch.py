@@ -1,13 +1,14 @@
 import json
 import shutil
 import subprocess
+import sys
 import time
 
 import imageio_ffmpeg
 import numpy as np
 import pytest
 
-from minicomm.cli.tennis import processes
+from minicomm.cli.jobs import processes
 from minicomm.files.samples import sample_path
 from minicomm.files.video import open_video, write_video
 from minicomm.tennis import Attributes, Failure, Options, commentate, commentate_many
@@ -159,3 +160,19 @@ def test_a_zooming_clip_that_is_cut_short_is_told_with_a_warning_in_its_json(min
     assert (status, record["input"], record["ending"]) == (0, str(clip), "unfinished")
     assert record["bounces"][0]["position"] == pytest.approx(truth["bounces"][0]["position"], abs=0.3)
     assert any("cut short" in warning for warning in record["warnings"])
+
+
+@pytest.mark.slow
+def test_a_stopped_pool_with_cancelled_jobs_lets_python_exit():
+    script = """if True:
+        import time
+        from minicomm.cli.jobs import processes
+        with processes(2) as pool:
+            jobs = [pool.submit(print, bytes(10**6)) for _ in range(9)]  # more than a pipe holds
+            while not jobs[2].running():
+                time.sleep(0.001)
+            assert jobs[-1].cancel()
+            raise SystemExit(3)
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (3, b"")
