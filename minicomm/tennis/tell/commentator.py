@@ -9,7 +9,7 @@ import numpy as np
 from minicomm.files.archive import Arrays, Header, open_archive, save_archive
 from minicomm.files.samples import sample_path
 from minicomm.learning.arrays import Reals
-from minicomm.learning.neural.captioner import Captioner
+from minicomm.learning.neural.captioner import TEMPERATURES, Captioner
 from minicomm.learning.sequence.chain import Chain
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.point import Attributes
@@ -98,6 +98,9 @@ def load_commentator(path: str | Path | None = None) -> Commentator:
     with open_archive(path or sample_path("models/commentator.npz"), KIND, VERSION, ["mean"]) as (header, arrays):
         if header["version"] == 1:
             _migrate_from_1(header, arrays)
+        words = [*header["clauses"], *header["vocabulary"]]
+        if header.get("loss", "nll") not in TEMPERATURES or not all(isinstance(word, str) for word in words):
+            raise ValueError("its loss is unknown, or its clauses are not text")
         for name, shape in _shapes(header, arrays).items():
             if arrays[name].shape != shape:
                 raise ValueError(f"{name} has the shape {arrays[name].shape}, where the other parts need {shape}")

@@ -166,7 +166,9 @@ def test_a_model_whose_parts_do_not_fit_is_called_damaged(fixtures, tmp_path, na
         load_commentator(tmp_path / "m.npz")
 
 
-@pytest.mark.parametrize("change", [{"features": "paper"}, {"embedding": "tfidf"}, {"method": "ssvm"}, {"clauses": []}])
+@pytest.mark.parametrize(
+    "change", [{"features": "paper"}, {"embedding": "tfidf"}, {"method": "ssvm"}, {"clauses": []}, {"loss": "hinge"}]
+)
 def test_a_model_whose_header_does_not_fit_is_called_damaged(fixtures, tmp_path, change):
     with open_archive(fixtures / "commentator_lstm_v2.npz", "commentator", 2, ["mean"]) as (header, arrays):
         save_archive(tmp_path / "m.npz", "commentator", 2, header | change, arrays)
