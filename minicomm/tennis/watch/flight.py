@@ -31,6 +31,7 @@ START, IMPACT, LOG_SECONDS = slice(0, 3), slice(3, 6), 6
 
 LONGEST = 3.5  # s of track used: a high lob and its bounce
 FEWEST = 5  # sightings
+JITTER = 0.006  # s: a streak's middle, or a converted frame rate, is off by about this much
 OUTLIER = 3.5  # deviations at which a sighting's weight has fallen to a quarter
 REBOUND = 0.35  # s after the impact that steer the fit; later, the ball may meet a wall or a racket
 NUDGE = 1e-6  # of each unknown, for the Jacobian
@@ -199,6 +200,9 @@ class _Fit:
 
     def __init__(self, matrices: Floats, since: Floats, pixels: Floats, noise: float, priors: Floats) -> None:
         self.matrices, self.since, self.pixels, self.noise = matrices.transpose(1, 2, 0).copy(), since, pixels, noise
+        velocity = np.gradient(pixels, since, axis=0)
+        self.heading = np.arctan2(velocity[:, 1], velocity[:, 0])
+        self.noise_along = np.hypot(noise, JITTER * np.hypot(*velocity.T))
         self.mean, self.deviation = priors
         self.theta = self.mean.copy()
         self.theta[LOG_SECONDS] = np.log(TO_GROUND + TO_NET)
@@ -207,13 +211,17 @@ class _Fit:
         """With axes (14, K, 1): each guess as it is, then with each unknown nudged in turn."""
         return Arcs(self.theta[:, None, :, None] + NUDGE * np.eye(13, 14, k=1)[..., None, None])
 
-    def errors(self, arcs: Arcs) -> Floats:
-        """(2, 14, K, N): by how many deviations the arcs miss each sighting, in the picture's x and y."""
+    def misses(self, arcs: Arcs) -> Floats:
+        """(2, 14, K, N): by how many pixels the arcs miss each sighting, in x and y."""
         x, y, z = arcs.at(self.since)
         u, v, depth = (a * x + b * y + c * z + d for a, b, c, d in self.matrices)
         depth = np.maximum(depth, 1)  # a wild guess may pass behind the camera
-        misses: Floats = np.array([u / depth - self.pixels[:, 0], v / depth - self.pixels[:, 1]])
-        return misses / self.noise
+        return np.array([u / depth - self.pixels[:, 0], v / depth - self.pixels[:, 1]])
+
+    def errors(self, arcs: Arcs) -> Floats:
+        """The misses in deviations: along the ball's motion, where a slip in time adds to them, and across it."""
+        (dx, dy), cos, sin = self.misses(arcs), np.cos(self.heading), np.sin(self.heading)
+        return np.array([(dx * cos + dy * sin) / self.noise_along, (dy * cos - dx * sin) / self.noise])
 
     def wrong_side(self, arcs: Arcs) -> Floats:
         """In deviations of 5 cm, how far a netted ball is over the tape, or another under it without going wide."""
@@ -240,9 +248,9 @@ class _Fit:
     def best(self, hit_time: float) -> Flight:
         """The likeliest guess. However far off a sighting is, it costs OUTLIER² / 2 at most."""
         arcs = self.arcs()
-        misses = np.hypot(*self.errors(arcs)[:, 0])
+        errors = np.hypot(*self.errors(arcs)[:, 0])
         surprises = np.r_[(self.theta - self.mean) / self.deviation, self.wrong_side(arcs)[0].T]
-        costs = (misses**2 / (1 + (misses / OUTLIER) ** 2)).sum(axis=1) / 2 + (surprises**2).sum(axis=0) / 2
+        costs = (errors**2 / (1 + (errors / OUTLIER) ** 2)).sum(axis=1) / 2 + (surprises**2).sum(axis=0) / 2
         k = costs.argmin()
         covariance = np.linalg.inv(self.normal_equations(OUTLIER)[0][k])
         seconds, speeds = float(arcs.seconds[0, k, 0]), np.linalg.norm(arcs.velocity[..., k, 0], axis=0)
@@ -257,8 +265,8 @@ class _Fit:
             clearance=float(arcs.clearance()[0, k, 0]),
             speed=float(speeds[0]),
             speed_error=float(np.sqrt(slopes @ covariance @ slopes)),
-            residual=self.noise * float(np.median(misses[k, before])),
-            seen=int((misses[k, ~before] < OUTLIER).sum()),
+            residual=float(np.median(np.hypot(*self.misses(arcs)[:, 0, k])[before])),
+            seen=int((errors[k, ~before] < OUTLIER).sum()),
             hit_time=hit_time,
             unknowns=self.theta[:, k],
         )

@@ -175,6 +175,13 @@ def test_real_hard_cases(data, name, endings, shots):
     assert [point.ending for point in points] == endings and [len(point.shots) for point in points] == shots
 
 
+@pytest.mark.parametrize("name", ["hard_usopen_zverev_thiem_c", "tracknet_game1_clip1"])
+@pytest.mark.slow
+def test_a_real_serve_that_is_hard_to_time_gets_no_record_speed(data, name):
+    serve = watched(data / f"tennis/clips/{name}.mp4")[0].scene.point.shots[0]
+    assert serve.stroke == "serve" and (serve.speed is None or serve.speed < 235)
+
+
 @pytest.mark.slow
 def test_real_doubles_from_a_low_camera_is_told_with_warnings(data):
     warnings = " ".join(watched(data / "tennis/clips/hard_cases/amateur_doubles_lowangle.mp4")[0].warnings)
