@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.tennis.watch.events import AT_EVENT, EventModel, Events, find_events
 from minicomm.tennis.watch.order import NOTHING
 from minicomm.tennis.watch.train.events import SIMULATED, roughened, train_event_model
 from minicomm.tennis.watch.train.labels import LabelledTrack, load_labelled_tracks
-from minicomm.vision.arrays import Floats
 
 FOLDS = 4
 FRAMES = 2  # that a found event may be from the labelled one

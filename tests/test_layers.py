@@ -11,10 +11,10 @@ from minicomm.methods import DEFAULTS
 SOURCE = Path(__file__).parents[1] / "minicomm"
 MODULES = sorted(path.relative_to(SOURCE) for path in SOURCE.glob("*/**/*.py"))
 
-BASE = {"vision", "learning", "files", "progress", "methods", "textbook"}
+BASE = {"arrays", "vision", "learning", "files", "progress", "methods", "textbook"}
 MAY_IMPORT = {
-    "vision": {"textbook"},
-    "learning": {"textbook"},
+    "vision": {"arrays", "textbook"},
+    "learning": {"arrays", "textbook"},
     "files": set(),
     "textbook": set(),
     "exercises": BASE | {"__version__"},

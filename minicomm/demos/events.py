@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, PURPLE, panels
 from minicomm.tennis.simulate import noisy_track, simulate_point
 from minicomm.tennis.watch import find_events, load_vision_model
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT
-from minicomm.vision.arrays import Floats
 
 FPS = 30
 TOLERANCE = 0.1  # seconds

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.figures.canvas import BLUE, ORANGE, panels
 from minicomm.learning import train_classifier
 from minicomm.vision import hog, hog3d
-from minicomm.vision.arrays import Floats
 
 FRAMES, SIDE = 8, 32
 

@@ -16,13 +16,13 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager, get_font
 
+from minicomm.arrays import Floats, Pixels
 from minicomm.figures.canvas import ORANGE, PURPLE, RED, SKY, YELLOW
 from minicomm.files.video import Video, write_video
 from minicomm.progress import progress
 from minicomm.tennis.geometry import LINES, NET_POST
 from minicomm.tennis.point import Bounce
 from minicomm.tennis.watch.results import Finding, Scene
-from minicomm.vision.arrays import Floats, Pixels
 from minicomm.vision.homography import transform
 
 BLACK, WHITE = "#000000", "#FFFFFF"

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from minicomm.arrays import Floats, Pixels
 from minicomm.figures.canvas import BLUE, GREEN, GREY, ORANGE, YELLOW, panels, save
 from minicomm.files.images import read_image
 from minicomm.tennis.geometry import LINES
@@ -16,7 +17,6 @@ from minicomm.tennis.tell.evaluation import true_ranks
 from minicomm.tennis.tell.study import DROPOUTS, UNITS, Study
 from minicomm.tennis.watch import Court
 from minicomm.vision import Lines
-from minicomm.vision.arrays import Floats, Pixels
 
 OVERLAY_WIDTH = 14  # inches for a single picture
 MAX_SHOWN_WIDTH = 1920  # px of a picture that a panel keeps

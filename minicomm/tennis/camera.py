@@ -18,7 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.vision.arrays import Floats
+from minicomm.arrays import Floats
 
 FOCAL_RANGE = (0.3, 20.0)  # picture widths, from an action camera to a long lens; broadcasts use 1 to 3
 

@@ -18,8 +18,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Floats
 from minicomm.tennis.geometry import NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
-from minicomm.vision.arrays import Floats
 
 Surface = Literal["hard", "clay", "grass"]
 

@@ -22,7 +22,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from minicomm.vision.arrays import Flags, Floats, Indices
+from minicomm.arrays import Flags, Floats, Indices
 
 NONE = -1
 GROWTH = (2, 3, 5, 7, 7)  # frames on each side of the seed, step by step; a parabola holds for about half a second

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minicomm.vision.arrays import Pixels
+from minicomm.arrays import Pixels
 
 
 def halve(image: Pixels) -> Pixels:

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter
 
-from minicomm.vision.arrays import Singles, checked
+from minicomm.arrays import Singles, checked
 
 CLIP = 0.6  # the paper's 0.2 of a block's norm, as a share of one cell's: a block of 3 x 3 has three times the norm
 NOISE_FLOOR = 0.1  # of the picture's mean energy: added to each cell's, so that flat cells' noise is not blown up

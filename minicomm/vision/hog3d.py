@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.vision.arrays import Singles, checked
+from minicomm.arrays import Singles, checked
 
 _PHI = (1 + 5**0.5) / 2
 _TINY = 1e-30  # keeps 0 / 0 at 0

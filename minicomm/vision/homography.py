@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Floats
 from minicomm.textbook.homography import fit_homography, homogeneous, transform
-from minicomm.vision.arrays import Floats
 
 __all__ = ["fit_homography", "homogeneous", "transform"]
 

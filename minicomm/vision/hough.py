@@ -15,8 +15,8 @@ Without `normals`, the votes and the lines are exactly the textbook's.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Floats, Indices
 from minicomm.textbook.hough import COSINES, SINES, THETAS, Lines, as_lines, distances, on_line, true_pixels
-from minicomm.vision.arrays import Floats, Indices
 
 SPREAD = 8  # degrees on each side of a pixel's own normal, which is out by that much at a stair step
 BLOCK = 30_000  # votes that are cast at once: they stay in the processor's cache

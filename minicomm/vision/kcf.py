@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from minicomm.arrays import Floats, Singles, checked
 from minicomm.textbook.kcf import WINDOW, Track, as_box, detect, gaussian_label, shifts, train
-from minicomm.vision.arrays import Floats, Singles, checked
 from minicomm.vision.hog import hog
 from minicomm.vision.patch import Box, cut_patch
 

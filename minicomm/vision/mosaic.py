@@ -18,7 +18,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minicomm.vision.arrays import Flags, Floats, Pixels, grey_levels
+from minicomm.arrays import Flags, Floats, Pixels, grey_levels
 from minicomm.vision.fast_pixels import lower_median, squares
 from minicomm.vision.homography import transform
 

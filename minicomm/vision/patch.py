@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.vision.arrays import Singles
+from minicomm.arrays import Singles
 
 
 class Box(NamedTuple):

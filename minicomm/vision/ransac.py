@@ -19,9 +19,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Flags, Floats, Seed
 from minicomm.textbook.homography import as_pairs, fit_homography, homogeneous
 from minicomm.textbook.ransac import FLAT, Consensus, Fit, refit, samples_needed
-from minicomm.vision.arrays import Flags, Floats, Seed
 
 FIRST_BATCH = 32  # samples: enough by itself when two thirds of the pairs are right
 MAX_BATCH = 128  # samples: more would only overflow the processor's cache

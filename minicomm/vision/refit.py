@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import map_coordinates
 
-from minicomm.vision.arrays import Flags, Floats, Pixels
+from minicomm.arrays import Flags, Floats, Pixels
 from minicomm.vision.homography import transform
 
 PROBES = 32  # on each line

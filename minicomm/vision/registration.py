@@ -21,8 +21,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from minicomm.arrays import Floats, Pixels, Seed, Singles, grey_levels
 from minicomm.textbook.ransac import Consensus
-from minicomm.vision.arrays import Floats, Pixels, Seed, Singles, grey_levels
 from minicomm.vision.fast_pixels import halve, squares
 from minicomm.vision.homography import transform
 from minicomm.vision.ransac import ransac_homography

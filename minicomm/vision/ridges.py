@@ -23,8 +23,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from minicomm.arrays import Flags, Floats, Indices, Pixels, Singles, grey_levels
 from minicomm.textbook.hough import fit_line, on_line, true_pixels
-from minicomm.vision.arrays import Flags, Floats, Indices, Pixels, Singles, grey_levels
 
 RADIUS = 5  # px round a pixel that tell its direction, to 8° at a stair step; closer lines confuse each other
 MIN_COHERENCE = 0.7  # a clean line has nearly 1, a crossing or a crowd nearly 0

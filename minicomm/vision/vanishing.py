@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from minicomm.vision.arrays import Floats, Indices
+from minicomm.arrays import Floats, Indices
 from minicomm.vision.homography import homogeneous
 
 SPENT = 0.25  # of its weight is left to a segment that has had its say: it may also belong to a second point

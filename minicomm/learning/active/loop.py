@@ -19,7 +19,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.learning.arrays import Floats, Seed, check_tokens
+from minicomm.arrays import Floats, Seed, check_tokens
 from minicomm.textbook.error_queue import Queue, add_errors, batch_ends, select
 
 OPENING_COST = 5.0  # tokens' worth of time that any sentence takes, however short

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
+from minicomm.arrays import Floats, Seed
 from minicomm.learning.active.loop import Correction, Prediction, Strategy, active_learning, by_error_queue
-from minicomm.learning.arrays import Floats, Seed
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.metrics import chunk_score
 from minicomm.learning.sequence.tagger import Tagger, Tagging, fit_tagger

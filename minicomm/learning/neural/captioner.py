@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from minicomm.learning.arrays import Flags, Indices, Reals, Seed, checked
+from minicomm.arrays import Flags, Indices, Reals, Seed, reals
 from minicomm.learning.neural.lstm import lstm_backward, lstm_forward
 from minicomm.learning.neural.optimisers import Adam
 from minicomm.textbook.embedding_loss import Weights, euclidean_loss, inputs
@@ -194,7 +194,7 @@ def train_captioner(
 
     `functions` may be your own `lstm_forward`, `lstm_backward` and `euclidean_loss`.
     """
-    x, Z, rng = checked("x", x, "B, F"), checked("Z", Z, "N, K").astype(np.float32), np.random.default_rng(rng)
+    x, Z, rng = reals("x", x, "B, F"), reals("Z", Z, "N, K").astype(np.float32), np.random.default_rng(rng)
     if loss not in TEMPERATURES or not 0 <= dropout < 1:
         raise ValueError(f"expected a loss of euclidean or nll, and a dropout from 0 to below 1, not {loss}, {dropout}")
     if len(x) != len(sequences) or not len(x):

@@ -26,7 +26,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from minicomm.learning.arrays import Flags, Reals
+from minicomm.arrays import Flags, Reals
 
 Loss = Callable[[], float]
 Index = tuple[int, ...]

@@ -13,14 +13,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minicomm.learning.arrays import Reals, checked
+from minicomm.arrays import Reals, reals
 from minicomm.textbook.lstm import Cache, Forward, Gradients
 
 
 def lstm_forward(W: Reals, U: Reals, b: Reals, u: Reals, batch_sizes: Sequence[int] | None = None) -> Forward:
     """The hidden state for each row of u: one sequence, or with `batch_sizes` a packed batch."""
     if batch_sizes is None:
-        W, U, b, u = checked("W", W, "4H, D"), checked("U", U, "4H, H"), checked("b", b, "4H"), checked("u", u, "T, D")
+        W, U, b, u = reals("W", W, "4H, D"), reals("U", U, "4H, H"), reals("b", b, "4H"), reals("u", u, "T, D")
         if W.shape != (len(b), u.shape[1]) or U.shape != (len(b), len(b) / 4):
             raise ValueError(f"expected W (4H, D), U (4H, H) and u (T, D), not {W.shape}, {U.shape} and {u.shape}")
         h, cache = lstm_forward(W, U, b, u, [1] * len(u))

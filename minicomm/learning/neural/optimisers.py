@@ -12,7 +12,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from minicomm.learning.arrays import Reals
+from minicomm.arrays import Reals
 
 BETA1, BETA2 = 0.9, 0.999  # the paper's: the two running means remember about 10 and 1,000 steps
 EPSILON = 1e-8  # the paper's: a weight with no gradient stays still

@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from minicomm.learning.arrays import Flags, Floats, Indices, Reals
+from minicomm.arrays import Flags, Floats, Indices, Reals
 from minicomm.textbook.joint_features import STOP, chain_scores, joint_features, loss_augmented_viterbi, sequence_loss
 from minicomm.textbook.viterbi import viterbi
 

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats, Seed
+from minicomm.arrays import Floats, Seed
 from minicomm.textbook.ssvm import Decoder, FeatureMap, Loss
 
 SCALES = (0.0, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0) * 3  # of the random w: from the loss alone to the score alone

@@ -27,7 +27,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from minicomm.learning.arrays import Floats, Indices, check_tokens
+from minicomm.arrays import Floats, Indices, check_tokens
 
 Keys: TypeAlias = NDArray[np.uint32]
 

@@ -26,7 +26,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from minicomm.learning.arrays import Floats, Matrix, check_tokens
+from minicomm.arrays import Floats, Matrix, check_tokens
 from minicomm.learning.sequence.features import Features, Keys, hash_strings, shape, window_features
 from minicomm.learning.svm.linear import LinearSVM, fit_inverse_temperature, train_classifier
 from minicomm.learning.svm.newton import TrainSVM, train_svm

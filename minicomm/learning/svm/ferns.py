@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 
 Integers = NDArray[np.integer[Any]]
 

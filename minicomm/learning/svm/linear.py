@@ -25,7 +25,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from scipy.special import logsumexp, softmax
 
-from minicomm.learning.arrays import Flags, Floats, Matrix
+from minicomm.arrays import Flags, Floats, Matrix
 from minicomm.learning.svm import newton
 from minicomm.learning.svm.newton import TrainSVM, checked_features
 from minicomm.textbook.svm import dual

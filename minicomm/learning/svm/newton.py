@@ -29,7 +29,7 @@ import scipy
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from minicomm.learning.arrays import Floats, Matrix
+from minicomm.arrays import Floats, Matrix
 from minicomm.textbook.svm import SVM
 
 TrainSVM: TypeAlias = Callable[..., Any]  # any function with the textbook's arguments and record

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 from minicomm.methods import Function
 from minicomm.soccer.sheet.model import Features
 from minicomm.soccer.sheet.scores import Score

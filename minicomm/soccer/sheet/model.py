@@ -20,9 +20,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from minicomm.arrays import Floats
 from minicomm.files.archive import open_archive, save_archive
 from minicomm.files.samples import sample_path
-from minicomm.learning.arrays import Floats
 
 KIND, VERSION = "soccer sheet", 1
 SLOTS = 1 << 21  # that the features are hashed into

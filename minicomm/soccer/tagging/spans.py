@@ -26,7 +26,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 from minicomm.learning.sequence.features import Features
 from minicomm.learning.sequence.tagger import Tagger, fit_tagger, fit_weights
 from minicomm.methods import DEFAULT, Methods

@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.arrays import Floats, Pixels
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, LINES, NET_HEIGHT_AT_CENTRE, NET_HEIGHT_AT_POST, NET_POST
 from minicomm.tennis.physics import BACK_WALL, RADIUS, SIDE_WALL, Surface, net_height
 from minicomm.tennis.simulate.play import Outfit, Simulation
 from minicomm.tennis.simulate.player import Joints, Player
-from minicomm.vision.arrays import Floats, Pixels
 
 Colour = tuple[int, ...]  # red, green, blue
 Plane = NDArray[np.floating[Any]]  # a number for each pixel, in single precision for speed

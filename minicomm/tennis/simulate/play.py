@@ -14,13 +14,13 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Floats
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, DOUBLES, SINGLES
 from minicomm.tennis.physics import STEP, BallPath, Surface
 from minicomm.tennis.point import Bounce, Ending, Hand, Point, Shot
 from minicomm.tennis.simulate.player import Joints, Player, Swing
 from minicomm.tennis.simulate.rally import Fate, lands_inside, play_rally
-from minicomm.vision.arrays import Floats
 
 Outcome = Literal["winner", "out", "net", "ace", "fault"]
 Outfit = tuple[int, int]  # a shirt and shorts, as indices into frames.CLOTHES

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.tennis.point import End, Hand, Stroke
-from minicomm.vision.arrays import Floats
 
 Joints = dict[str, Floats]  # each joint's positions on the court, (T, 3)
 

@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.tennis.geometry import BASELINE, SERVICE_LINE, SINGLES
 from minicomm.tennis.physics import RADIUS, SIDE_WALL, BallPath, Surface, aim, fly, net_height, spin_vector
 from minicomm.tennis.point import Stroke
 from minicomm.tennis.simulate.player import Player, Swing
-from minicomm.vision.arrays import Floats
 
 Fate = Literal["returned", "winner", "out", "net", "dead"]  # a dead ball lands out, and is hit back all the same
 

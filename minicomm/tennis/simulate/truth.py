@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.ndimage import zoom
 
+from minicomm.arrays import Floats, Indices, Pixels
 from minicomm.files.text import write_text
 from minicomm.files.tracks import BOUNCE, HIT
 from minicomm.files.video import write_video
@@ -20,7 +21,6 @@ from minicomm.tennis.geometry import KEYPOINTS
 from minicomm.tennis.physics import net_height
 from minicomm.tennis.simulate.frames import render
 from minicomm.tennis.simulate.play import Simulation, simulate_point
-from minicomm.vision.arrays import Floats, Indices, Pixels
 
 VERSION = 1  # of NAME.programme.json, and of the keys that NAME.shots.json has beyond those of the real labels
 FPS = 30

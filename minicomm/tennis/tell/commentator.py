@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from minicomm.arrays import Reals
 from minicomm.files.archive import Arrays, Header, open_archive, save_archive
 from minicomm.files.samples import sample_path
-from minicomm.learning.arrays import Reals
 from minicomm.learning.neural.captioner import TEMPERATURES, Captioner
 from minicomm.learning.sequence.chain import Chain
 from minicomm.methods import DEFAULT, Methods

@@ -26,7 +26,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from minicomm.learning.arrays import Flags, Floats, Indices, Matrix
+from minicomm.arrays import Flags, Floats, Indices, Matrix
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import terms, words
 from minicomm.tennis.tell.features import STORY, ending, facts

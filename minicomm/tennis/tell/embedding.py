@@ -19,7 +19,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.tell.clauses import terms, words
 from minicomm.textbook.cca import CCA

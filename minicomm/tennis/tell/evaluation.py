@@ -23,7 +23,7 @@ from typing import Protocol
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats, Reals
+from minicomm.arrays import Floats, Reals
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.features import ending, serve_third

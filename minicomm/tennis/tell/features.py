@@ -13,7 +13,7 @@ from typing import get_args
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 from minicomm.tennis.point import FAST, Attributes, Ending, Pressure
 
 FEATURE_SETS = ("full", "paper")

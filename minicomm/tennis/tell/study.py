@@ -21,7 +21,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 from minicomm.progress import progress
 from minicomm.tennis.point import Attributes
 from minicomm.tennis.tell.clauses import split_clauses

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from minicomm.learning.arrays import Floats
+from minicomm.arrays import Floats
 from minicomm.learning.neural.captioner import DROPOUT, TEMPERATURES, UNITS, Captioner, CaptionerFit, train_captioner
 from minicomm.learning.sequence.chain import Chain, ChainProblem
 from minicomm.methods import DEFAULT, Methods

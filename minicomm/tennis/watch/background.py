@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minicomm.arrays import Floats, Indices, Pixels
 from minicomm.files.video import Frame, Video
 from minicomm.methods import DEFAULT, Methods
 from minicomm.textbook.ransac import find_inliers
-from minicomm.vision.arrays import Floats, Indices, Pixels
 from minicomm.vision.fast_pixels import difference, dilate, halve
 from minicomm.vision.homography import DOUBLE, HALVE, at_half_size, transform
 from minicomm.vision.mosaic import lay_out, median_background, warp

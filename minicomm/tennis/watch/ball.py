@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.tennis.watch.candidates import Candidates
-from minicomm.vision.arrays import Floats
 from minicomm.vision.association import associate
 
 EVEN = 0.15  # the probability at which a candidate that lies on a tracklet is as likely the ball as not

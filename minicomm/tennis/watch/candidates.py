@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
+from minicomm.arrays import Floats, Indices, Pixels, Singles
 from minicomm.files.archive import Arrays
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.watch.background import View
 from minicomm.tennis.watch.players import Players
-from minicomm.vision.arrays import Floats, Indices, Pixels, Singles
 from minicomm.vision.fast_pixels import dilate, double, halve, squares
 from minicomm.vision.homography import at_half_size, transform, transform_each
 from minicomm.vision.mosaic import warp

@@ -10,11 +10,11 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
+from minicomm.arrays import Floats, Indices
 from minicomm.files.archive import Arrays
 from minicomm.learning.svm.ferns import Ferns, grow_ferns
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.progress import progress
-from minicomm.vision.arrays import Floats, Indices
 
 FOLDS = 3
 

@@ -28,11 +28,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.ndimage import map_coordinates
 
+from minicomm.arrays import Flags, Floats, Pixels
 from minicomm.learning.neural.gradcheck import GradientCheck, check_gradients
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.geometry import BASELINE, DOUBLES, KEYPOINTS, LINES, SERVICE_LINE, SINGLES
 from minicomm.textbook.hough import Lines
-from minicomm.vision.arrays import Flags, Floats, Pixels
 from minicomm.vision.fast_pixels import dilate, halve
 from minicomm.vision.homography import DOUBLE, homogeneous, transform, transform_each
 from minicomm.vision.ransac import has_sound_sample

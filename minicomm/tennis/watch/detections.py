@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from minicomm.arrays import Floats, Indices
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.watch.candidates import Candidates
 from minicomm.tennis.watch.ending import Paths
 from minicomm.tennis.watch.players import Players, PlayerTrack
-from minicomm.vision.arrays import Floats, Indices
 from minicomm.vision.homography import transform_each
 
 BLINK = 0.25  # seconds that may be missing at a cut that the play runs across, such as a flash or a jolt of the camera

@@ -20,13 +20,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Flags, Floats
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import BASELINE, CENTRE_MARK, SERVICE_LINE, SINGLES
 from minicomm.tennis.physics import RADIUS
 from minicomm.tennis.point import OTHER_END, Bounce, Direction, End, Ending, Hand, Kind, Miss, Point, Shot
 from minicomm.tennis.watch.classifier import FernClassifier
 from minicomm.tennis.watch.flight import FEWEST, LONGEST, Flight, fit_flight
-from minicomm.vision.arrays import Flags, Floats
 
 HYPOTHESES: tuple[Ending, ...] = "in", "net", "out", "unknown", "unfinished"
 RETURNED = HYPOTHESES.index("unknown")  # a shot that was returned tells nothing of the ending

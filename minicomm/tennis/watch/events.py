@@ -28,11 +28,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logit
 
+from minicomm.arrays import Flags, Floats
 from minicomm.files.tracks import read_track
 from minicomm.tennis.point import End
 from minicomm.tennis.watch.classifier import FernClassifier
 from minicomm.tennis.watch.order import BOUNCE, NEAR_HIT, NOTHING, Candidates, decode
-from minicomm.vision.arrays import Flags, Floats
 
 AT_EVENT = 0.035  # seconds: a sample counts as an event if it is this near to one, which is a frame at 30 a second
 RATES, HEIGHTS = (10, 1000), (100, 10_000)  # the limits on a file's frames a second, and pixels

@@ -20,10 +20,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
+from minicomm.arrays import Floats
 from minicomm.tennis.camera import Camera
 from minicomm.tennis.geometry import NET_POST
 from minicomm.tennis.physics import AIR, DRAG, GRAVITY, RADIUS, RESTITUTION, ROLLING_LIFT, net_height
-from minicomm.vision.arrays import Floats
 
 # θ is the contact, the impact, the log of the seconds between them, the coefficients of drag, topspin and sidespin,
 # and the rebound: the shares of forward and of downward speed that come back, and a kick sideways in m/s.

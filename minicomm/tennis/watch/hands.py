@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import shift
 
+from minicomm.arrays import Floats
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.point import End, Shot
 from minicomm.tennis.watch.strokes import Cube, Tracks, by_end, cut_cube, describe
-from minicomm.vision.arrays import Floats
 
 C = 0.3
 JITTER = (-0.06, -0.03, 0.0, 0.03, 0.06)  # seconds from the contact

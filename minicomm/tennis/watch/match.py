@@ -18,10 +18,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from minicomm.arrays import Floats
 from minicomm.tennis.geometry import CENTRE_MARK
 from minicomm.tennis.point import OTHER_END, End, Hand, Point, likelier_hand
 from minicomm.tennis.watch.results import Scene, Watched
-from minicomm.vision.arrays import Floats
 
 Pair = tuple[int, int]
 CALLS = ("0", "15", "30", "40", "A")

@@ -19,7 +19,7 @@ from functools import cached_property
 
 import numpy as np
 
-from minicomm.vision.arrays import Flags, Floats, Indices
+from minicomm.arrays import Flags, Floats, Indices
 
 NOTHING, NEAR_HIT, FAR_HIT, BOUNCE = range(4)
 

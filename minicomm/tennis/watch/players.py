@@ -26,12 +26,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d, grey_dilation
 
+from minicomm.arrays import Flags, Floats, Indices, Pixels
 from minicomm.files.video import Frame
 from minicomm.methods import DEFAULT, Methods
 from minicomm.tennis.geometry import BASELINE, DOUBLES
 from minicomm.tennis.point import End
 from minicomm.tennis.watch.background import SURE, View, foreground_masks
-from minicomm.vision.arrays import Flags, Floats, Indices, Pixels
 from minicomm.vision.homography import HALVE, transform, transform_each
 from minicomm.vision.kcf import LOST
 from minicomm.vision.patch import Box, cut_patch

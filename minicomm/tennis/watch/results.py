@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from minicomm.arrays import Floats, Indices
 from minicomm.files.subtitles import Caption
 from minicomm.files.video import Video
 from minicomm.tennis.geometry import LINES
@@ -13,7 +14,6 @@ from minicomm.tennis.watch.ball import positions_at
 from minicomm.tennis.watch.court import MIN_SUPPORT, NoCourt
 from minicomm.tennis.watch.detections import Detections
 from minicomm.tennis.watch.players import is_doubles
-from minicomm.vision.arrays import Floats, Indices
 from minicomm.vision.homography import enlargement, transform
 
 MIN_FPS = 10  # at fewer frames a second, a ball's flight from a hit to its bounce shows in too few to be linked

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 
+from minicomm.arrays import Floats
 from minicomm.tennis.point import End, Shot
 from minicomm.tennis.watch.events import EventModel, SeenBall, find_peaks
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, Candidates, decode, in_turn
 from minicomm.tennis.watch.strokes import StrokeModel, Tracks, cut_cube, stands_to_serve
-from minicomm.vision.arrays import Floats
 
 FAINTEST = 0.004  # the least probability that the path gives a shot: it may be hidden, or outside the clip
 WRONG_END, A_BOUNCE = 0.5, 0.03  # the shares of such turns that are this player's shot, as at the net or a half-volley

@@ -24,12 +24,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from minicomm.arrays import Floats, Indices
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
 from minicomm.tennis.geometry import BASELINE
 from minicomm.tennis.point import End, Hand, Shot, Stroke
 from minicomm.tennis.watch.candidates import Candidates
 from minicomm.tennis.watch.players import CROP_LIFT, Players, PlayerTrack
-from minicomm.vision.arrays import Floats, Indices
 from minicomm.vision.hog3d import hog3d
 
 MOMENTS = np.linspace(-0.33, 0.33, 12)  # seconds from the contact: the forward swing and the follow-through

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.methods import DEFAULT
 from minicomm.progress import progress
 from minicomm.tennis.simulate import noisy_track, simulate_point
@@ -17,7 +18,6 @@ from minicomm.tennis.watch.classifier import FOLDS, Rows, mean_of, train_folds
 from minicomm.tennis.watch.events import AT_EVENT, HEIGHT, EventModel, find_peaks, motion_features
 from minicomm.tennis.watch.order import BOUNCE, NOTHING, SIZE, Candidates, decode, phi
 from minicomm.tennis.watch.train.labels import LabelledTrack
-from minicomm.vision.arrays import Floats
 
 FERNS = 130  # for each fold
 C = 0.003  # small, since a row has a feature that is 1 for each fern

@@ -11,13 +11,13 @@ from typing import Any, get_args
 
 import numpy as np
 
+from minicomm.arrays import Floats, Indices
 from minicomm.files import VIDEO_SUFFIXES, tracks
 from minicomm.files.text import read_text
 from minicomm.files.tracks import TrackTable, read_track
 from minicomm.tennis.point import End, Ending, Hand, Shot, Stroke
 from minicomm.tennis.watch.events import HEIGHT, SeenBall
 from minicomm.tennis.watch.order import BOUNCE, FAR_HIT, NEAR_HIT, PAUSE
-from minicomm.vision.arrays import Floats, Indices
 
 CAMERA_FILE = "camera.json"
 USUAL_HEIGHTS = (360, 480, 720, 1080, 1440, 2160)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from minicomm.arrays import Floats
 from minicomm.files.video import open_video
 from minicomm.progress import progress
 from minicomm.tennis.watch.background import working_format
@@ -26,7 +27,6 @@ from minicomm.tennis.watch.strokes import ON_TIME, Tracks, train_stroke_model
 from minicomm.tennis.watch.train.endings import Played, ending_rows, simulated_rows, train_ending_model
 from minicomm.tennis.watch.train.events import SIMULATED, train_event_model
 from minicomm.tennis.watch.train.labels import LabelledClip, load_labelled_clips, load_labelled_tracks
-from minicomm.vision.arrays import Floats
 
 SELF_TAUGHT_ROUNDS = 2
 
