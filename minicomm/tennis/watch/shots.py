@@ -25,6 +25,9 @@ PEAK_FRAMES = 9
 HOPELESS = -7.0  # log odds that no order of play makes up for
 SWING_WEIGHT = 0.6  # below 1, since the swing's SVM has seen the ball too
 SERVE = 4.5  # log odds for a clear serve
+LAGS = 0.0, 0.03, 0.06  # seconds by which the turn may be seen after the contact; one frame alone is a poor judge
+OPENING = 0.1  # seconds: clips are often trimmed to the serve, whose turn then cannot be seen
+UNSEEN_TURN = -1.5  # the log odds that stand for that turn
 
 
 def find_rallies(tracks: Tracks, steadied: Floats, events: EventModel, strokes: StrokeModel) -> list[list[Shot]]:
@@ -42,15 +45,20 @@ def find_rallies(tracks: Tracks, steadied: Floats, events: EventModel, strokes: 
 def _hits(tracks: Tracks, ball: SeenBall, p: Floats, strokes: StrokeModel, end: End) -> Iterator[tuple[float, ...]]:
     """A player's candidates, as `Candidates.of` takes them."""
     own, other = (NEAR_HIT, FAR_HIT) if end == "near" else (FAR_HIT, NEAR_HIT)
-    odds = _logit(p[:, own] + WRONG_END * p[:, other] + A_BOUNCE * p[:, BOUNCE]) + _reach(tracks, end)
+    turn = _logit(p[:, own] + WRONG_END * p[:, other] + A_BOUNCE * p[:, BOUNCE])
+    odds = turn + _reach(tracks, end)
     for t in np.flatnonzero((odds == maximum_filter1d(odds, PEAK_FRAMES)) & (odds > HOPELESS)):
         time = tracks.times[t]
         cube, (_, row) = cut_cube(tracks, time, end), ball.at(time)
         total = odds[t] + SWING_WEIGHT * _logit(strokes.shot_probability(cube)) + AT_BODY
         if t >= 2:  # any sooner, and a ball already on its way would look the same
             yield time, own, total, row, False
-        if stands_to_serve(tracks.players[end], time) and (serve := strokes.overarm_probability(cube)) > 0.5:
-            yield time, own, total + SERVE * serve, row, True
+        if not stands_to_serve(tracks.players[end], time):
+            continue
+        serve = np.mean([strokes.overarm_probability(cut_cube(tracks, time - lag, end)) for lag in LAGS])
+        if serve > 0.5:
+            unseen = max(UNSEEN_TURN - turn[t], 0) if time - tracks.times[0] < OPENING else 0
+            yield time, own, total + unseen + SERVE * serve, row, True
 
 
 def _logit(p: Floats | float) -> Floats:

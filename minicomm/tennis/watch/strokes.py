@@ -23,6 +23,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, logit
 
 from minicomm.arrays import Floats, Indices
 from minicomm.learning.svm.linear import LinearSVM, train_classifier
@@ -36,14 +37,18 @@ MOMENTS = np.linspace(-0.33, 0.33, 12)  # seconds from the contact: the forward 
 CELLS = 3, 4, 4  # along time, height and width
 BALL_SPAN = 2.8  # player heights along the side of the ball's bins: wider than a crop, to see it come and go
 CONTACT = 0.06  # seconds: the deviation of the weights with which the ball's places are averaged into one
+OVERHEAD = 0.8  # player heights above the middle of his body: his raised hand
 FARTHEST_BALL = 1.6  # player heights from the middle of the body, beyond which a ball is not the one he hits
 
 C = 0.03  # small, since there are more features than labelled shots
 CONTACT_WEIGHT = 2.0  # scales the two features of the contact, so that they are heard among the cube's five hundred
 JITTER = (-0.12, -0.06, 0.0, 0.06, 0.12)  # seconds by which each stroke is learnt early and late, as it may be found
 ON_TIME, CLEAR = 0.1, 0.3  # seconds from a player's contact, within which a cube is a shot, and beyond which it is none
+WAITING = 1.0  # and beyond which it holds no part of a swing: such cubes teach that to wait is not to serve
 IDLE_STEP = 0.25  # seconds between the cubes that are learnt as no shot
 OVERHEAD_ODDS = 0.2  # the SVM weighs its classes equally, but where no serve is possible an overarm stroke is rare
+SUREST = 0.9  # the overarm SVM separates its few examples perfectly, and so is surer than it should be
+HEIGHT_ODDS = 3.5  # log odds for a ball from above, or against a low one: too few serves are labelled to learn it
 SERVE_DEPTH = 2.5  # metres from the baseline that a server's feet may seem to be
 SERVE_WIDTH = 3.5  # metres from the centre mark; in singles he stands within about 2, and the receiver near 4
 SERVE_SWAY = 1.2  # metres that a server may move across the court in the second before contact
@@ -120,6 +125,17 @@ def contact(cube: Cube) -> Floats:
     return np.asarray(np.tanh([right / 0.3, overhead / 0.2]) @ weights / (weights.sum() + 0.02))
 
 
+def from_above(cube: Cube) -> float:
+    """Whether the ball comes down to the racket from over his head, as a toss or a lob does: 1, -1, or 0 if unseen."""
+    t, down, right = cube.ball.T
+    arriving = (t > -2 * CONTACT) & (t <= 0)
+    if not arriving.any():
+        return 0.0
+    above = float(np.tanh(np.mean((-down - abs(right) / 2 - OVERHEAD)[arriving]) / 0.15))
+    falls = down[arriving][-1] > down[arriving][0]  # one that has left the near player rises over his head too
+    return above if falls and -down[arriving][-1] < FARTHEST_BALL else min(above, 0.0)
+
+
 def _from_body(player: PlayerTrack, time: float, frames: Indices, pixels: Floats) -> Floats:
     """Points (frames, K, 2) as seconds from `time`, and player heights down and to the right of his body."""
     boxes, seconds = player.boxes[frames, None], player.times[frames, None] - time
@@ -137,8 +153,9 @@ class StrokeModel(NamedTuple):
         return _probability(self.shot, _shot_features(cube))
 
     def overarm_probability(self, cube: Cube) -> float:
-        """That the stroke is a serve or an overhead."""
-        return _probability(self.overarm, _stroke_features(cube))
+        """That the stroke is a serve or an overhead, by the swing and by where the ball comes from."""
+        by_swing = np.clip(_probability(self.overarm, _stroke_features(cube.without_ball())), 1 - SUREST, SUREST)
+        return float(expit(logit(by_swing) + HEIGHT_ODDS * from_above(cube)))
 
     def stroke(self, cube: Cube) -> Stroke:
         """The likeliest stroke of a shot that is no serve."""
@@ -157,9 +174,9 @@ def stands_to_serve(player: PlayerTrack, time: float) -> bool:
 
 def train_stroke_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]]) -> StrokeModel:
     """Learn from views, each with all of its labelled shots. Only a shot's time, end and stroke are read."""
-    idle = [cube for example in examples for cube in _idle_cubes(*example)]
-    moments = [(_shot_features(cube), False) for cube in idle]
-    heights = [(_stroke_features(cube), False) for cube in idle[::2]]  # to wait is not to serve
+    moments = [(_shot_features(cube), False) for example in examples for cube in _idle_cubes(*example, CLEAR)]
+    waiting = [cube for example in examples for cube in _idle_cubes(*example, WAITING)]
+    heights = [(_stroke_features(cube), False) for cube in waiting[::2]]
     sides: list[tuple[Floats, bool]] = []
     for tracks, shots in examples:
         for shot, offset in itertools.product(shots, JITTER):
@@ -177,9 +194,9 @@ def train_stroke_model(examples: Sequence[tuple[Tracks, Sequence[Shot]]]) -> Str
     return StrokeModel(_fit(moments), _fit(sides), _fit(heights))
 
 
-def _idle_cubes(tracks: Tracks, shots: Sequence[Shot]) -> Iterator[Cube]:
+def _idle_cubes(tracks: Tracks, shots: Sequence[Shot], gap: float) -> Iterator[Cube]:
     for end, time in itertools.product(tracks.players, np.arange(tracks.times[0], tracks.times[-1], IDLE_STEP)):
-        if all(shot.end != end or abs(shot.time - time) > CLEAR for shot in shots):
+        if all(shot.end != end or abs(shot.time - time) > gap for shot in shots):
             yield cut_cube(tracks, time, end)
 
 

@@ -62,6 +62,13 @@ def test_a_sample_clip_is_seen_as_it_was_played():
     assert found.warnings == ()
 
 
+@pytest.mark.parametrize("name", ["winner", *(pytest.param(name, marks=pytest.mark.slow) for name in ("out", "ace"))])
+def test_the_other_sample_clips_have_their_shots_bounces_and_endings(name):
+    truth = sample_simulation(name)
+    (found,) = watched(sample_path(f"tennis/{name}.mp4"), truth)
+    assert_same_play(found.scene.point, truth.point)
+
+
 @pytest.mark.parametrize("size, fps", [((1920, 1080), 25), (SMALL, 60)])
 @pytest.mark.slow
 def test_each_size_and_rate_gives_the_same_point_in_its_own_pixels_and_frames(tmp_path, size, fps):
