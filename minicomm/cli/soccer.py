@@ -11,6 +11,7 @@ from minicomm.cli.parser import Input, Options, Parser, whole
 from minicomm.cli.use import use_methods
 
 if TYPE_CHECKING:
+    from minicomm.methods import Methods
     from minicomm.soccer import Extractor, Sheet
     from minicomm.soccer.sheet.inputs import Lineups
     from minicomm.soccer.sheet.roster import Roster
@@ -119,11 +120,11 @@ def sheet(options: Options) -> None:
     from minicomm.soccer.report.sheet import COLUMNS, list_sheet, sheet_record, sheet_rows
     from minicomm.soccer.sheet.inputs import read_lineups
 
-    use_methods(options, ["viterbi"])
+    methods = use_methods(options, ["viterbi"])
     lineups = read_lineups(options.lineups) if options.lineups else None
     told, index = 0, []
     with ExitStack() as outputs:  # each is opened with the first sheet, so a run that fails leaves an old one alone
-        for path, result in ((name, own) for name in options.files for own in _sheets(name, options, lineups)):
+        for path, result in ((name, own) for name in options.files for own in _sheets(name, options, lineups, methods)):
             if isinstance(result, Exception):
                 report_failure(path, result, options)
                 continue
@@ -149,7 +150,9 @@ def sheet(options: Options) -> None:
             page.write(page_index(index))
 
 
-def _sheets(path: str, options: Options, lineups: "Lineups | None") -> Iterator["tuple[Sheet, Roster] | Exception"]:
+def _sheets(
+    path: str, options: Options, lineups: "Lineups | None", methods: "Methods"
+) -> Iterator["tuple[Sheet, Roster] | Exception"]:
     """Each match's sheet and roster, and whatever goes wrong on the way."""
     from dataclasses import replace
 
@@ -170,7 +173,7 @@ def _sheets(path: str, options: Options, lineups: "Lineups | None") -> Iterator[
             except ValueError as error:  # such as the line-ups of another match; the next may fit them
                 yield ValueError(": ".join(filter(None, [path, match[0].match, str(error)])))
                 continue
-            found = read_sheet(roster, options.methods)
+            found = read_sheet(roster, methods)
             yield replace(found, match=found.match or Path(path).stem), roster
     except REFUSALS as error:
         yield error

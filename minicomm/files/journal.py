@@ -9,7 +9,7 @@ import json
 import os
 import sys
 import warnings
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -106,9 +106,12 @@ def _lock(descriptor: int) -> bool:
 
 
 def _sync_folder(folder: Path) -> None:
-    with suppress(OSError), ExitStack() as stack:  # Windows cannot, and need not; some network drives cannot
-        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
-        os.fsync(descriptor)
+    with suppress(OSError):  # Windows cannot, and need not; some network drives cannot
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _parse(line: bytes) -> Record | None:

@@ -193,7 +193,8 @@ def _follow(video: Video, options: Options) -> Iterator[MatchPoint]:
     if min(video.size) < MIN_SIDE or max(video.size) > MAX_ASPECT * min(video.size):
         width, height = video.size
         raise ValueError(f"{video.path}: {width} x {height} pixels is too small or too thin to show a tennis court")
-    hands = {end: hand for end, hand in zip(OTHER_END, (options.near_hand, options.far_hand)) if hand}
+    given: dict[End, Hand | None] = {"near": options.near_hand, "far": options.far_hand}
+    hands = {end: hand for end, hand in given.items() if hand}
     score = None if options.score is None else MatchScore.parse(options.score)
     vision = options.vision or load_vision_model()
     try:
